@@ -1,0 +1,102 @@
+//! Exact distances in two bits a state.
+
+use std::fmt;
+
+use super::engine::{Engine, EveryState};
+use super::{Bfs, BitTable};
+use crate::goal::NoGoal;
+use crate::query::Question;
+use crate::space::{ViaUndirected, visit};
+use crate::store::batch::checked_rank;
+use crate::store::bitset::Bitset;
+use crate::{Error, Path, Query, Ranked, Stats, Undirected};
+
+/// The distance between the starts and every state of an [`Undirected`] space, in two bits a rank.
+/// [`Query::distance_table`] builds one.
+///
+/// It stores each depth modulo 3. Neighbours differ in depth by at most one, so that tells which of
+/// them is nearer, and a lookup walks down to a start.
+pub struct DistanceTable<S> {
+    pub(crate) space: S,
+    pub(crate) residues: Bitset,
+    pub(crate) layer_count: usize,
+}
+
+/// Distance tables.
+impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState>, G, P> {
+    /// Finds the distance of every reachable state. It ignores goals, and needs five bits a rank
+    /// while it runs.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Tiles;
+    ///
+    /// let tiles = Tiles::new(3, 3)?;
+    /// let table = Bfs::new(&tiles).bit_table().start(tiles.solved()).distance_table()?;
+    ///
+    /// let scrambled = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+    /// assert_eq!(table.distance(&scrambled)?, Some(31));
+    /// assert_eq!(table.path(&scrambled)?.unwrap().end(), &tiles.solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn distance_table(&mut self) -> Result<DistanceTable<S>, Error>
+    where
+        S: Undirected + Clone,
+        BitTable: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Table, |core, job| {
+            let (mut job, rules) = (job.without_goal(), core.rules.backwards::<ViaUndirected>());
+            let layer_count = core.engine.search(&rules, &core.threads, &mut job)?.sizes.len();
+            let residues = core.engine.scan.take().map(|scan| scan.planes.residues).unwrap_or_default();
+            Ok(DistanceTable { space: job.space.clone(), residues, layer_count })
+        })
+    }
+}
+
+impl<S: Ranked + Undirected> DistanceTable<S> {
+    /// The fewest moves between `state` and a start, if it is in the table.
+    ///
+    /// # Errors
+    /// If the space fails or breaks a contract on the way down.
+    pub fn distance(&self, state: &S::State) -> Result<Option<usize>, Error> {
+        Ok(self.path(state)?.map(|path| path.moves()))
+    }
+
+    /// A shortest path from `state` to a start, if it is in the table. The starts usually stand for
+    /// the solved positions.
+    #[expect(clippy::type_complexity)]
+    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        let count = self.space.rank_count();
+        let residue_of =
+            |state: &S::State| Ok::<_, Error>(self.residues.pair(checked_rank(&self.space, state, count)?));
+        let mut residue = residue_of(state)?;
+        if residue == 0 {
+            return Ok(None);
+        }
+        let mut path = Path { states: vec![state.clone()], actions: Vec::new() };
+        while path.moves() < self.layer_count {
+            let (nearer, mut step) = ((residue + 1) % 3 + 1, Ok(None));
+            visit(&self.space, path.end(), |action, next| {
+                if let Ok(None) = step {
+                    step = residue_of(&next).map(|r| (r == nearer).then(|| (action, next.into_owned())));
+                }
+            })?;
+            match step? {
+                Some((action, next)) => {
+                    path.actions.push(action);
+                    path.states.push(next);
+                    residue = nearer;
+                }
+                None if residue == 1 => return Ok(Some(path)),
+                None => break,
+            }
+        }
+        Err(Error::contract("the space claims to be `Undirected`, but no moves lead back to a start"))
+    }
+}
+
+impl<S> fmt::Debug for DistanceTable<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DistanceTable").field("layers", &self.layer_count).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! A table as a Graphviz graph.
+
+use std::fmt::Display;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxHashMap;
+
+use super::Table;
+use crate::{Error, SearchSpace, moves};
+
+impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
+    /// The states and their moves in Graphviz's DOT language, for debugging a small space. Starts
+    /// have a double border and the space's goals are shaded. The shortest path to `marked`, or else
+    /// to the nearest goal, is red. Any label stays plain text.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let table = Bfs::new(from_fn(|&n: &u8| [(n + 1) % 4])).start(0).explore()?;
+    /// let dot = table.to_dot(Some(&1), |n| format!("\"{n}\""), |()| "next")?;
+    /// assert!(dot.contains(r#"0 -> 1 [label="next", color=red, penwidth=2]"#));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the space calls [`fail`](crate::Successors::fail).
+    pub fn to_dot<L: Display, M: Display>(
+        &self,
+        marked: Option<&S::State>,
+        mut state_label: impl FnMut(&S::State) -> L,
+        mut action_label: impl FnMut(&S::Action) -> M,
+    ) -> Result<String, Error> {
+        const RED: &str = ", color=red, penwidth=2";
+        let end = match marked {
+            Some(state) => self.position(state),
+            None => self.states().iter().position(|state| self.space.is_goal(state)),
+        };
+        let mut next = None;
+        let trail = end.into_iter().flat_map(|end| self.ancestors(end));
+        let mut on_path: FxHashMap<_, _> = trail.map(|at| (at, next.replace(at))).collect();
+
+        let mut dot = String::from("digraph {\n  node [shape=box, fontname=monospace]\n");
+        for (from, state) in self.states().iter().enumerate() {
+            let mut next = on_path.remove(&from);
+            let styles = [
+                (from < self.layer(0).len(), ", peripheries=2"),
+                (self.space.is_goal(state), ", style=filled"),
+                (next.is_some(), RED),
+            ];
+            let style: String = styles.iter().filter(|(on, _)| *on).map(|(_, style)| *style).collect();
+            dot += &format!("  {from} [label={}{style}]\n", quoted(state_label(state)));
+            for (action, to) in moves(&self.space, state)? {
+                let Some(to) = self.position(&to) else { continue };
+                let style = next.take_if(|next| *next == Some(to)).map_or("", |_| RED);
+                dot += &format!("  {from} -> {to} [label={}{style}]\n", quoted(action_label(&action)));
+            }
+        }
+        Ok(dot + "}\n")
+    }
+}
+
+fn quoted(label: impl Display) -> String {
+    let mut quoted = String::from('"');
+    for character in label.to_string().replace("\r\n", "\n").chars() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            '\n' => quoted += "\\n",
+            // Graphviz reads HTML entities in plain labels too.
+            '&' => quoted += "&amp;",
+            _ if character.is_control() => quoted.push(' '),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "\""
+}

@@ -1,0 +1,246 @@
+//! Owned tables of everything that is reachable.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+
+use super::engine::{Core, Engine, EveryState};
+use super::rules::Rules;
+use super::{Bfs, InMemory};
+use crate::goal::NoGoal;
+use crate::path::PathOf;
+use crate::query::{Job, Question};
+use crate::space::Predecessors;
+use crate::store::{Meter, Numbered};
+use crate::{Error, Path, Query, SearchSpace, Stats};
+
+/// States that can be looked up, and the layers that they fall into.
+#[derive(Debug)]
+pub(super) struct Layered<T, H> {
+    pub numbered: Numbered<T, H>,
+    /// Where each layer ends.
+    ends: Vec<usize>,
+}
+
+impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
+    /// Takes the states out of a walk that has ended. If that fails, it can be tried again.
+    pub fn take(engine: &mut InMemory<T, H>, meter: &Meter) -> Result<Self, Error> {
+        let walk = &mut engine.walk;
+        walk.visited.drop_set(meter);
+        let numbered = Numbered::new(&mut walk.visited.states, engine.hasher.clone(), meter)?;
+        let ends = walk.sizes.iter().scan(0, |end, &size| {
+            *end += size as usize;
+            Some(*end)
+        });
+        Ok(Self { numbered, ends: ends.collect() })
+    }
+}
+
+impl<T, H> Layered<T, H> {
+    pub fn depth_at(&self, position: usize) -> usize {
+        self.ends.partition_point(|&end| end <= position)
+    }
+
+    pub fn layer(&self, depth: usize) -> Range<usize> {
+        let end = |depth: usize| self.ends.get(depth).copied().unwrap_or(self.numbered.states.len());
+        depth.checked_sub(1).map_or(0, end)..end(depth)
+    }
+}
+
+/// Every state that can be reached from the starts, with a shortest path to each.
+/// [`Query::explore`] builds one. Threads can share it if they can share its space.
+pub struct Table<S: SearchSpace, H = FxBuildHasher> {
+    pub(super) space: S,
+    pub(super) rules: Rules<S>,
+    pub(super) layered: Layered<S::State, H>,
+    starts: Vec<S::State>,
+    parents: Vec<u32>,
+}
+
+/// Every state from which a goal can be reached, with its best move.
+/// [`Query::explore_backwards`] builds one.
+pub struct GoalTable<S: SearchSpace, H = FxBuildHasher>(Table<S, H>);
+
+/// Tables.
+impl<S, H, X, Y, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, Y>, G, P>
+where
+    S: SearchSpace,
+    H: BuildHasher + Clone,
+    P: FnMut(&Stats),
+{
+    /// Finds every reachable state, up to 2^32 - 2 of them. It ignores goals. The table holds a
+    /// clone of the space, so give the engine a reference to a space that is not `Clone`.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Pancakes;
+    ///
+    /// let pancakes = Pancakes::new(5)?;
+    /// let table = Bfs::new(&pancakes).start(pancakes.sorted()).explore()?;
+    /// assert_eq!(table.states().len(), 120);
+    ///
+    /// let hardest = table.farthest()[0];
+    /// assert_eq!(table.distance(&hardest), Some(5));
+    /// assert_eq!(table.path(&hardest)?.unwrap().end(), &hardest);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explore(&mut self) -> Result<Table<S, H>, Error>
+    where
+        S: Clone,
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Table, |core, job| build(core, core.rules, job.without_goal()))
+    }
+}
+
+impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, crate::goal::SpaceGoal, P>
+where
+    S: SearchSpace,
+    H: BuildHasher + Clone,
+    P: FnMut(&Stats),
+{
+    /// Takes the query's starts as goals, and finds every state that can reach one. The space must be
+    /// [`Reversible`](crate::Reversible) or [`Undirected`](crate::Undirected).
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Pancakes;
+    ///
+    /// let pancakes = Pancakes::new(5)?;
+    /// let table = Bfs::new(&pancakes).start(pancakes.sorted()).explore_backwards()?;
+    ///
+    /// let (flip, next) = table.best_move(&pancakes.stack(&[2, 1, 0, 3, 4])?)?.unwrap();
+    /// assert_eq!((flip, next), (3, pancakes.sorted()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explore_backwards<Via>(&mut self) -> Result<GoalTable<S, H>, Error>
+    where
+        S: Predecessors<Via> + Clone,
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::GoalTable, |core, job| {
+            build(core, core.rules.backwards::<Via>(), job.without_goal()).map(GoalTable)
+        })
+    }
+}
+
+fn build<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P>(
+    core: &mut Core<S, InMemory<S::State, H>, X>,
+    rules: Rules<S>,
+    mut job: Job<'_, '_, S, NoGoal, P>,
+) -> Result<Table<S, H>, Error>
+where
+    InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+{
+    core.engine.search(&rules, &core.threads, &mut job)?;
+    let meter = job.watch.meter;
+    core.engine.walk.visited.drop_set(meter);
+    let mut parents = Vec::new();
+    meter.renew(&mut parents, core.engine.walk.visited.states.len())?;
+    let layered = Layered::take(&mut core.engine, meter).inspect_err(|_| meter.free(&mut parents))?;
+    parents.extend(core.engine.walk.visited.parents.iter().map(|parent| parent as u32));
+    Ok(Table { space: job.space.clone(), rules, layered, starts: job.starts.to_vec(), parents })
+}
+
+impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
+    /// All states, nearest first.
+    pub fn states(&self) -> &[S::State] {
+        &self.layered.numbered.states
+    }
+
+    /// The states at this distance. There are none past the last layer.
+    pub fn layer(&self, distance: usize) -> &[S::State] {
+        &self.states()[self.layered.layer(distance)]
+    }
+
+    /// The states of the last layer.
+    pub fn farthest(&self) -> &[S::State] {
+        self.layer(self.layered.ends.len().saturating_sub(1))
+    }
+
+    /// The fewest moves from a start to `state`, if it is in the table.
+    pub fn distance(&self, state: &S::State) -> Option<usize> {
+        self.position(state).map(|position| self.layered.depth_at(position))
+    }
+
+    /// A shortest path from a start to `state`, if it is in the table. Under symmetry it ends in
+    /// some state of the same class.
+    ///
+    /// # Errors
+    /// If the space fails, or no longer lists a move of the path.
+    #[expect(clippy::type_complexity)]
+    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        let Some(position) = self.position(state) else { return Ok(None) };
+        let mut trail: Vec<_> = self.ancestors(position).map(|at| self.states()[at].clone()).collect();
+        trail.reverse();
+        self.rules.path(&self.space, &self.starts, &trail).map(Some)
+    }
+
+    pub(super) fn position(&self, state: &S::State) -> Option<usize> {
+        self.layered.numbered.position(&self.rules.kept_for(&self.space, state))
+    }
+
+    /// `position`, its parent, and so on to a start.
+    pub(super) fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
+        let ancestors = std::iter::successors(Some(position), |&at| Some(self.parents[at] as usize));
+        ancestors.take(self.layered.depth_at(position) + 1)
+    }
+}
+
+#[expect(clippy::type_complexity)]
+impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
+    /// All states, nearest to a goal first.
+    pub fn states(&self) -> &[S::State] {
+        self.0.states()
+    }
+
+    /// The states at this distance from a goal.
+    pub fn layer(&self, distance: usize) -> &[S::State] {
+        self.0.layer(distance)
+    }
+
+    /// The states that need the most moves.
+    pub fn farthest(&self) -> &[S::State] {
+        self.0.farthest()
+    }
+
+    /// The fewest moves from `state` to a goal, if it is in the table.
+    pub fn distance(&self, state: &S::State) -> Option<usize> {
+        self.0.distance(state)
+    }
+
+    /// A shortest path from `state` to a goal, if it is in the table.
+    ///
+    /// # Errors
+    /// If the space fails, or its successors disagree with its predecessors.
+    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        self.first_moves(state, usize::MAX)
+    }
+
+    /// The first move of [`path`](GoalTable::path), and where it leads. `None` for a goal, and for a
+    /// state that is not in the table.
+    pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
+        let path = self.first_moves(state, 2)?;
+        Ok(path.and_then(|mut path| path.actions.pop().zip(path.states.pop())))
+    }
+
+    fn first_moves(&self, state: &S::State, most_states: usize) -> Result<Option<PathOf<S>>, Error> {
+        let Some(position) = self.0.position(state) else { return Ok(None) };
+        let trail = self.0.ancestors(position).take(most_states).map(|at| self.states()[at].clone());
+        self.0.rules.path(&self.0.space, &[], &trail.collect::<Vec<_>>()).map(Some)
+    }
+}
+
+impl<S: SearchSpace, H> fmt::Debug for Table<S, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("states", &self.parents.len()).finish_non_exhaustive()
+    }
+}
+
+impl<S: SearchSpace, H> fmt::Debug for GoalTable<S, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("GoalTable").field(&self.0).finish()
+    }
+}

@@ -1,0 +1,139 @@
+//! Who does the work: the calling thread, or a rayon pool.
+
+use crate::Error;
+
+/// Runs jobs that borrow the space `S` and the goal `G`. Only real threads need those to be `Sync`.
+pub trait Workers<S, G> {
+    fn count(&self) -> usize;
+
+    /// Does every job, and returns the error of the first that failed.
+    fn run<J: Send>(
+        &self,
+        shared: (&S, &G),
+        jobs: &mut [J],
+        work: impl Fn(&S, &G, &mut J) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error>;
+}
+
+/// The search runs on the calling thread. This is the default.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OneThread;
+
+impl<S, G> Workers<S, G> for OneThread {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn run<J: Send>(
+        &self,
+        (space, goal): (&S, &G),
+        jobs: &mut [J],
+        work: impl Fn(&S, &G, &mut J) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        jobs.iter_mut().try_for_each(|job| work(space, goal, job))
+    }
+}
+
+#[cfg(feature = "rayon")]
+pub use pool::Threads;
+
+#[cfg(feature = "rayon")]
+mod pool {
+    use std::marker::PhantomData;
+    use std::sync::OnceLock;
+
+    use rayon::prelude::*;
+    use rayon::{ThreadPool, ThreadPoolBuilder};
+
+    use super::{OneThread, Workers};
+    use crate::bfs::engine::Core;
+    use crate::{Bfs, Error, ErrorKind, SearchSpace};
+
+    /// The search runs on a rayon pool, after [`threads`](Bfs::threads) or
+    /// [`parallel`](Bfs::parallel).
+    #[derive(Debug)]
+    pub struct Threads {
+        /// The size of the engine's own pool, which starts when it is first needed.
+        own: Option<usize>,
+        pool: OnceLock<ThreadPool>,
+    }
+
+    impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
+        /// Searches on `count` threads of the engine's own; 0 means one for each core. Answers and
+        /// paths are exactly those of one thread. It pays where a layer takes more than about a
+        /// millisecond; quicker layers run on one thread.
+        ///
+        /// ```
+        /// use statesearch::Bfs;
+        /// use statesearch::spaces::Pancakes;
+        ///
+        /// let pancakes = Pancakes::new(8)?;
+        /// let layers = Bfs::new(&pancakes).threads(2).start(pancakes.sorted()).layers()?;
+        /// assert_eq!(layers.iter().sum::<u64>(), 40_320);
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
+        pub fn threads(self, count: usize) -> Bfs<S, E, Threads, Y> {
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            self.with_threads(Some(if count == 0 { cores() } else { count }))
+        }
+
+        /// Like [`threads`](Bfs::threads), on the rayon pool from which a question is asked: the
+        /// global one, or the caller's own inside `ThreadPool::install`.
+        ///
+        /// ```
+        /// # use statesearch::{Bfs, spaces::Pancakes};
+        /// let pancakes = Pancakes::new(8)?;
+        /// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build()?;
+        /// let layers = pool.install(|| Bfs::new(&pancakes).parallel().start(pancakes.sorted()).layers())?;
+        /// assert_eq!(layers.len(), 10);
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
+        pub fn parallel(self) -> Bfs<S, E, Threads, Y> {
+            self.with_threads(None)
+        }
+
+        fn with_threads(self, own: Option<usize>) -> Bfs<S, E, Threads, Y> {
+            let (Core { rules, engine, .. }, threads) = (self.core, Threads { own, pool: OnceLock::new() });
+            Bfs { base: self.base, core: Core { rules, engine, threads }, classes: PhantomData }
+        }
+    }
+
+    impl Threads {
+        pub(crate) fn size(&self) -> usize {
+            self.own.unwrap_or_else(rayon::current_num_threads)
+        }
+
+        /// Runs `work` inside the pool.
+        pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> Result<R, Error> + Send) -> Result<R, Error> {
+            let Some(count) = self.own else { return rayon::scope(|_| work()) };
+            if let Some(pool) = self.pool.get() {
+                return pool.install(work);
+            }
+            let pool = ThreadPoolBuilder::new().num_threads(count).build().map_err(|error| {
+                let message = format!("could not start {count} threads: {error}");
+                Error::new(ErrorKind::Exhausted, message).with_source(error)
+            })?;
+            self.pool.get_or_init(|| pool).install(work)
+        }
+    }
+
+    impl<S: Sync, G: Sync> Workers<S, G> for Threads {
+        fn count(&self) -> usize {
+            self.size()
+        }
+
+        fn run<J: Send>(
+            &self,
+            (space, goal): (&S, &G),
+            jobs: &mut [J],
+            work: impl Fn(&S, &G, &mut J) -> Result<(), Error> + Sync,
+        ) -> Result<(), Error> {
+            if jobs.len() <= 1 || self.size() == 1 {
+                return OneThread.run((space, goal), jobs, work);
+            }
+            let jobs = jobs.par_iter_mut().with_max_len(1);
+            self.install(|| jobs.map(|job| work(space, goal, job)).reduce(|| Ok(()), Result::and))
+        }
+    }
+}

@@ -1,0 +1,6 @@
+/// Placeholder.
+#[derive(Debug)]
+pub struct OnCluster;
+/// Placeholder.
+#[derive(Debug)]
+pub struct Cluster;

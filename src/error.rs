@@ -1,0 +1,104 @@
+//! Why a search did not finish.
+
+use std::fmt;
+
+pub(crate) type Source = Box<dyn std::error::Error + Send + Sync>;
+
+/// A search did not finish. It proves nothing about whether an answer exists.
+///
+/// The message names the cause; [`kind`](Error::kind) is for code.
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    source: Option<Source>,
+}
+
+/// The cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The search needs more states than [`Limits::states`](crate::Limits::states) allows.
+    StateLimit,
+    /// The search needs more memory than [`Limits::memory`](crate::Limits::memory) allows.
+    MemoryLimit,
+    /// The search needs more time than [`Limits::time`](crate::Limits::time) allows.
+    TimeLimit,
+    /// A [`Cancel`](crate::Cancel) handle stopped the search.
+    Cancelled,
+    /// The system refused memory or a thread, or a table cannot number any more states.
+    Exhausted,
+    /// The space called [`fail`](crate::Successors::fail). Its error is the source.
+    Failed,
+    /// The space broke a promise of one of its traits. A [`Checker`](crate::Checker) finds where.
+    BrokenContract,
+    /// A sum of costs or a count of paths does not fit its type.
+    Overflow,
+    /// Reading or writing a file failed. The I/O error is the source.
+    Io,
+    /// A stored file is missing, truncated or altered.
+    Damaged,
+    /// A stored file comes from a newer release.
+    NewerFormat,
+    /// A directory, a file or a peer belongs to another search.
+    Mismatch,
+    /// Another search is using the directory.
+    InUse,
+    /// The cluster could not be set up, or a peer was lost.
+    Network,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { kind, message, source: None }))
+    }
+
+    pub(crate) fn with_source(mut self, source: impl Into<Source>) -> Self {
+        self.0.source = Some(source.into());
+        self
+    }
+
+    #[cold]
+    pub(crate) fn failed(source: Source) -> Self {
+        Self::new(ErrorKind::Failed, format!("the space failed: {source}")).with_source(source)
+    }
+
+    #[cold]
+    pub(crate) fn contract(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BrokenContract, message)
+    }
+
+    /// The cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Whether one of the [`Limits`](crate::Limits) stopped the search, so that asking the same
+    /// [`Query`](crate::Query) again carries on.
+    pub fn is_limit(&self) -> bool {
+        use ErrorKind::{Cancelled, MemoryLimit, StateLimit, TimeLimit};
+        matches!(self.kind(), StateLimit | MemoryLimit | TimeLimit | Cancelled)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+// `main` and `unwrap` print this form, so it leads with the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({:?})", self.kind())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source as _)
+    }
+}

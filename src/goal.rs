@@ -1,0 +1,108 @@
+//! The kinds of goal. Each is a type, so that an engine that cannot honour one does not compile.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::SearchSpace;
+
+/// Up to this many targets are compared one by one.
+const FEW_TARGETS: usize = 8;
+
+pub trait Goal<S: SearchSpace> {
+    /// Whether no state can be a goal, so that none need be tested.
+    const NEVER: bool = false;
+
+    fn is_reached(&self, space: &S, state: &S::State) -> bool;
+
+    /// The goal states, if the query lists them.
+    fn listed(&self) -> Option<&[S::State]> {
+        None
+    }
+
+    #[inline]
+    fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
+        states.iter().position(|state| self.is_reached(space, state))
+    }
+}
+
+/// A goal that files and peers can identify.
+#[cfg(feature = "disk")]
+#[diagnostic::on_unimplemented(
+    message = "a goal closure cannot go to disk or to a cluster",
+    note = "use the space's own goal, `target` or `targets`: a closure has no identity to check on resume"
+)]
+pub trait Identifiable {}
+#[cfg(feature = "disk")]
+const _: () = {
+    impl Identifiable for SpaceGoal {}
+    impl Identifiable for NoGoal {}
+    impl<T> Identifiable for Targets<T> {}
+};
+
+/// A query's goal is the space's own [`is_goal`](SearchSpace::is_goal).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SpaceGoal;
+
+/// A query's goal is the closure given to [`goal`](crate::Query::goal).
+#[derive(Clone, Copy, Debug)]
+pub struct GoalFn<F>(pub(crate) F);
+
+/// A query's goal is the states given to [`target`](crate::Query::target) or
+/// [`targets`](crate::Query::targets).
+#[derive(Clone, Debug)]
+pub struct Targets<T> {
+    list: SmallVec<[T; 1]>,
+    many: FxHashSet<T>,
+}
+
+#[derive(Debug)]
+pub struct NoGoal;
+
+impl<T: Clone + Eq + Hash> Targets<T> {
+    pub(crate) fn new(targets: impl IntoIterator<Item = T>) -> Self {
+        let list: SmallVec<_> = targets.into_iter().collect();
+        let many = list.iter().filter(|_| list.len() > FEW_TARGETS).cloned().collect();
+        Self { list, many }
+    }
+}
+
+impl<S: SearchSpace> Goal<S> for SpaceGoal {
+    #[inline]
+    fn is_reached(&self, space: &S, state: &S::State) -> bool {
+        space.is_goal(state)
+    }
+}
+
+impl<S: SearchSpace, F: Fn(&S::State) -> bool> Goal<S> for GoalFn<F> {
+    #[inline]
+    fn is_reached(&self, _: &S, state: &S::State) -> bool {
+        (self.0)(state)
+    }
+}
+
+impl<S: SearchSpace> Goal<S> for Targets<S::State> {
+    #[inline]
+    fn is_reached(&self, _: &S, state: &S::State) -> bool {
+        match &self.list[..] {
+            [only] => only == state,
+            few if few.len() <= FEW_TARGETS => few.contains(state),
+            _ => self.many.contains(state),
+        }
+    }
+
+    fn listed(&self) -> Option<&[S::State]> {
+        Some(&self.list)
+    }
+}
+
+impl<S: SearchSpace> Goal<S> for NoGoal {
+    const NEVER: bool = true;
+
+    #[inline]
+    fn is_reached(&self, _: &S, _: &S::State) -> bool {
+        false
+    }
+}

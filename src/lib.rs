@@ -1,0 +1,87 @@
+//! Fast, exact search of state spaces too large to write down.
+//!
+//! Describe a space once, as a closure or a [`SearchSpace`]. Then a search is an engine, a
+//! [`Query`] and a question:
+//!
+//! ```
+//! use statesearch::{Bfs, from_fn};
+//!
+//! let space = from_fn(|&n: &u32| [n + 1, n * 3]);
+//! let path = Bfs::new(space).start(1).target(28).shortest_path()?;
+//! assert_eq!(path.unwrap().states(), [1, 3, 9, 27, 28]);
+//! # Ok::<(), statesearch::Error>(())
+//! ```
+//!
+//! `Ok(Some(_))` is a best answer, `Ok(None)` proves that there is none, and an [`Error`] says why
+//! the search did not finish. Each further fact that a space states unlocks a faster engine:
+//!
+//! | the space is | it unlocks |
+//! |---|---|
+//! | [`SearchSpace`] | [`Bfs`], and `threads` with the feature `rayon` |
+//! | [`Ranked`] | [`dense`](Bfs::dense), [`bit_table`](Bfs::bit_table) |
+//! | [`Undirected`] | [`undirected`](Bfs::undirected), and all that `Reversible` does |
+//! | [`Reversible`] | [`both_ends`](Bfs::both_ends), [`GoalTable`], [`PatternDatabase`] |
+//! | [`Symmetric`] | [`symmetric`](Bfs::symmetric) |
+//! | [`Weighted`] | [`Dijkstra`], [`AStar`], [`IdaStar`], [`Beam`] |
+//! | [`Packed`] | `on_disk` and `on_cluster`, with the features `disk` and `cluster` |
+//!
+//! A [`Checker`] tests that those facts are true. The feature `progress` adds `progress_display`.
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+pub mod rank;
+pub mod spaces;
+
+mod bfs;
+mod check;
+#[cfg(feature = "cluster")]
+mod cluster;
+#[cfg(feature = "disk")]
+mod disk;
+mod error;
+mod goal;
+mod limits;
+mod path;
+#[cfg(feature = "progress")]
+mod progress;
+mod query;
+mod space;
+mod stats;
+mod store;
+mod watch;
+mod weighted;
+
+pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
+pub use check::{Checked, Checker, Contract, Violation, Violations};
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
+pub use error::{Error, ErrorKind};
+pub use limits::{Cancel, Limits};
+pub use path::Path;
+#[cfg(feature = "progress")]
+pub use progress::progress_display;
+pub use query::Query;
+pub use space::{
+    Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost,
+    Weighted, WeightedFnSpace, from_fn, from_weighted_fn, moves,
+};
+pub use stats::Stats;
+pub use weighted::{AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase};
+
+pub mod engines {
+    //! The type parameters of [`Bfs`](crate::Bfs) and [`Query`](crate::Query). Options set them, so
+    //! they need naming only to keep such an engine or query in a struct.
+    //!
+    //! `Bfs<S, E, X, Y>` has a space `S`, a place `E` for its states, threads `X`, and a treatment
+    //! `Y` of symmetry. `Query<'_, B, G, P>` has an engine `B`, a goal `G` and a progress callback `P`.
+
+    pub use crate::bfs::engine::{EveryState, OnePerClass};
+    pub use crate::bfs::threads::OneThread;
+    #[cfg(feature = "rayon")]
+    pub use crate::bfs::threads::Threads;
+    pub use crate::bfs::{BitTable, BothEnds, InMemory};
+    #[cfg(feature = "cluster")]
+    pub use crate::cluster::OnCluster;
+    #[cfg(feature = "disk")]
+    pub use crate::disk::OnDisk;
+    pub use crate::goal::{GoalFn, SpaceGoal, Targets};
+}

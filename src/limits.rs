@@ -1,0 +1,95 @@
+//! What a search may spend.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
+///
+/// Time and cancellation are checked once a batch of at most 64 expansions. A call to
+/// `successors` is never interrupted.
+///
+/// ```
+/// use statesearch::{Bfs, ErrorKind, Limits, from_fn};
+///
+/// let endless = from_fn(|&n: &u64| [n + 1]);
+/// let mut bfs = Bfs::new(endless).limits(Limits::new().states(1000));
+/// assert_eq!(bfs.start(0).layers().unwrap_err().kind(), ErrorKind::StateLimit);
+/// assert_eq!(bfs.stats().found, 1000);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Limits {
+    pub(crate) states: Option<u64>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) cancel: Option<Cancel>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The most states that a query may find, as [`Stats::found`](crate::Stats::found) counts them.
+    pub fn states(mut self, states: u64) -> Self {
+        self.states = Some(states);
+        self
+    }
+
+    /// The most bytes that the engine may hold at once. While a buffer moves to a larger one, both
+    /// count. The answer that a question returns does not count, unless it is a table.
+    ///
+    /// Heap that a state owns, such as a `String`'s text, counts only if the space reports it in
+    /// [`heap_bytes`](crate::SearchSpace::heap_bytes), and only once the state is stored.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// How long each call of a question may take. Asking again carries on with as much time again,
+    /// which spreads a search over frames.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Lets `handle` and its clones stop the search.
+    pub fn cancel(mut self, handle: Cancel) -> Self {
+        self.cancel = Some(handle);
+        self
+    }
+}
+
+/// Stops a search from another thread. Clones are the same handle.
+///
+/// ```
+/// use statesearch::{Bfs, Cancel, ErrorKind, Limits, from_fn};
+///
+/// let handle = Cancel::new();
+/// let limits = Limits::new().cancel(handle.clone());
+/// std::thread::spawn(move || handle.cancel());
+///
+/// let mut bfs = Bfs::new(from_fn(|&n: &u64| [n + 1])).limits(limits);
+/// assert_eq!(bfs.start(0).layers().unwrap_err().kind(), ErrorKind::Cancelled);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that has this handle, now or later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Cancel::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

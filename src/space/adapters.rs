@@ -1,0 +1,147 @@
+//! Spaces that stand for other spaces.
+
+use super::{Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, Weighted};
+
+/// Any space as a [`Weighted`] one, in which every move costs 1.
+///
+/// ```
+/// use statesearch::{AStar, UnitCost, from_fn};
+///
+/// let line = from_fn(|&n: &i32| [n - 1, n + 1]);
+/// let cost = AStar::new(UnitCost(line)).start(0).target(9).cost(|n| n.abs_diff(9))?;
+/// assert_eq!(cost, Some(9));
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UnitCost<S>(pub S);
+
+impl<S: SearchSpace> Weighted for UnitCost<S> {
+    type Cost = u32;
+
+    fn cost(&self, _: &S::State, _: &S::Action, _: &S::State) -> u32 {
+        1
+    }
+}
+
+impl<S: Weighted> Weighted for &S {
+    type Cost = S::Cost;
+
+    #[inline]
+    fn cost(&self, from: &S::State, action: &S::Action, to: &S::State) -> S::Cost {
+        S::cost(self, from, action, to)
+    }
+}
+
+/// Gives a wrapper every trait of the space inside, except `Weighted`.
+macro_rules! forward {
+    ($wrapper:ty $(, $field:tt)?) => {
+        impl<S: SearchSpace> SearchSpace for $wrapper {
+            type State = S::State;
+            type Action = S::Action;
+
+            #[inline(always)]
+            fn successors(&self, state: &S::State, out: &mut impl Successors<S::Action, S::State>) {
+                S::successors(&self$(.$field)?, state, out);
+            }
+            #[inline]
+            fn is_goal(&self, state: &S::State) -> bool {
+                S::is_goal(&self$(.$field)?, state)
+            }
+            #[inline]
+            fn heap_bytes(&self, state: &S::State) -> usize {
+                S::heap_bytes(&self$(.$field)?, state)
+            }
+        }
+
+        impl<S: Ranked> Ranked for $wrapper {
+            fn rank_count(&self) -> u64 {
+                S::rank_count(&self$(.$field)?)
+            }
+            #[inline]
+            fn rank(&self, state: &S::State) -> u64 {
+                S::rank(&self$(.$field)?, state)
+            }
+            #[inline]
+            fn unrank(&self, rank: u64) -> S::State {
+                S::unrank(&self$(.$field)?, rank)
+            }
+            fn every_rank_is_a_state(&self) -> bool {
+                S::every_rank_is_a_state(&self$(.$field)?)
+            }
+        }
+
+        impl<S: Undirected> Undirected for $wrapper {}
+
+        impl<S: Reversible> Reversible for $wrapper {
+            #[inline]
+            fn predecessors(&self, state: &S::State, out: &mut impl Successors<(), S::State>) {
+                S::predecessors(&self$(.$field)?, state, out);
+            }
+        }
+
+        impl<S: Symmetric> Symmetric for $wrapper {
+            #[inline]
+            fn canonical(&self, state: &S::State) -> S::State {
+                S::canonical(&self$(.$field)?, state)
+            }
+        }
+
+        impl<S: Packed> Packed for $wrapper {
+            type Code = S::Code;
+
+            fn identity(&self) -> String {
+                S::identity(&self$(.$field)?)
+            }
+            #[inline]
+            fn pack(&self, state: &S::State) -> S::Code {
+                S::pack(&self$(.$field)?, state)
+            }
+            #[inline]
+            fn unpack(&self, code: S::Code) -> S::State {
+                S::unpack(&self$(.$field)?, code)
+            }
+        }
+    };
+}
+
+forward!(&S);
+forward!(UnitCost<S>, 0);
+
+/// A space that is [`Undirected`] or [`Reversible`]. The compiler infers `Via`, which exists because
+/// "every `Undirected` space is `Reversible`" would overlap with the impls for `&S`.
+#[diagnostic::on_unimplemented(
+    message = "the predecessors of a state of `{Self}` are not known",
+    note = "implement `Undirected` if every move can be undone, and `Reversible` otherwise"
+)]
+pub trait Predecessors<Via>: SearchSpace {
+    /// The action of what `list_predecessors` pushes. It means nothing.
+    type Label;
+    const UNDIRECTED: bool;
+
+    fn list_predecessors(&self, state: &Self::State, out: &mut impl Successors<Self::Label, Self::State>);
+}
+
+#[derive(Debug)]
+pub struct ViaUndirected;
+#[derive(Debug)]
+pub struct ViaReversible;
+
+impl<S: Undirected> Predecessors<ViaUndirected> for S {
+    type Label = S::Action;
+    const UNDIRECTED: bool = true;
+
+    #[inline]
+    fn list_predecessors(&self, state: &S::State, out: &mut impl Successors<S::Action, S::State>) {
+        self.successors(state, out);
+    }
+}
+
+impl<S: Reversible> Predecessors<ViaReversible> for S {
+    type Label = ();
+    const UNDIRECTED: bool = false;
+
+    #[inline]
+    fn list_predecessors(&self, state: &S::State, out: &mut impl Successors<(), S::State>) {
+        self.predecessors(state, out);
+    }
+}

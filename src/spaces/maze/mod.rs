@@ -1,0 +1,245 @@
+//! A maze with keys and doors.
+
+mod text;
+
+use std::fmt;
+
+use super::{Direction, InputError};
+use crate::{Ranked, SearchSpace, Successors};
+
+const LONGEST_SIDE: usize = 4096;
+/// A key bit that nobody ever holds. Walls need it, and so do doors that have no key.
+const NO_SUCH_KEY: u32 = 1 << 31;
+
+/// Walk to an exit, or collect every key. Stepping on a key takes it for good, and a door lets
+/// through whoever holds its key. It may have up to 4096×4096 cells.
+///
+/// As text it is a line `rows columns`, then the grid: `.` floor, `#` wall, `0` the start, `1` an
+/// exit, `a`–`z` keys and `A`–`Z` their doors. White space is ignored, and so is a title above.
+///
+/// ```
+/// use statesearch::Bfs;
+/// use statesearch::spaces::Maze;
+///
+/// let maze: Maze = "1 7\nf0.F..1".parse()?;
+/// let path = Bfs::new(&maze).start(maze.start()).shortest_path()?.unwrap();
+/// assert_eq!(path.moves(), 7);
+/// assert_eq!(maze.position(path.end()), (0, 6));
+/// assert!(maze.keys(path.end()).eq(['f']));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Maze {
+    rows: usize,
+    columns: usize,
+    /// The cells' symbols, with a wall after each row and a row of walls above and below.
+    grid: Vec<u8>,
+    /// For each symbol, the key bit that entering needs, and the one that it gives.
+    effects: Box<[(u32, u32); 256]>,
+    start: u32,
+    all_keys: u32,
+    goal: MazeGoal,
+}
+
+/// A cell of a [`Maze`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Open floor.
+    Floor,
+    /// Nobody passes.
+    Wall,
+    /// Where the walk begins.
+    Start,
+    /// Where it may end.
+    Exit,
+    /// The key with this name, from `a` to `z`.
+    Key(char),
+    /// The door for the key with this name, from `a` to `z`.
+    Door(char),
+}
+
+/// What a walk through a [`Maze`] must achieve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MazeGoal {
+    /// Stand on any exit.
+    Exit,
+    /// Hold every key that the maze has.
+    AllKeys,
+}
+
+/// A position in a [`Maze`], and the keys held.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Walker(u64);
+
+impl Walker {
+    #[inline]
+    fn new(cell: u32, keys: u32) -> Self {
+        Self(u64::from(keys) << 32 | u64::from(cell))
+    }
+
+    #[inline]
+    fn cell(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    fn keys(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+impl Maze {
+    /// The maze whose cells `cell_at(row, column)` gives.
+    ///
+    /// ```
+    /// use statesearch::spaces::{Cell, Maze, MazeGoal};
+    ///
+    /// let row = [Cell::Key('a'), Cell::Start, Cell::Door('a'), Cell::Exit];
+    /// let maze = Maze::new(1, 4, MazeGoal::Exit, |_, column| row[column])?;
+    /// assert_eq!(maze.to_string(), "1 4\na0A1");
+    /// # Ok::<(), statesearch::spaces::InputError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless each side is from 1 to 4096, there is one start, and all names are from `a` to `z`.
+    pub fn new(
+        rows: usize,
+        columns: usize,
+        goal: MazeGoal,
+        mut cell_at: impl FnMut(usize, usize) -> Cell,
+    ) -> Result<Self, InputError> {
+        check_size(rows, columns).map_err(InputError::new)?;
+        let mut grid = vec![b'#'; (rows + 2) * (columns + 1)];
+        let (mut present, mut start) = ([false; 256], None);
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let (at, cell) = ((row + 1) * (columns + 1) + column, cell_at(row, column));
+            let fault = |fault| InputError::new(format!("the cell ({row}, {column}) {fault}"));
+            grid[at] = cell.symbol().ok_or_else(|| fault("has a name that is not from a to z"))?;
+            present[usize::from(grid[at])] = true;
+            if cell == Cell::Start && start.replace(at as u32).is_some() {
+                return Err(fault("is a second start"));
+            }
+        }
+        let start = start.ok_or_else(|| InputError::new("the maze has no start"))?;
+
+        let (mut effects, mut all_keys) = (Box::new([(0, 0); 256]), 0);
+        effects[usize::from(b'#')].0 = NO_SUCH_KEY;
+        for (key, door) in (b'a'..=b'z').map(|key| (usize::from(key), usize::from(key.to_ascii_uppercase()))) {
+            effects[door].0 = NO_SUCH_KEY;
+            // A key that matters to no door and no goal would only double the states.
+            if present[key] && (present[door] || goal == MazeGoal::AllKeys) {
+                let bit = all_keys + 1;
+                (effects[door].0, effects[key].1, all_keys) = (bit, bit, all_keys | bit);
+            }
+        }
+        Ok(Self { rows, columns, grid, effects, start, all_keys, goal })
+    }
+
+    /// The start, with no keys.
+    pub fn start(&self) -> Walker {
+        Walker::new(self.start, 0)
+    }
+
+    /// The number of rows and of columns.
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows, self.columns)
+    }
+
+    /// The cell at this row and column, counted from 0. All outside the maze is wall.
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        let symbol = (row < self.rows && column < self.columns).then(|| self.grid[(row + 1) * self.stride() + column]);
+        symbol.and_then(|symbol| Cell::from_symbol(symbol.into())).unwrap_or(Cell::Wall)
+    }
+
+    /// The row and column of `walker`, counted from 0.
+    pub fn position(&self, walker: &Walker) -> (usize, usize) {
+        (walker.cell() as usize / self.stride() - 1, walker.cell() as usize % self.stride())
+    }
+
+    /// The keys that `walker` holds, of those that open a door or that the goal asks for.
+    pub fn keys(&self, walker: &Walker) -> impl Iterator<Item = char> + use<'_> {
+        let keys = walker.keys();
+        ('a'..='z').filter(move |&key| self.effects[key as usize].1 & keys != 0)
+    }
+
+    #[inline]
+    fn stride(&self) -> usize {
+        self.columns + 1
+    }
+}
+
+fn check_size(rows: usize, columns: usize) -> Result<(), String> {
+    match (rows, columns) {
+        (1..=LONGEST_SIDE, 1..=LONGEST_SIDE) => Ok(()),
+        _ => Err(format!("a maze has 1 to {LONGEST_SIDE} rows and 1 to {LONGEST_SIDE} columns")),
+    }
+}
+
+impl SearchSpace for Maze {
+    type State = Walker;
+    type Action = Direction;
+
+    #[inline]
+    fn successors(&self, walker: &Walker, out: &mut impl Successors<Direction, Walker>) {
+        let (cell, keys, stride) = (walker.cell(), walker.keys(), self.stride() as u32);
+        let (grid, effects) = (&self.grid[..], &*self.effects);
+        let mut step = |direction, to: u32| {
+            let (needs, gives) = effects[usize::from(grid[to as usize])];
+            if needs & !keys == 0 {
+                out.push(direction, Walker::new(to, keys | gives));
+            }
+        };
+        step(Direction::Up, cell - stride);
+        step(Direction::Down, cell + stride);
+        step(Direction::Left, cell - 1);
+        step(Direction::Right, cell + 1);
+    }
+
+    #[inline]
+    fn is_goal(&self, walker: &Walker) -> bool {
+        match self.goal {
+            MazeGoal::Exit => self.grid[walker.cell() as usize] == b'1',
+            MazeGoal::AllKeys => walker.keys() == self.all_keys,
+        }
+    }
+}
+
+// The keys are the high digit, so that a step leads to a nearby rank.
+impl Ranked for Maze {
+    fn rank_count(&self) -> u64 {
+        (u64::from(self.all_keys) + 1) * self.grid.len() as u64
+    }
+
+    #[inline]
+    fn rank(&self, walker: &Walker) -> u64 {
+        u64::from(walker.keys()) * self.grid.len() as u64 + u64::from(walker.cell())
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> Walker {
+        let cells = self.grid.len() as u64;
+        Walker::new((rank % cells) as u32, (rank / cells) as u32)
+    }
+}
+
+packed_by_rank!(Maze, u64, |maze| {
+    // FNV-1a, since stored files need a digest that no release of anything will change.
+    let step = |digest: u64, &symbol: &u8| (digest ^ u64::from(symbol)).wrapping_mul(0x100_0000_01b3);
+    let digest = maze.grid.iter().fold(0xcbf2_9ce4_8422_2325, step);
+    let goal = if maze.goal == MazeGoal::Exit { "an exit" } else { "all keys" };
+    format!("maze {}x{} {digest:016x} to {goal}", maze.rows, maze.columns)
+});
+
+impl fmt::Debug for Maze {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Maze").field("size", &self.size()).field("goal", &self.goal).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Walker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Walker {{ cell: {}, keys: {:#b} }}", self.cell(), self.keys())
+    }
+}

@@ -1,0 +1,181 @@
+//! Pieces on a 5×5 board that must become connected.
+
+mod text;
+
+use super::Direction;
+use crate::rank::Subsets;
+use crate::{Ranked, SearchSpace, Successors, Symmetric, Undirected};
+
+const SIDE: usize = 5;
+const ALL_CELLS: u32 = (1 << 25) - 1;
+const FIRST_COLUMN: u32 = 0b00001_00001_00001_00001_00001;
+const LAST_COLUMN: u32 = FIRST_COLUMN << 4;
+
+/// Slide pieces, one step into an empty cell at a time, until they form one group joined by sides.
+///
+/// It parses from and prints as its starting [`Board`].
+///
+/// ```
+/// use statesearch::Bfs;
+/// use statesearch::spaces::Pieces;
+///
+/// let pieces: Pieces = "*...*\n.....\n.....\n.....\n*...*".parse()?;
+/// assert_eq!(Bfs::new(&pieces).dense().start(pieces.start()).distance()?, Some(12));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Pieces {
+    start: Board,
+    placings: Subsets,
+}
+
+/// Which of 5×5 cells hold a piece. As text it is five rows of five cells, `*` a piece and `.` empty.
+/// White space is ignored, and so is a title with neither of those characters.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board(u32);
+
+/// A move of [`Pieces`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Slide {
+    /// The row and column that the piece leaves, counted from 0.
+    pub from: (usize, usize),
+    /// Where it goes.
+    pub direction: Direction,
+}
+
+/// Each of `cells`, one step on. Those that would leave the board are dropped.
+#[inline(always)]
+fn shifted(cells: u32, direction: Direction) -> u32 {
+    match direction {
+        Direction::Up => cells >> SIDE,
+        Direction::Down => cells << SIDE & ALL_CELLS,
+        Direction::Left => (cells & !FIRST_COLUMN) >> 1,
+        Direction::Right => (cells & !LAST_COLUMN) << 1,
+    }
+}
+
+#[inline]
+fn lowest(cells: u32) -> u32 {
+    cells & cells.wrapping_neg()
+}
+
+impl Board {
+    /// The board with pieces at these rows and columns. `None` if one is not from 0 to 4.
+    pub fn from_cells(cells: impl IntoIterator<Item = (usize, usize)>) -> Option<Self> {
+        cells.into_iter().try_fold(Self(0), |board, (row, column)| Some(Self(board.0 | Self::bit(row, column)?)))
+    }
+
+    fn bit(row: usize, column: usize) -> Option<u32> {
+        (row < SIDE && column < SIDE).then(|| 1 << (row * SIDE + column))
+    }
+
+    /// Whether a piece is at this row and column, counted from 0.
+    pub fn has(&self, row: usize, column: usize) -> bool {
+        Self::bit(row, column).is_some_and(|bit| self.0 & bit != 0)
+    }
+
+    /// Whether a flood from one piece, through its neighbours, covers them all.
+    #[inline]
+    fn is_connected(self) -> bool {
+        use Direction::{Down, Left, Right, Up};
+        let mut group = lowest(self.0);
+        loop {
+            let grown = [Up, Down, Left, Right].into_iter().fold(group, |all, way| all | shifted(group, way)) & self.0;
+            if grown == group {
+                return group == self.0;
+            }
+            group = grown;
+        }
+    }
+}
+
+impl Pieces {
+    /// The puzzle that starts from `start`. Its ranks cover the boards with as many pieces.
+    pub fn new(start: Board) -> Self {
+        let placings = Subsets::new(SIDE * SIDE, start.0.count_ones() as usize);
+        Self { start, placings: placings.expect("a board has no more pieces than cells") }
+    }
+
+    /// The starting board.
+    pub fn start(&self) -> Board {
+        self.start
+    }
+}
+
+impl SearchSpace for Pieces {
+    type State = Board;
+    type Action = Slide;
+
+    #[inline]
+    fn successors(&self, &Board(board): &Board, out: &mut impl Successors<Slide, Board>) {
+        use Direction::{Down, Left, Right, Up};
+        // One word holds the cells that can be entered going up or left, and one going down or right,
+        // so that there are two loops to mispredict and not four.
+        for (vertical, sideways) in [(Up, Left), (Down, Right)] {
+            let free = |direction| u64::from(shifted(board, direction) & !board);
+            let mut targets = free(vertical) | free(sideways) << 32;
+            while targets != 0 {
+                let at = targets.trailing_zeros();
+                let (to, (direction, stride)) =
+                    (at % 32, if at < 32 { (vertical, SIDE as u32) } else { (sideways, 1) });
+                let from = if vertical == Up { to + stride } else { to - stride };
+                let slide = Slide { from: (from as usize / SIDE, from as usize % SIDE), direction };
+                out.push(slide, Board(board ^ 1 << from ^ 1 << to));
+                targets &= targets - 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, board: &Board) -> bool {
+        board.is_connected()
+    }
+}
+
+impl Undirected for Pieces {}
+
+impl Ranked for Pieces {
+    fn rank_count(&self) -> u64 {
+        self.placings.count()
+    }
+
+    #[inline]
+    fn rank(&self, board: &Board) -> u64 {
+        self.placings.rank(board.0.into())
+    }
+
+    fn unrank(&self, rank: u64) -> Board {
+        Board(self.placings.unrank(rank) as u32)
+    }
+
+    fn every_rank_is_a_state(&self) -> bool {
+        true
+    }
+}
+
+packed_by_rank!(Pieces, u32, |pieces| format!("{} pieces on 5x5", pieces.start.0.count_ones()));
+
+/// For each row and its pieces, where they land under each of the square's 8 symmetries.
+static IMAGES: [[[u32; 8]; 32]; SIDE] = {
+    let mut images = [[[0; 8]; 32]; SIDE];
+    let mut at = 0;
+    while at < SIDE * 32 * 8 * SIDE {
+        let (row, pieces, symmetry, column) = (at / 1280, at / 40 % 32, at / 5 % 8, at % 5);
+        let down = if symmetry & 1 == 0 { row } else { 4 - row };
+        let across = if symmetry & 2 == 0 { column } else { 4 - column };
+        let cell = if symmetry & 4 == 0 { down * SIDE + across } else { across * SIDE + down };
+        images[row][pieces][symmetry] |= (pieces as u32 >> column & 1) << cell;
+        at += 1;
+    }
+    images
+};
+
+impl Symmetric for Pieces {
+    #[inline]
+    fn canonical(&self, board: &Board) -> Board {
+        let rows = (0..SIDE).map(|row| &IMAGES[row][(board.0 >> (row * SIDE) & 31) as usize]);
+        let images = rows.fold([0; 8], |images, row| std::array::from_fn(|at| images[at] | row[at]));
+        Board(images.into_iter().fold(u32::MAX, u32::min))
+    }
+}

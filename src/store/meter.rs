@@ -1,0 +1,127 @@
+//! Every buffer of every engine is allocated here, so the memory limit holds in one place.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::raw::{self, Zeroable};
+use crate::{Error, ErrorKind};
+
+/// Counts the bytes that an engine holds. Threads share it, and touch it only when a buffer grows.
+#[derive(Debug, Default)]
+pub struct Meter {
+    pub limit: Option<u64>,
+    used: AtomicU64,
+    peak: AtomicU64,
+}
+
+/// The bytes that `buffer` holds.
+pub fn bytes<T>(buffer: &Vec<T>) -> u64 {
+    (buffer.capacity() * size_of::<T>()) as u64
+}
+
+impl Meter {
+    pub fn restart(&mut self) {
+        (*self.used.get_mut(), *self.peak.get_mut()) = (0, 0);
+    }
+
+    /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
+    pub fn inherit<B: Default>(&self, buffers: &mut B, held: u64) {
+        if self.limit.is_some_and(|limit| held > limit / 8) || self.take(held).is_err() {
+            *buffers = B::default();
+        }
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
+    }
+
+    /// The bytes that may still be taken.
+    pub fn room(&self) -> u64 {
+        self.limit.unwrap_or(u64::MAX).saturating_sub(self.used.load(Relaxed))
+    }
+
+    pub fn take(&self, bytes: u64) -> Result<(), Error> {
+        let limit = self.limit.unwrap_or(u64::MAX);
+        let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
+        match self.used.fetch_update(Relaxed, Relaxed, add) {
+            Ok(before) => {
+                self.peak.fetch_max(before + bytes, Relaxed);
+                Ok(())
+            }
+            Err(_) if self.limit.is_none() => Err(refused(bytes)),
+            Err(used) => Err(Error::new(
+                ErrorKind::MemoryLimit,
+                format!("stopped at the memory limit of {limit} bytes: {used} are in use, and {bytes} more are needed"),
+            )),
+        }
+    }
+
+    pub fn give_back(&self, bytes: u64) {
+        let _ = self.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+    }
+
+    /// Makes room for `more` items at the end of `buffer`.
+    #[inline]
+    pub fn reserve<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.grow(buffer, more) }
+    }
+
+    #[cold]
+    fn grow<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        // Near the limit, take what still fits in place of doubling.
+        let fits = usize::try_from(self.room() / size_of::<T>().max(1) as u64).unwrap_or(usize::MAX);
+        let doubled = buffer.capacity().saturating_mul(2).max(8);
+        self.set_capacity(buffer, doubled.min(fits).max(buffer.len().saturating_add(more)))
+    }
+
+    fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
+        let (old, new) = (bytes(buffer), (capacity as u64).saturating_mul(size_of::<T>() as u64));
+        self.take(new)?;
+        if buffer.try_reserve_exact(capacity - buffer.len()).is_err() {
+            self.give_back(new);
+            return Err(refused(new));
+        }
+        self.give_back(old);
+        raw::prefer_huge_pages(buffer);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push<T>(&self, buffer: &mut Vec<T>, item: T) -> Result<(), Error> {
+        self.reserve(buffer, 1)?;
+        buffer.push(item);
+        Ok(())
+    }
+
+    /// Empties `buffer` and makes room for `len` items, without holding the old and the new at once.
+    pub fn renew<T>(&self, buffer: &mut Vec<T>, len: usize) -> Result<(), Error> {
+        buffer.clear();
+        if buffer.capacity() < len {
+            self.free(buffer);
+            self.set_capacity(buffer, len)?;
+        }
+        Ok(())
+    }
+
+    pub fn free<T>(&self, buffer: &mut Vec<T>) {
+        self.give_back(bytes(&std::mem::take(buffer)));
+    }
+
+    pub fn zeroed<T: Zeroable>(&self, len: u64) -> Result<Vec<T>, Error> {
+        let bytes = len.saturating_mul(size_of::<T>() as u64);
+        self.take(bytes)?;
+        usize::try_from(len).ok().and_then(raw::zeroed).ok_or_else(|| {
+            self.give_back(bytes);
+            refused(bytes)
+        })
+    }
+
+    /// Like `zeroed`, for a table whose size a space's `rank_count` decides.
+    pub fn for_ranks<T: Zeroable>(&self, len: u64, rank_count: u64) -> Result<Vec<T>, Error> {
+        self.zeroed(len)
+            .map_err(|error| Error::new(error.kind(), format!("{error}, for a `rank_count` of {rank_count}")))
+    }
+}
+
+fn refused(bytes: u64) -> Error {
+    Error::new(ErrorKind::Exhausted, format!("the system refused {bytes} bytes of memory"))
+}

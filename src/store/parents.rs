@@ -1,0 +1,62 @@
+//! Every state's parent, in two bits a state.
+
+use super::bitset::ones;
+use super::meter::{Meter, bytes};
+use crate::Error;
+
+/// In breadth-first order a later state never has an earlier parent, so `child + parent` rises with
+/// each child. One bit is set at each such sum: the `n`th one, less `n`, is the parent of state `n`.
+/// A start's parent is 0.
+#[derive(Debug, Default)]
+pub struct Parents {
+    words: Vec<u64>,
+    children: usize,
+}
+
+impl Parents {
+    pub fn bytes(&self) -> u64 {
+        bytes(&self.words)
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.children = 0;
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+        let missing = ((self.children + more) / 32 + 1).saturating_sub(self.words.len());
+        meter.reserve(&mut self.words, missing)?;
+        self.words.extend(std::iter::repeat_n(0, missing));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn extend(&mut self, parents: impl Iterator<Item = usize>) {
+        let (words, mut child) = (&mut self.words[..], self.children);
+        for parent in parents {
+            words[(child + parent) / 64] |= 1 << ((child + parent) % 64);
+            child += 1;
+        }
+        self.children = child;
+    }
+
+    /// The parent of each state, in order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        let sums = words.flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit as usize));
+        sums.enumerate().map(|(child, sum)| sum - child)
+    }
+
+    /// `child`, its parent, and so on for ever, in one sweep from the back.
+    pub fn ancestors(&self, child: usize) -> impl Iterator<Item = usize> {
+        let (mut at, mut ones_before) = (self.words.len(), self.children);
+        std::iter::successors(Some(child), move |&child| {
+            while ones_before > child {
+                at -= 1;
+                ones_before -= self.words[at].count_ones() as usize;
+            }
+            ones(self.words[at]).nth(child - ones_before).map(|bit| at * 64 + bit as usize - child)
+        })
+    }
+}

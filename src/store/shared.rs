@@ -1,0 +1,150 @@
+//! Adding many threads' successors to one store, with no lock and no shared counter.
+//!
+//! Each key has one owner, and each owner goes through the lanes in order. The first copy of a state
+//! thus wins, and the store ends up exactly as one thread would leave it.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::visited::{Set, kept_heap};
+use super::{Batch, Meter, Visited, scale};
+use crate::Error;
+
+/// Marks a ticket whose state was known already.
+const DUPLICATE: u32 = 1 << 31;
+
+/// One stretch of the queue, and what it led to. Aligned so that lanes share no cache line.
+#[derive(Debug)]
+#[repr(align(128))]
+pub struct Lane<T> {
+    pub first_parent: usize,
+    pub todo: Range<usize>,
+    pub scratch: Batch<T>,
+    /// The successors that passed the screen.
+    pub survivors: Batch<T>,
+    /// The same, by owner: a key and a position among the survivors.
+    tickets: Vec<Vec<(u64, AtomicU32)>>,
+}
+
+impl<T> Lane<T> {
+    pub fn new(owners: usize) -> Self {
+        let (scratch, survivors) = Default::default();
+        let tickets = (0..owners).map(|_| Vec::new()).collect();
+        Self { first_parent: 0, todo: 0..0, scratch, survivors, tickets }
+    }
+}
+
+fn settle(ticket: &AtomicU32, is_new: bool) {
+    ticket.store(ticket.load(Relaxed) | if is_new { 0 } else { DUPLICATE }, Relaxed);
+}
+
+impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
+    /// Sorts a lane's survivors by owner.
+    pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
+        lane.tickets.iter_mut().for_each(Vec::clear);
+        let owners = lane.tickets.len();
+        let dense = match self.set {
+            Set::Indexed(_) => return Ok(()),
+            Set::Inline(_) => false,
+            Set::Dense(_) => true,
+        };
+        for (at, &key) in (0..).zip(&lane.survivors.keys) {
+            // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
+            let spread = if dense { (key / 512).wrapping_mul(0x9E37_79B9_7F4A_7C15) } else { key };
+            meter.push(&mut lane.tickets[scale(spread, owners)], (key, AtomicU32::new(at)))?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Visited::add`], for routed lanes.
+    pub fn add_lanes(
+        &mut self,
+        lanes: &mut [Lane<T>],
+        hasher: &(impl BuildHasher + Sync),
+        heap_bytes: impl Fn(&T) -> usize,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
+        let offered = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
+        let heap = |lanes: &[Lane<T>]| lanes.iter().map(|l| kept_heap(&l.survivors, &heap_bytes)).sum();
+        self.reserve(offered, meter)?;
+        let shared = &*lanes;
+        match &mut self.set {
+            Set::Inline(set) => {
+                if !set.has_room(offered) {
+                    set.resize(self.states.len(), offered, meter, |slots, empty, len| {
+                        slots.par_extend(rayon::iter::repeat_n(empty, len));
+                    })?;
+                    let parts: Vec<_> = set.parts(owners).collect();
+                    let overflow = parts.into_par_iter().flat_map_iter(|mut part| part.refill(&self.states, hasher));
+                    let overflow: Vec<_> = overflow.collect();
+                    set.insert_all(overflow.into_iter(), hasher);
+                }
+                let parts: Vec<_> = set.parts(owners).collect();
+                let outside = parts.into_par_iter().enumerate().flat_map_iter(|(owner, mut part)| {
+                    let mut outside = Vec::new();
+                    for lane in shared {
+                        let candidates = lane.survivors.candidates();
+                        for tickets in lane.tickets[owner].chunks(256) {
+                            tickets.iter().for_each(|&(key, _)| part.prefetch(key));
+                            for (key, ticket) in tickets {
+                                let state = &candidates[ticket.load(Relaxed) as usize].state;
+                                match part.try_insert(*key, state) {
+                                    Some(is_new) => settle(ticket, is_new),
+                                    None => outside.push((*key, state, ticket)),
+                                }
+                            }
+                        }
+                    }
+                    outside
+                });
+                let outside: Vec<_> = outside.collect();
+                if let Some(mut table) = set.whole() {
+                    outside.iter().for_each(|&(key, state, ticket)| settle(ticket, table.insert(key, state)));
+                }
+            }
+            Set::Dense(bits) => {
+                meter.take(heap(shared))?;
+                (0..owners).into_par_iter().for_each(|owner| {
+                    let tickets = shared.iter().flat_map(|lane| &lane.tickets[owner]);
+                    tickets.for_each(|(rank, ticket)| settle(ticket, bits.insert(*rank)));
+                });
+            }
+            // An index needs each state's final position, so it is filled below, on one thread.
+            Set::Indexed(_) => meter.take(heap(shared))?,
+        }
+        meter.give_back(heap(lanes));
+        lanes.par_iter_mut().for_each(Lane::drop_duplicates);
+        for lane in lanes {
+            if let Set::Indexed(_) = self.set {
+                self.claim(&mut lane.survivors);
+            }
+            // This is part of what was just given back, so it fits.
+            meter.take(kept_heap(&lane.survivors, &heap_bytes))?;
+            self.append(&mut lane.survivors, lane.first_parent);
+        }
+        Ok(())
+    }
+}
+
+impl<T> Lane<T> {
+    fn drop_duplicates(&mut self) {
+        let kept = &mut self.survivors.kept;
+        for tickets in &mut self.tickets {
+            for (_, ticket) in tickets.drain(..) {
+                let ticket = ticket.into_inner();
+                kept[(ticket & !DUPLICATE) as usize] = ticket;
+            }
+        }
+        let mut count = 0;
+        for at in 0..kept.len() {
+            let ticket = kept[at];
+            kept[count] = ticket;
+            count += usize::from(ticket & DUPLICATE == 0);
+        }
+        kept.truncate(count);
+    }
+}

@@ -1,0 +1,240 @@
+//! The states that a breadth-first search has found: a list in order of discovery, which is also the
+//! queue, and a set that recognises them.
+
+use std::hash::{BuildHasher, Hash};
+use std::mem::needs_drop;
+
+use super::batch::Batch;
+use super::bitset::Bitset;
+use super::indexed::Index;
+use super::inline::InlineSet;
+use super::meter::{Meter, bytes};
+use super::parents::Parents;
+use super::raw::prefetch;
+use crate::Error;
+
+#[derive(Debug)]
+pub(super) enum Set<T> {
+    Inline(InlineSet<T>),
+    Indexed(Index),
+    Dense(Bitset),
+}
+
+#[derive(Debug)]
+pub struct Visited<T> {
+    pub states: Vec<T>,
+    /// How many states have been dropped from the front of `states`.
+    pub forgotten: u64,
+    pub parents: Parents,
+    keeps_parents: bool,
+    pub(super) set: Set<T>,
+}
+
+impl<T> Default for Visited<T> {
+    fn default() -> Self {
+        let (states, parents) = Default::default();
+        Self { states, forgotten: 0, parents, keeps_parents: false, set: Set::hashed() }
+    }
+}
+
+impl<T> Set<T> {
+    fn hashed() -> Self {
+        match size_of::<T>() <= 16 && !needs_drop::<T>() {
+            true => Self::Inline(InlineSet::default()),
+            false => Self::Indexed(Index::default()),
+        }
+    }
+}
+
+/// Whether the state that was found `position`th is still listed, and is `state`.
+#[inline]
+fn is_at<T: Eq>(states: &[T], forgotten: u64, position: usize, state: &T) -> bool {
+    states.get(position.wrapping_sub(forgotten as usize)) == Some(state)
+}
+
+impl<T: Clone + Eq + Hash> Visited<T> {
+    pub fn bytes(&self) -> u64 {
+        let set = match &self.set {
+            Set::Inline(set) => set.bytes(),
+            Set::Indexed(index) => index.bytes(),
+            Set::Dense(bits) => bits.bytes(),
+        };
+        set + bytes(&self.states) + self.parents.bytes()
+    }
+
+    pub fn found(&self) -> u64 {
+        self.forgotten + self.states.len() as u64
+    }
+
+    /// Forgets every state, and keeps the buffers. With `rank`, a dense set is wiped state by state
+    /// where that is cheaper than a new one.
+    pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
+        match (&mut self.set, rank) {
+            (Set::Inline(set), _) => set.clear(),
+            (Set::Indexed(index), _) => index.clear(),
+            (Set::Dense(bits), Some(_))
+                if bits.word_count() as u64 / 8 <= self.forgotten + self.states.len() as u64 =>
+            {
+                (0..bits.word_count()).for_each(|at| bits.set_word(at, 0));
+            }
+            (Set::Dense(bits), Some(rank)) if self.forgotten == 0 => {
+                self.states.iter().for_each(|state| bits.set_word((rank(state) / 64) as usize, 0));
+            }
+            (Set::Dense(_), _) => self.set = Set::hashed(),
+        }
+        self.states.clear();
+        self.parents.clear();
+        self.forgotten = 0;
+    }
+
+    /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
+    pub fn begin(&mut self, rank_count: Option<u64>, parents: bool, meter: &Meter) -> Result<(), Error> {
+        self.keeps_parents = parents;
+        let fits = match (&self.set, rank_count) {
+            (Set::Dense(bits), Some(count)) => bits.word_count() as u64 == count.div_ceil(64),
+            (Set::Dense(_), None) | (_, Some(_)) => false,
+            (_, None) => true,
+        };
+        if !fits {
+            self.drop_set(meter);
+            if let Some(count) = rank_count {
+                self.set = Set::Dense(Bitset::new(count, meter)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the set, when only the list is still needed.
+    pub fn drop_set(&mut self, meter: &Meter) {
+        let before = self.bytes();
+        self.set = Set::hashed();
+        meter.give_back(before - self.bytes());
+    }
+
+    /// Drops the oldest `count` states. A hashed set may or may not go on recognising them.
+    pub fn forget(&mut self, count: usize) {
+        self.states.drain(..count);
+        self.forgotten += count as u64;
+    }
+
+    /// Keeps the candidates that may be new. It only reads, so threads can do it side by side.
+    pub fn screen(&self, batch: &mut Batch<T>) {
+        match &self.set {
+            Set::Inline(set) => set.screen(batch),
+            _ => self.select(batch, false),
+        }
+    }
+
+    /// Keeps exactly the candidates that are `known`, or exactly those that are not.
+    pub fn select(&self, batch: &mut Batch<T>, known: bool) {
+        match &self.set {
+            Set::Inline(set) => {
+                set.prefetch(&batch.keys);
+                batch.select(|key, state| set.contains(key, state) == known);
+            }
+            Set::Indexed(index) => {
+                let (states, forgotten) = (&self.states[..], self.forgotten);
+                batch.keys.iter().for_each(|&key| index.prefetch(key));
+                for position in batch.keys.iter().filter_map(|&key| index.find(key, |_| true)) {
+                    prefetch(states, position.wrapping_sub(forgotten as usize));
+                }
+                batch.select(|key, state| index.find(key, |at| is_at(states, forgotten, at, state)).is_some() == known);
+            }
+            Set::Dense(bits) => {
+                bits.prefetch(&batch.keys);
+                batch.select(|rank, _| bits.contains(rank) == known);
+            }
+        }
+    }
+
+    /// Adds the batch's new states, whose parents count from `first_parent`. After an error nothing
+    /// has changed, and the same batch can be offered again.
+    pub fn add(
+        &mut self,
+        batch: &mut Batch<T>,
+        first_parent: usize,
+        hasher: &impl BuildHasher,
+        heap_bytes: impl Fn(&T) -> usize,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        self.screen(batch);
+        self.reserve(batch.kept.len(), meter)?;
+        let mut is_marker = false;
+        if let Set::Inline(set) = &mut self.set
+            && !set.has_room(batch.kept.len())
+        {
+            if let Some(first) = batch.states().next().filter(|_| self.forgotten == 0 && self.states.is_empty()) {
+                set.mark_empty_with(first.clone());
+                is_marker = true;
+            }
+            set.resize(self.states.len(), batch.kept.len(), meter, |slots, empty, len| slots.resize(len, empty))?;
+            let overflow = set.whole().map(|mut table| table.refill(&self.states, hasher));
+            set.insert_all(overflow.into_iter().flatten(), hasher);
+        }
+        let heap = kept_heap(batch, &heap_bytes);
+        if heap > 0 {
+            meter.take(heap)?;
+        }
+        self.claim(batch);
+        if heap > 0 {
+            meter.give_back(heap.saturating_sub(kept_heap(batch, &heap_bytes)));
+        }
+        if is_marker {
+            // The set takes its mark for a duplicate.
+            batch.kept.insert(0, 0);
+        }
+        self.append(batch, first_parent);
+        Ok(())
+    }
+
+    /// Makes room for `more` states everywhere but in an inline set.
+    #[inline]
+    pub(super) fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+        let live = self.forgotten..self.found();
+        if let Set::Indexed(index) = &mut self.set {
+            index.reserve(live, more, meter)?;
+        }
+        if self.keeps_parents {
+            self.parents.reserve(more, meter)?;
+        }
+        meter.reserve(&mut self.states, more)
+    }
+
+    /// Puts the kept candidates in the set, and keeps only the new ones.
+    pub(super) fn claim(&mut self, batch: &mut Batch<T>) {
+        let (states, forgotten, found) = (&self.states[..], self.forgotten, self.found() as usize);
+        match &mut self.set {
+            Set::Inline(set) => {
+                if let Some(mut table) = set.whole() {
+                    batch.narrow(|key, state, _| table.insert(key, state));
+                }
+            }
+            Set::Indexed(index) => batch.narrow(|key, state, earlier| {
+                let is_it = |at: usize| match at.checked_sub(found) {
+                    Some(position) => earlier.get(position) == state,
+                    None => is_at(states, forgotten, at, state),
+                };
+                index.find_or_add(key, found + earlier.count(), is_it).is_none()
+            }),
+            Set::Dense(bits) => batch.narrow(|rank, _, _| bits.insert(rank)),
+        }
+    }
+
+    /// Lists the kept candidates, which are in the set already.
+    pub(super) fn append(&mut self, batch: &mut Batch<T>, first_parent: usize) {
+        if let Set::Inline(set) = &mut self.set {
+            set.count_in(batch.kept.len());
+        }
+        if self.keeps_parents {
+            let candidates = batch.candidates();
+            let parent = |&at: &u32| first_parent + candidates[at as usize].parent as usize;
+            self.parents.extend(batch.kept.iter().map(parent));
+        }
+        batch.take_kept(&mut self.states, |state, _| state);
+    }
+}
+
+/// The heap that the kept candidates own.
+pub(super) fn kept_heap<T: Clone + Eq + Hash>(batch: &Batch<T>, heap_bytes: impl Fn(&T) -> usize) -> u64 {
+    if needs_drop::<T>() { batch.kept_states().map(|state| heap_bytes(state) as u64).sum() } else { 0 }
+}

@@ -1,0 +1,163 @@
+//! Pattern databases.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::BuildHasher;
+use std::marker::PhantomData;
+
+use smallvec::SmallVec;
+
+use super::best_first::blind;
+use super::graph::{Forwards, Heading};
+use crate::bfs::InMemory;
+use crate::bfs::engine::{Engine, EveryState};
+use crate::goal::{NoGoal, SpaceGoal};
+use crate::query::Question;
+use crate::space::{Predecessors, Visitor};
+use crate::store::Meter;
+use crate::store::batch::checked_rank;
+use crate::{Bfs, Cost, Dijkstra, Error, Query, Ranked, Stats, Weighted};
+
+/// A heuristic in one byte a rank: the cost to the goal in an abstraction, which is a smaller space
+/// that ignores part of the real one. The `pattern_database` of a [`Bfs`] or [`Dijkstra`] query
+/// builds it, backwards from the query's starts.
+///
+/// The maximum of several databases never overestimates. Nor does their sum, if no real move is paid
+/// for in more than one of them.
+///
+/// ```
+/// use statesearch::spaces::Hanoi;
+/// use statesearch::{AStar, Bfs, UnitCost};
+///
+/// // The five small discs and the three large ones, each moved as if the others were not there.
+/// let (all, small, large) = (Hanoi::new(8)?, Hanoi::new(5)?, Hanoi::new(3)?);
+/// let [of_small, of_large] = [small, large]
+///     .map(|part| Bfs::new(part).dense().start(part.all_on(3)).pattern_database());
+/// let (of_small, of_large) = (of_small?, of_large?);
+///
+/// let moves = AStar::new(UnitCost(all)).start(all.all_on(0)).cost(|towers| {
+///     of_small.estimate(&towers.only(0..5)) + of_large.estimate(&towers.only(5..8))
+/// })?;
+/// assert_eq!(moves, Some(33));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct PatternDatabase<S, C = u32> {
+    pub(crate) space: S,
+    /// For each rank, which of the `levels` it has.
+    pub(crate) entries: Vec<u8>,
+    pub(crate) levels: Box<[C; 256]>,
+}
+
+impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
+    /// `distinct` holds every cost that occurs, in rising order.
+    fn build<'s>(
+        space: S,
+        distinct: &[C],
+        costs: impl Iterator<Item = (&'s S::State, C)>,
+        meter: &Meter,
+    ) -> Result<Self, Error>
+    where
+        S::State: 's,
+    {
+        let level = |at: usize| distinct.get(at * distinct.len() / 256).copied().unwrap_or(C::NOTHING);
+        let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
+        let mut entries = Vec::new();
+        let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
+        meter.renew(&mut entries, len)?;
+        entries.resize(len, u8::MAX);
+        let mut last = None;
+        for (state, cost) in costs {
+            let level_of = || (cost, (levels.partition_point(|&level| level <= cost) - 1) as u8);
+            let (_, entry) = *last.insert(last.filter(|&(same, _)| same == cost).unwrap_or_else(level_of));
+            entries[checked_rank(&space, state, rank_count)? as usize] = entry;
+        }
+        Ok(Self { space, entries, levels })
+    }
+
+    /// The cost from the abstract `state` to a goal. Where more than 256 different costs occur, they
+    /// are rounded down to 256. A state that the search did not reach gets the highest.
+    #[inline]
+    pub fn estimate(&self, state: &S::State) -> C {
+        let entry = self.entries.get(self.space.rank(state) as usize);
+        entry.map_or(C::NOTHING, |&entry| self.levels[usize::from(entry)])
+    }
+}
+
+/// Pattern databases that count moves.
+impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, SpaceGoal, P>
+where
+    S: Ranked + Clone,
+    P: FnMut(&Stats),
+{
+    /// Takes the query's starts as goals, and finds every state's fewest moves to one. The space
+    /// must be [`Reversible`](crate::Reversible) or [`Undirected`](crate::Undirected).
+    pub fn pattern_database<Via>(&mut self) -> Result<PatternDatabase<S>, Error>
+    where
+        S: Predecessors<Via>,
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Patterns, |core, job| {
+            let mut job = job.without_goal();
+            core.engine.search(&core.rules.backwards::<Via>(), &core.threads, &mut job)?;
+            let (states, sizes) = core.engine.found();
+            let depths = (0..).zip(sizes).flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
+            let distinct: Vec<u32> = (0..).take(sizes.len()).collect();
+            PatternDatabase::build(job.space.clone(), &distinct, states.iter().zip(depths), job.watch.meter)
+        })
+    }
+}
+
+/// Pattern databases that add up costs.
+impl<S, H, P> Query<'_, Dijkstra<S, H>, SpaceGoal, P>
+where
+    S: Ranked + Weighted + Clone,
+    H: BuildHasher,
+    P: FnMut(&Stats),
+{
+    /// Takes the query's starts as goals, and finds every state's least cost to one. The space must
+    /// be [`Reversible`](crate::Reversible) or [`Undirected`](crate::Undirected). A move may cost
+    /// nothing, or more one way than the other.
+    pub fn pattern_database<Via>(&mut self) -> Result<PatternDatabase<S, S::Cost>, Error>
+    where
+        S: Predecessors<Via>,
+    {
+        self.ask(Question::Patterns, |core, job| {
+            let (mut job, mut distinct) = (job.without_goal(), Vec::new());
+            core.search::<Backwards<Via>, _, _>(&mut job, blind::<S>())?;
+            let (nodes, meter) = (&core.graph.held.nodes.list, job.watch.meter);
+            meter.renew(&mut distinct, nodes.len())?;
+            distinct.extend(nodes.iter().map(|node| node.cost));
+            distinct.sort_unstable_by_key(|&cost| crate::space::Number::sort_key(cost));
+            distinct.dedup();
+            let costs = nodes.iter().map(|node| (&node.state, node.cost));
+            let database = PatternDatabase::build(job.space.clone(), &distinct, costs, meter);
+            meter.free(&mut distinct);
+            database
+        })
+    }
+}
+
+/// Follows moves against their direction, at the cost that they have in it.
+struct Backwards<Via>(PhantomData<Via>);
+
+impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<Via> {
+    fn each_move(space: &S, to: &S::State, mut each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error> {
+        let mut predecessors = SmallVec::<[S::State; 16]>::new();
+        let mut out = Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));
+        space.list_predecessors(to, &mut out);
+        out.finish()?;
+        predecessors.iter().try_for_each(|from| {
+            Forwards::each_move(space, from, |cost, next| {
+                if *next == *to {
+                    each(cost, Cow::Borrowed(from));
+                }
+            })
+        })
+    }
+}
+
+impl<S, C> fmt::Debug for PatternDatabase<S, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PatternDatabase").field("ranks", &self.entries.len()).finish_non_exhaustive()
+    }
+}
