@@ -53,6 +53,8 @@ pub enum Question {
     Table,
     GoalTable,
     Patterns,
+    #[cfg(feature = "disk")]
+    Load,
 }
 
 /// One call of a question, as an engine sees it.
@@ -68,7 +70,23 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     pub watch: &'j mut Watch<'w, P>,
 }
 
+/// The query that built a table. A saved table is loaded only by the same query.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "disk"), expect(dead_code))]
+pub(crate) struct Origin<T> {
+    pub starts: Vec<T>,
+    pub within: usize,
+    /// [`MOVES`], or the type of the costs.
+    pub unit: &'static str,
+}
+
+pub(crate) const MOVES: &str = "moves";
+
 impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
+    pub(crate) fn origin(&self, unit: &'static str) -> Origin<S::State> {
+        Origin { starts: self.starts.to_vec(), within: self.within, unit }
+    }
+
     pub fn without_goal(self) -> Job<'j, 'w, S, NoGoal, P> {
         let Self { space, starts, within, question, fresh, watch, .. } = self;
         Job { space, starts, goal: &NoGoal, within, question, fresh, watch }

@@ -29,6 +29,11 @@ impl Alarm<'_> {
     }
 }
 
+#[cold]
+pub fn state_limit(most: u64) -> Error {
+    Error::new(ErrorKind::StateLimit, format!("stopped at the limit of {most} states"))
+}
+
 /// Oversees one call of a question.
 #[derive(Debug)]
 pub struct Watch<'a, P> {
@@ -73,7 +78,7 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
 
     #[cold]
     pub fn state_limit(&self) -> Error {
-        Error::new(ErrorKind::StateLimit, format!("stopped at the limit of {} states", self.most_states))
+        state_limit(self.most_states)
     }
 
     /// Counts one more state, which owns `heap` bytes, if the limits allow it.

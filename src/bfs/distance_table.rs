@@ -5,19 +5,21 @@ use std::fmt;
 use super::engine::{Engine, EveryState};
 use super::{Bfs, BitTable};
 use crate::goal::NoGoal;
-use crate::query::Question;
+use crate::query::{MOVES, Origin, Question};
 use crate::space::{ViaUndirected, visit};
 use crate::store::batch::checked_rank;
 use crate::store::bitset::Bitset;
-use crate::{Error, Path, Query, Ranked, Stats, Undirected};
+use crate::{Error, Path, Query, Ranked, SearchSpace, Stats, Undirected};
 
 /// The distance between the starts and every state of an [`Undirected`] space, in two bits a rank.
 /// [`Query::distance_table`] builds one.
 ///
 /// It stores each depth modulo 3. Neighbours differ in depth by at most one, so that tells which of
 /// them is nearer, and a lookup walks down to a start.
-pub struct DistanceTable<S> {
+pub struct DistanceTable<S: SearchSpace> {
     pub(crate) space: S,
+    #[cfg_attr(not(feature = "disk"), expect(dead_code))]
+    pub(crate) origin: Origin<S::State>,
     pub(crate) residues: Bitset,
     pub(crate) layer_count: usize,
 }
@@ -48,7 +50,7 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
             let (mut job, rules) = (job.without_goal(), core.rules.backwards::<ViaUndirected>());
             let layer_count = core.engine.search(&rules, &core.threads, &mut job)?.sizes.len();
             let residues = core.engine.scan.take().map(|scan| scan.planes.residues).unwrap_or_default();
-            Ok(DistanceTable { space: job.space.clone(), residues, layer_count })
+            Ok(DistanceTable { space: job.space.clone(), origin: job.origin(MOVES), residues, layer_count })
         })
     }
 }
@@ -95,7 +97,7 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
     }
 }
 
-impl<S> fmt::Debug for DistanceTable<S> {
+impl<S: SearchSpace> fmt::Debug for DistanceTable<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DistanceTable").field("layers", &self.layer_count).finish_non_exhaustive()
     }

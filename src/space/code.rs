@@ -7,7 +7,8 @@ use std::hash::Hash;
 /// sealed.
 pub trait Code: Copy + Ord + Hash + Debug + Send + Sync + 'static + Encode {}
 
-pub trait Encode: Sized {
+pub trait Encode: Copy {
+    const KIND: &str;
     const LOWEST: Self;
     /// The number of 64-bit words in `to_words`.
     const WORDS: usize = size_of::<Self>().div_ceil(8);
@@ -23,6 +24,21 @@ pub trait Encode: Sized {
     fn write_after(self, previous: Self, out: &mut Vec<u8>);
     /// Takes what `write_after` wrote off the front of `input`.
     fn read_after(previous: Self, input: &mut &[u8]) -> Option<Self>;
+
+    #[inline]
+    fn write_all(codes: &[Self], mut previous: Self, out: &mut Vec<u8>) {
+        codes.iter().for_each(|&code| code.write_after(std::mem::replace(&mut previous, code), out));
+    }
+
+    /// Appends the codes in `input` to `out`, and returns the last.
+    #[inline]
+    fn read_all(mut input: &[u8], mut previous: Self, out: &mut Vec<Self>) -> Option<Self> {
+        while !input.is_empty() {
+            previous = Self::read_after(previous, &mut input)?;
+            out.push(previous);
+        }
+        Some(previous)
+    }
 }
 
 macro_rules! integers {
@@ -30,6 +46,7 @@ macro_rules! integers {
         impl Code for $integer {}
 
         impl Encode for $integer {
+            const KIND: &str = "integer";
             const LOWEST: Self = 0;
 
             #[inline]
@@ -80,6 +97,7 @@ integers!(u8 u16 u32 u64 u128);
 impl<const N: usize> Code for [u8; N] {}
 
 impl<const N: usize> Encode for [u8; N] {
+    const KIND: &str = "array";
     const LOWEST: Self = [0; N];
     const WORDS: usize = if N == 0 { 1 } else { N.div_ceil(8) };
 

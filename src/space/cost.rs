@@ -11,6 +11,7 @@ use crate::{Error, ErrorKind};
 pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + Number {}
 
 pub trait Number: Sized {
+    const NAME: &str;
     const NOTHING: Self;
     const LARGEST: Self;
     /// Sorts as valid costs do.
@@ -38,8 +39,7 @@ pub(crate) fn add_cost<C: Cost>(total: C, step: C) -> Result<C, Error> {
     #[cold]
     fn refusal<C: Cost>(total: C, step: C) -> Error {
         if valid_cost(step) {
-            let name = std::any::type_name::<C>();
-            Error::new(ErrorKind::Overflow, format!("the cost {total} + {step} overflows {name}"))
+            Error::new(ErrorKind::Overflow, format!("the cost {total} + {step} overflows {}", C::NAME))
         } else {
             Error::contract(format!("a move costs {step}; costs must be finite and not negative"))
         }
@@ -62,6 +62,7 @@ macro_rules! integers {
         impl Cost for $integer {}
 
         impl Number for $integer {
+            const NAME: &str = stringify!($integer);
             const NOTHING: Self = 0;
             const LARGEST: Self = Self::MAX;
             type Key = Self;
@@ -85,6 +86,7 @@ macro_rules! floats {
         impl Cost for $float {}
 
         impl Number for $float {
+            const NAME: &str = stringify!($float);
             const NOTHING: Self = 0.0;
             const LARGEST: Self = Self::MAX;
             type Key = $bits;

@@ -10,6 +10,8 @@ pub use adapters::UnitCost;
 pub(crate) use adapters::{Predecessors, ViaReversible, ViaUndirected};
 pub use closures::{FnSpace, WeightedFnSpace, from_fn, from_weighted_fn};
 pub use code::Code;
+#[cfg(feature = "disk")]
+pub(crate) use code::Encode;
 pub use cost::Cost;
 pub(crate) use cost::{Number, add_cost, add_estimate, valid_cost};
 pub use successors::{Successors, moves};

@@ -126,6 +126,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// The table in `count` parts, such that part `scale(key, count)` nearly always has a key's bucket.
+    #[cfg(feature = "rayon")]
     pub fn parts(&mut self, count: usize) -> impl Iterator<Item = Part<'_, T>> {
         let (total, skipped) = (self.buckets, self.skipped.min(self.slots.len()));
         let mut rest = self.slots[skipped..].as_chunks_mut().0;

@@ -12,11 +12,11 @@ use super::graph::{Forwards, Heading};
 use crate::bfs::InMemory;
 use crate::bfs::engine::{Engine, EveryState};
 use crate::goal::{NoGoal, SpaceGoal};
-use crate::query::Question;
-use crate::space::{Predecessors, Visitor};
+use crate::query::{MOVES, Origin, Question};
+use crate::space::{Number, Predecessors, Visitor};
 use crate::store::Meter;
 use crate::store::batch::checked_rank;
-use crate::{Bfs, Cost, Dijkstra, Error, Query, Ranked, Stats, Weighted};
+use crate::{Bfs, Cost, Dijkstra, Error, Query, Ranked, SearchSpace, Stats, Weighted};
 
 /// A heuristic in one byte a rank: the cost to the goal in an abstraction, which is a smaller space
 /// that ignores part of the real one. The `pattern_database` of a [`Bfs`] or [`Dijkstra`] query
@@ -41,8 +41,10 @@ use crate::{Bfs, Cost, Dijkstra, Error, Query, Ranked, Stats, Weighted};
 /// assert_eq!(moves, Some(33));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct PatternDatabase<S, C = u32> {
+pub struct PatternDatabase<S: SearchSpace, C = u32> {
     pub(crate) space: S,
+    #[cfg_attr(not(feature = "disk"), expect(dead_code))]
+    pub(crate) origin: Origin<S::State>,
     /// For each rank, which of the `levels` it has.
     pub(crate) entries: Vec<u8>,
     pub(crate) levels: Box<[C; 256]>,
@@ -51,7 +53,7 @@ pub struct PatternDatabase<S, C = u32> {
 impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
     /// `distinct` holds every cost that occurs, in rising order.
     fn build<'s>(
-        space: S,
+        (space, origin): (S, Origin<S::State>),
         distinct: &[C],
         costs: impl Iterator<Item = (&'s S::State, C)>,
         meter: &Meter,
@@ -71,7 +73,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
             let (_, entry) = *last.insert(last.filter(|&(same, _)| same == cost).unwrap_or_else(level_of));
             entries[checked_rank(&space, state, rank_count)? as usize] = entry;
         }
-        Ok(Self { space, entries, levels })
+        Ok(Self { space, origin, entries, levels })
     }
 
     /// The cost from the abstract `state` to a goal. Where more than 256 different costs occur, they
@@ -102,7 +104,12 @@ where
             let (states, sizes) = core.engine.found();
             let depths = (0..).zip(sizes).flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
             let distinct: Vec<u32> = (0..).take(sizes.len()).collect();
-            PatternDatabase::build(job.space.clone(), &distinct, states.iter().zip(depths), job.watch.meter)
+            PatternDatabase::build(
+                (job.space.clone(), job.origin(MOVES)),
+                &distinct,
+                states.iter().zip(depths),
+                job.watch.meter,
+            )
         })
     }
 }
@@ -127,10 +134,11 @@ where
             let (nodes, meter) = (&core.graph.held.nodes.list, job.watch.meter);
             meter.renew(&mut distinct, nodes.len())?;
             distinct.extend(nodes.iter().map(|node| node.cost));
-            distinct.sort_unstable_by_key(|&cost| crate::space::Number::sort_key(cost));
+            distinct.sort_unstable_by_key(|&cost| cost.sort_key());
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.cost));
-            let database = PatternDatabase::build(job.space.clone(), &distinct, costs, meter);
+            let database =
+                PatternDatabase::build((job.space.clone(), job.origin(S::Cost::NAME)), &distinct, costs, meter);
             meter.free(&mut distinct);
             database
         })
@@ -156,7 +164,7 @@ impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<Via> {
     }
 }
 
-impl<S, C> fmt::Debug for PatternDatabase<S, C> {
+impl<S: SearchSpace, C> fmt::Debug for PatternDatabase<S, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PatternDatabase").field("ranks", &self.entries.len()).finish_non_exhaustive()
     }

@@ -1,0 +1,149 @@
+//! Why a search stops early, and the heartbeats that carry that to every process or show one lost.
+
+use std::io::{self, Write};
+use std::net::TcpStream;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use super::Cluster;
+use super::connect::{network_error, read_available};
+use crate::{Error, ErrorKind};
+
+const POLL: Duration = Duration::from_millis(10);
+const LONGEST_CAUSE: usize = 1000;
+
+/// A cause travels as its place in this list. Any other travels as `Failed`.
+const KINDS: [ErrorKind; 13] = {
+    use ErrorKind::*;
+    [
+        Failed,
+        StateLimit,
+        MemoryLimit,
+        TimeLimit,
+        Cancelled,
+        Exhausted,
+        BrokenContract,
+        Io,
+        Damaged,
+        NewerFormat,
+        Mismatch,
+        InUse,
+        Network,
+    ]
+};
+
+/// What the threads of one process share.
+#[derive(Default)]
+pub struct Halt {
+    /// The first cause, and whether a peer reported it.
+    cause: OnceLock<(Error, bool)>,
+    finished: AtomicBool,
+}
+
+impl Halt {
+    pub fn raise(&self, cause: Error) {
+        _ = self.cause.set((cause, false));
+    }
+
+    #[inline]
+    pub fn check(&self) -> Result<(), Error> {
+        self.cause.get().map_or(Ok(()), |(cause, _)| Err(Error::new(cause.kind(), cause.to_string())))
+    }
+
+    /// This process's workers have all ended.
+    pub fn finish(&self) {
+        self.finished.store(true, SeqCst);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.cause.get().is_some() || self.finished.load(SeqCst)
+    }
+
+    pub fn into_cause(self) -> Option<Error> {
+        self.cause.into_inner().map(|(cause, _)| cause)
+    }
+
+    /// The line that ends this process's heartbeats, once there is one.
+    fn last_word(&self, me: &str) -> Option<String> {
+        let Some((cause, is_relayed)) = self.cause.get() else {
+            return self.finished.load(SeqCst).then(|| "done\n".into());
+        };
+        let kind = KINDS.iter().position(|&kind| kind == cause.kind()).unwrap_or(0);
+        let text = if *is_relayed { cause.to_string() } else { format!("{me}: {cause}") };
+        Some(format!("{kind} {}\n", text.replace('\n', " ").chars().take(LONGEST_CAUSE).collect::<String>()))
+    }
+
+    /// Exchanges heartbeats until this process and each peer has had its last word, or is lost. Until
+    /// then the data sockets must stay open, since a peer may still need what is in them.
+    pub fn keep_watch(&self, cluster: &Cluster, sockets: Vec<(usize, TcpStream)>) {
+        let peer = |(index, socket)| Peer {
+            index,
+            socket,
+            heard: Vec::new(),
+            heard_at: Instant::now(),
+            state: State::Working,
+        };
+        let mut peers: Vec<Peer> = sockets.into_iter().map(peer).collect();
+        let (mut said, mut said_at) = (None, Instant::now());
+        loop {
+            for peer in peers.iter_mut().filter(|peer| peer.state != State::Gone) {
+                if let Err(cause) = peer.listen(self, cluster.timeout) {
+                    self.raise(network_error(format!("{} was lost", cluster.name(peer.index)), cause));
+                    peer.state = State::Gone;
+                }
+            }
+            let word = self.last_word(&cluster.name(cluster.process));
+            // Peers may have shorter timeouts than this process.
+            if word != said || said_at.elapsed() > (cluster.timeout / 8).min(10 * POLL) {
+                let line = word.as_deref().filter(|_| word != said).unwrap_or("\n");
+                peers.iter_mut().for_each(|peer| _ = peer.socket.write_all(line.as_bytes()));
+                (said, said_at) = (word, Instant::now());
+            }
+            if said.is_some() && peers.iter().all(|peer| peer.state != State::Working) {
+                return;
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum State {
+    Working,
+    /// It has its answer, and waits for the others.
+    Done,
+    Gone,
+}
+
+struct Peer {
+    index: usize,
+    socket: TcpStream,
+    heard: Vec<u8>,
+    heard_at: Instant,
+    state: State,
+}
+
+impl Peer {
+    fn listen(&mut self, halt: &Halt, timeout: Duration) -> io::Result<()> {
+        let before = self.heard.len();
+        let outcome = read_available(&self.socket, &mut self.heard, 1 << 16);
+        if self.heard.len() > before {
+            self.heard_at = Instant::now();
+        }
+        let whole = self.heard.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        for line in String::from_utf8_lossy(self.heard.drain(..whole).as_slice()).lines() {
+            if let Some((kind, cause)) = line.split_once(' ') {
+                let kind = kind.parse().ok().and_then(|kind: usize| KINDS.get(kind)).unwrap_or(&KINDS[0]);
+                _ = halt.cause.set((Error::new(*kind, cause), true));
+                self.state = State::Gone;
+            } else if line == "done" {
+                self.state = State::Done;
+            }
+        }
+        if self.heard_at.elapsed() > timeout {
+            return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it was silent for {timeout:?}")));
+        }
+        outcome
+    }
+}

@@ -1,0 +1,100 @@
+//! The data socket, as Timely sees it. Timely panics on any I/O error, so it gets none: a broken link
+//! raises the halt, and then looks like one that was closed in good order.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use timely::communication::allocator::zero_copy::stream::Stream;
+use timely::communication::networking::MessageHeader;
+
+use super::connect::network_error;
+use super::halt::Halt;
+
+pub struct Link {
+    socket: TcpStream,
+    peer: String,
+    halt: Arc<Halt>,
+    buffer: Vec<u8>,
+    filled: usize,
+    /// The whole messages in `buffer` that are still to be handed over.
+    whole: Range<usize>,
+    ended: bool,
+}
+
+impl Link {
+    pub fn new(socket: TcpStream, peer: String, halt: Arc<Halt>) -> Self {
+        Self { socket, peer, halt, buffer: Vec::new(), filled: 0, whole: 0..0, ended: false }
+    }
+
+    fn receive(&mut self) -> io::Result<()> {
+        self.buffer.copy_within(self.whole.end..self.filled, 0);
+        (self.filled, self.whole) = (self.filled - self.whole.end, 0..0);
+        self.buffer.resize(self.buffer.len().max(self.filled + (256 << 10)), 0);
+        self.filled += match self.socket.read(&mut self.buffer[self.filled..]) {
+            Ok(0) => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it closed the connection")),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
+            outcome => outcome?,
+        };
+        while !self.ended
+            && let Some(header) = MessageHeader::try_read(&self.buffer[self.whole.end..self.filled])
+        {
+            self.whole.end += header.required_bytes();
+            self.ended = header.length == 0;
+        }
+        Ok(())
+    }
+
+    fn give_up(&self, cause: io::Error) {
+        // The heartbeat socket may be about to bring a better cause.
+        (0..100).take_while(|_| !self.halt.is_over()).for_each(|_| std::thread::sleep(Duration::from_millis(5)));
+        self.halt.raise(network_error(format!("{} was lost", self.peer), cause));
+    }
+}
+
+impl Read for Link {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while self.whole.is_empty() && !self.ended {
+            if let Err(cause) = self.receive() {
+                self.give_up(cause);
+                let farewell =
+                    MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
+                self.buffer.clear();
+                farewell.write_to(&mut self.buffer)?;
+                (self.whole, self.ended) = (0..self.buffer.len(), true);
+            }
+        }
+        let count = (&self.buffer[self.whole.clone()]).read(out)?;
+        self.whole.start += count;
+        Ok(count)
+    }
+}
+
+impl Write for Link {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Err(cause) = self.socket.write_all(bytes) {
+            self.give_up(cause);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Stream for Link {
+    fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self::new(self.socket.try_clone()?, self.peer.clone(), self.halt.clone()))
+    }
+
+    fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {
+        self.socket.set_nonblocking(nonblocking)
+    }
+
+    fn shutdown(&self, how: Shutdown) -> io::Result<()> {
+        self.socket.shutdown(how).or(Ok(()))
+    }
+}

@@ -1,0 +1,125 @@
+//! One worker's end of a Timely dataflow that carries parcels of words between workers.
+//!
+//! All workers go through the same phases, and a phase ends once all its parcels have arrived. A
+//! timestamp is a phase and a round within it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use timely::communication::Allocator;
+use timely::container::CapacityContainerBuilder;
+use timely::dataflow::channels::pact::Exchange;
+use timely::dataflow::operators::{Operator, Probe};
+use timely::dataflow::{InputHandle, ProbeHandle};
+use timely::worker::Worker;
+
+use super::halt::Halt;
+use crate::watch::Alarm;
+use crate::{Error, ErrorKind};
+
+/// A worker may be this many rounds ahead of the slowest, which bounds the data in flight.
+const WINDOW: u64 = 8;
+const ROUND_BITS: u32 = 32;
+
+/// The worker that it is for, its phase, and its words.
+type Parcel = (u64, u64, Vec<u64>);
+
+pub struct Mesh<'a> {
+    input: Option<InputHandle<u64, CapacityContainerBuilder<Vec<Parcel>>>>,
+    probe: ProbeHandle<u64>,
+    inbox: Rc<RefCell<Vec<Parcel>>>,
+    worker: Worker,
+    time: u64,
+    halt: &'a Halt,
+    alarm: Alarm<'a>,
+}
+
+impl<'a> Mesh<'a> {
+    pub fn new(allocator: Allocator, halt: &'a Halt, alarm: Alarm<'a>) -> Self {
+        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, None);
+        let (mut input, probe, inbox) = (InputHandle::new(), ProbeHandle::new(), Rc::<RefCell<Vec<Parcel>>>::default());
+        worker.dataflow::<u64, _, _>(|scope| {
+            let (inbox, to_addressee) = (inbox.clone(), Exchange::new(|parcel: &Parcel| parcel.0));
+            let delivered = input.to_stream(scope).unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
+                to_addressee,
+                "deliver",
+                |_, _| {
+                    move |input, _| input.for_each(|_, parcels: &mut Vec<Parcel>| inbox.borrow_mut().append(parcels))
+                },
+            );
+            delivered.probe_with(&probe);
+        });
+        Self { input: Some(input), probe, inbox, worker, time: 0, halt, alarm }
+    }
+
+    pub fn index(&self) -> usize {
+        self.worker.index()
+    }
+
+    pub fn workers(&self) -> usize {
+        self.worker.peers()
+    }
+
+    pub fn send(&mut self, to: usize, words: Vec<u64>) {
+        let parcel = (to as u64, self.time >> ROUND_BITS, words);
+        self.input.iter_mut().zip([parcel]).for_each(|(input, parcel)| input.send(parcel));
+    }
+
+    /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
+    fn advance(
+        &mut self,
+        next: u64,
+        awaited: u64,
+        mut take: impl FnMut(&[u64]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let phase = std::mem::replace(&mut self.time, next) >> ROUND_BITS;
+        self.input.iter_mut().for_each(|input| input.advance_to(next));
+        let mut patience = Duration::ZERO;
+        loop {
+            // After a halt, a peer's silence could pass for the end of its work.
+            self.halt.check()?;
+            self.alarm.check()?;
+            self.worker.step_or_park(Some(patience));
+            // A quicker worker may be in the next phase already.
+            self.inbox
+                .borrow_mut()
+                .extract_if(.., |parcel| parcel.1 == phase)
+                .try_for_each(|parcel| take(&parcel.2))?;
+            if !self.probe.less_than(&awaited) {
+                return Ok(());
+            }
+            patience = Duration::from_millis(10);
+        }
+    }
+
+    pub fn end_round(&mut self, take: impl FnMut(&[u64]) -> Result<(), Error>) -> Result<(), Error> {
+        let phase_start = self.time >> ROUND_BITS << ROUND_BITS;
+        self.advance(self.time + 1, (self.time + 1).saturating_sub(WINDOW).max(phase_start), take)
+    }
+
+    pub fn end_phase(&mut self, take: impl FnMut(&[u64]) -> Result<(), Error>) -> Result<(), Error> {
+        let next = ((self.time >> ROUND_BITS) + 1) << ROUND_BITS;
+        self.advance(next, next, take)
+    }
+
+    /// A phase in which every worker learns every worker's `words`, in no set order.
+    pub fn gather(&mut self, words: impl IntoIterator<Item = u64>) -> Result<Vec<Vec<u64>>, Error> {
+        let (words, mut all): (Vec<u64>, _) = (words.into_iter().collect(), Vec::new());
+        (0..self.workers()).for_each(|to| self.send(to, words.clone()));
+        self.end_phase(|words| {
+            all.push(words.to_vec());
+            Ok(())
+        })?;
+        if all.len() != self.workers() {
+            return Err(Error::new(ErrorKind::Network, "a worker left before the search had ended"));
+        }
+        Ok(all)
+    }
+
+    /// Runs the dataflow to its end, which slower workers may need in order to get their answer.
+    pub fn close(&mut self) {
+        self.input = None;
+        while self.halt.check().is_ok() && self.worker.step_or_park(Some(Duration::from_millis(10))) {}
+    }
+}

@@ -1,0 +1,143 @@
+//! The life of one process: connect, run the workers, and part in good order whatever happens.
+
+use std::net::{Shutdown, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::thread;
+
+use timely::communication::allocator::ProcessBuilder;
+use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
+use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
+use timely::communication::{Allocator, Hooks};
+
+use super::connect::{connect, network_error};
+use super::halt::Halt;
+use super::link::Link;
+use super::mesh::Mesh;
+use super::search::{Brief, Found};
+use super::{Cluster, OnCluster};
+use crate::bfs::engine::{Answer, Engine};
+use crate::bfs::rules::Rules;
+use crate::bfs::threads::OneThread;
+use crate::disk::expand::Expander;
+use crate::disk::identity::Identity;
+use crate::goal::{Goal, Identifiable};
+use crate::query::{Job, Question};
+use crate::watch::{Alarm, Watch};
+use crate::{Error, ErrorKind, Packed, Stats};
+
+/// Changes whenever peers of different releases could misunderstand each other.
+const PROTOCOL: u32 = 1;
+const MOST_WORKERS: usize = 1024;
+
+impl<S, G, P> Engine<S, OneThread, G, P> for OnCluster
+where
+    S: Packed<State: Sync> + Sync,
+    G: Goal<S> + Identifiable + Sync,
+    P: FnMut(&Stats),
+{
+    fn search(
+        &mut self,
+        rules: &Rules<S>,
+        _: &OneThread,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Answer<S::State>, Error> {
+        let (cluster, space, alarm) = (&self.0, job.space, job.watch.alarm);
+        // An earlier call has dropped all that it took.
+        job.watch.meter.give_back(u64::MAX);
+        let identity =
+            Identity::of_search(rules, job).and("processes", cluster.process_count()).and("workers", cluster.workers);
+        let terms = identity
+            .and("within", job.within)
+            .and("checkpoints", cluster.checkpoints.is_some())
+            .and("protocol", PROTOCOL);
+        let brief = Brief {
+            expander: Expander { rules, space, meter: job.watch.meter, alarm },
+            starts: job.starts,
+            goal: job.goal,
+            within: job.within,
+            wants_path: job.question == Question::Path,
+            most_states: job.watch.most_states,
+            checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
+        };
+        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.watch));
+        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Watch<'_, P>>);
+        Ok(match run(cluster, &terms, alarm, lead, follow)? {
+            Found::Layers(sizes) => Answer::no_goal(sizes),
+            Found::Goal(depth, trail) => {
+                Answer::goal(depth, trail.into_iter().map(|code| space.unpack(code)).collect())
+            }
+        })
+    }
+}
+
+/// Runs `lead` on this thread and `follow` on the other workers, and returns what `lead` found.
+fn run<R: Send>(
+    cluster: &Cluster,
+    terms: &Identity,
+    alarm: Alarm<'_>,
+    lead: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
+    follow: impl Fn(&mut Mesh<'_>) -> Result<R, Error> + Sync,
+) -> Result<R, Error> {
+    let (process, count, workers) = (cluster.process, cluster.process_count(), cluster.workers);
+    if process >= count {
+        let message = format!("there is no process {process}: this cluster's go from 0 to {}", count - 1);
+        return Err(Error::new(ErrorKind::Network, message));
+    } else if workers > MOST_WORKERS {
+        let message = format!("a process has at most {MOST_WORKERS} workers, not {workers}");
+        return Err(Error::new(ErrorKind::Exhausted, message));
+    }
+    let set_up = |cause| network_error("could not set up the cluster".into(), cause);
+    let halt = Arc::new(Halt::default());
+    let (mut links, mut data, mut control) = (Vec::new(), Vec::<TcpStream>::new(), Vec::new());
+    for (peer, pair) in connect(cluster, terms, alarm)?.into_iter().enumerate() {
+        let link = |[socket, heartbeats]: [TcpStream; 2]| {
+            data.push(socket.try_clone()?);
+            control.push((peer, heartbeats));
+            Ok(Link::new(socket, cluster.name(peer), halt.clone()))
+        };
+        links.push(pair.map(link).transpose().map_err(set_up)?);
+    }
+    let hooks = Hooks::default();
+    let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
+    let (mut builders, network) =
+        initialize_networking_from_sockets(local, links, process, workers, hooks).map_err(set_up)?;
+
+    let outcomes = thread::scope(|scope| {
+        let (halt, follow) = (&*halt, &follow);
+        if !control.is_empty() {
+            scope.spawn(|| halt.keep_watch(cluster, control));
+        }
+        let spawn = |builder| scope.spawn(move || work(builder, halt, alarm, follow));
+        let followers: Vec<_> = builders.drain(1..).map(spawn).collect();
+        let mut outcomes = vec![work(builders.remove(0), halt, alarm, lead)];
+        outcomes.extend(followers.into_iter().map(|follower| follower.join().and_then(|outcome| outcome)));
+        halt.finish();
+        outcomes
+    });
+    // That ends Timely's threads, which may be stuck on a lost peer.
+    data.iter().for_each(|socket| _ = socket.shutdown(Shutdown::Both));
+    drop(network);
+
+    let answers = outcomes.into_iter().collect::<Result<Vec<_>, _>>().unwrap_or_else(|panic| resume_unwind(panic));
+    let cause = || Arc::into_inner(halt).and_then(Halt::into_cause);
+    let answer = answers.into_iter().next().flatten();
+    answer.ok_or_else(|| cause().unwrap_or_else(|| Error::new(ErrorKind::Network, "the cluster stopped")))
+}
+
+/// One worker. An error goes to `halt`. A panic is caught while the mesh is still whole, since
+/// unwinding through Timely would make its other threads panic too.
+fn work<R>(
+    builder: TcpBuilder,
+    halt: &Halt,
+    alarm: Alarm<'_>,
+    search: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
+) -> thread::Result<Option<R>> {
+    let mut mesh = Mesh::new(Allocator::Tcp(builder.build()), halt, alarm);
+    let outcome = catch_unwind(AssertUnwindSafe(|| search(&mut mesh).map_err(|error| halt.raise(error)).ok()));
+    if outcome.is_err() {
+        halt.raise(Error::new(ErrorKind::Failed, "a worker panicked"));
+    }
+    mesh.close();
+    outcome
+}

@@ -1,0 +1,128 @@
+//! A search's directory: its lock, its files of codes, and the manifest that says which count.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::codes::{CodeReader, CodeWriter};
+use super::file::{Reader, Writer, attempt, damaged, publish, sync_entry};
+use super::identity::Identity;
+use crate::{Code, Error, ErrorKind};
+
+/// A file of codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// The states at this depth.
+    Layer(usize),
+    /// The states at this depth or less.
+    Seen(usize),
+    /// Successors that wait to be merged.
+    Run(usize),
+}
+
+impl Name {
+    fn stem(self) -> String {
+        match self {
+            Self::Layer(depth) => format!("layer-{depth}"),
+            Self::Seen(depth) => format!("seen-{depth}"),
+            Self::Run(number) => format!("run-{number}"),
+        }
+    }
+
+    fn parse(file_name: &str) -> Option<Self> {
+        let stem = file_name.strip_suffix(".statesearch")?;
+        let number = stem.split_once('-')?.1.parse().ok()?;
+        [Self::Layer(number), Self::Seen(number), Self::Run(number)].into_iter().find(|name| name.stem() == stem)
+    }
+}
+
+pub struct Directory {
+    path: PathBuf,
+    identity: Identity,
+    /// The system releases the lock when the process ends, however it ends.
+    lock: File,
+}
+
+impl Directory {
+    /// Also gives the sizes of the layers that are finished.
+    pub fn open(path: &Path, identity: Identity) -> Result<(Self, Vec<u64>), Error> {
+        attempt("create the directory", path, || fs::create_dir_all(path))?;
+        let lock_path = path.join("lock.statesearch");
+        let lock = attempt("create", &lock_path, || File::options().append(true).create(true).open(&lock_path))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::new(ErrorKind::InUse, format!("{} is in use by another search", path.display())));
+            }
+            locked => attempt("lock", &lock_path, || Ok(locked?))?,
+        }
+        let (directory, mut sizes) = (Self { path: path.into(), identity, lock }, Vec::new());
+        let (manifest, identity) = directory.file("manifest");
+        if attempt("look for", &manifest, || manifest.try_exists())? {
+            Reader::open(manifest, &identity)?.values(None, |_, size| sizes.push(u64::from_le_bytes(size)))?;
+        } else if directory.names()?.is_empty() {
+            sync_entry(path)?;
+            directory.publish(&[])?;
+        } else {
+            return Err(damaged(&manifest, "is missing, so the layers beside it cannot be trusted"));
+        }
+        Ok((directory, sizes))
+    }
+
+    fn file(&self, stem: &str) -> (PathBuf, Identity) {
+        (self.path.join(format!("{stem}.statesearch")), self.identity.and("file", stem))
+    }
+
+    fn names(&self) -> Result<Vec<Name>, Error> {
+        let name = |entry: fs::DirEntry| Name::parse(entry.file_name().to_str()?);
+        let list = || fs::read_dir(&self.path)?.filter_map(|entry| entry.map(name).transpose()).collect();
+        attempt("list", &self.path, list)
+    }
+
+    /// Makes these layers the checkpoint. Their files must be durable already.
+    pub fn publish(&self, sizes: &[u64]) -> Result<(), Error> {
+        let ((draft, _), (manifest, identity)) = (self.file("draft"), self.file("manifest"));
+        publish(&draft, &manifest, &identity, |out| out.values(sizes.iter().map(|size| size.to_le_bytes())))
+    }
+
+    pub fn create<C: Code>(&self, name: Name) -> Result<CodeWriter<C>, Error> {
+        let (path, identity) = self.file(&name.stem());
+        Writer::create(path, &identity).map(CodeWriter::new)
+    }
+
+    fn frames(&self, name: Name) -> Result<Reader, Error> {
+        let (path, identity) = self.file(&name.stem());
+        if let Ok(false) = path.try_exists() {
+            return Err(damaged(&path, "is missing"));
+        }
+        Reader::open(path, &identity)
+    }
+
+    pub fn read<C: Code>(&self, name: Name) -> Result<CodeReader<C>, Error> {
+        self.frames(name).map(CodeReader::new)
+    }
+
+    /// Tests a whole file against its checksums. `check` may stop that.
+    pub fn verify(&self, name: Name, mut check: impl FnMut() -> Result<(), Error>) -> Result<(), Error> {
+        let mut frames = self.frames(name)?;
+        while frames.frame()?.is_some() {
+            check()?;
+        }
+        Ok(())
+    }
+
+    pub fn remove(&self, name: Name) -> Result<(), Error> {
+        let (path, _) = self.file(&name.stem());
+        attempt("remove", &path, || fs::remove_file(&path))
+    }
+
+    /// Removes the files of codes that `keep` does not accept, and no other file.
+    pub fn retain(&self, keep: impl Fn(Name) -> bool) -> Result<(), Error> {
+        self.names()?.into_iter().filter(|&name| !keep(name)).try_for_each(|name| self.remove(name))
+    }
+}
+
+impl Drop for Directory {
+    // Closing alone would leave the lock with a child process that another thread is just starting.
+    fn drop(&mut self) {
+        _ = self.lock.unlock();
+    }
+}

@@ -1,0 +1,93 @@
+//! Moves between states that are held as codes. The cluster uses these too.
+
+use crate::bfs::rules::Rules;
+use crate::store::{Batch, Meter};
+use crate::watch::Alarm;
+use crate::{Error, Packed};
+
+/// What one thread needs to expand codes.
+pub struct Expander<'a, S: Packed> {
+    pub rules: &'a Rules<S>,
+    pub space: &'a S,
+    pub meter: &'a Meter,
+    pub alarm: Alarm<'a>,
+}
+
+impl<S: Packed> Expander<'_, S> {
+    /// The code that the search keeps for `state`.
+    pub fn code_for(&self, state: &S::State) -> S::Code {
+        self.space.pack(&self.rules.kept_for(self.space, state))
+    }
+
+    fn with_batch<R>(&self, work: impl FnOnce(&mut Batch<S::State>) -> R) -> R {
+        let mut batch = Batch::default();
+        let result = work(&mut batch);
+        self.meter.give_back(batch.bytes());
+        result
+    }
+
+    /// Shows `each` a few of `codes` and their successors at a time, while it returns `true`.
+    #[inline]
+    pub fn expand(
+        &self,
+        codes: &[S::Code],
+        mut each: impl FnMut(&[S::Code], &Batch<S::State>) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let mut states = Vec::new();
+        self.with_batch(|batch| {
+            for codes in codes.chunks(64) {
+                self.alarm.check()?;
+                states.clear();
+                states.extend(codes.iter().map(|&code| self.space.unpack(code)));
+                let mut done = 0;
+                while done < codes.len() {
+                    let count = (self.rules.expand)(self.space, &states[done..], batch, self.meter)?;
+                    if !each(&codes[done..done + count], batch)? {
+                        return Ok(());
+                    }
+                    done += count;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn spot_check(&self, depth: usize, codes: &[S::Code]) -> Result<(), Error> {
+        let unpack = |&code: &S::Code| self.space.unpack(code);
+        self.with_batch(|batch| self.rules.spot_check(self.space, depth, codes, unpack, batch, self.meter))
+    }
+
+    /// The least of `codes` that has a move to `child`.
+    pub fn parent_among(&self, codes: &[S::Code], child: S::Code) -> Result<Option<S::Code>, Error> {
+        let mut least = None;
+        if self.rules.undirected {
+            self.expand(&[child], |_, batch| {
+                let mut neighbours: Vec<_> = batch.states().map(|state| self.space.pack(state)).collect();
+                neighbours.sort_unstable();
+                least = codes.iter().filter(|code| neighbours.binary_search(code).is_ok()).min().copied();
+                Ok(true)
+            })?;
+        } else {
+            let child = self.space.unpack(child);
+            self.expand(codes, |sources, batch| {
+                let moves_there = batch.candidates().iter().filter(|candidate| candidate.state == child);
+                least = moves_there.map(|candidate| sources[candidate.parent as usize]).chain(least).min();
+                Ok(true)
+            })?;
+        }
+        Ok(least)
+    }
+
+    /// The codes of a path to `goal`, whose depth is `depth`. `parent(depth, child)` finds each.
+    pub fn trail(
+        &self,
+        (goal, depth): (S::Code, usize),
+        mut parent: impl FnMut(usize, S::Code) -> Result<Option<S::Code>, Error>,
+    ) -> Result<Vec<S::Code>, Error> {
+        let mut trail = vec![goal; depth + 1];
+        for depth in (0..depth).rev() {
+            trail[depth] = parent(depth, trail[depth + 1])?.ok_or_else(|| crate::path::vanished(depth))?;
+        }
+        Ok(trail)
+    }
+}

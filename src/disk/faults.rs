@@ -1,0 +1,77 @@
+//! Fails each file operation of a small search in turn, as a full or broken disk would.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::io;
+
+use crate::spaces::Hanoi;
+use crate::{Bfs, Error, ErrorKind};
+
+thread_local! {
+    /// How many more operations succeed. All later ones fail.
+    static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
+    static FAILED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn inject(verb: &str) -> io::Result<()> {
+    if LEFT.get() == Some(0) {
+        FAILED.with_borrow_mut(|verbs| verbs.push(verb.into()));
+        return Err(io::ErrorKind::StorageFull.into());
+    }
+    LEFT.set(LEFT.get().map(|left| left - 1));
+    Ok(())
+}
+
+/// Returns the kinds of operation that were failed.
+fn fail_each_operation(search: impl Fn(&std::path::Path) -> Result<usize, Error>, right: usize) -> BTreeSet<String> {
+    let mut verbs = BTreeSet::new();
+    for allowed in 0.. {
+        let directory = tempfile::tempdir().unwrap();
+        LEFT.set(Some(allowed));
+        let broken = search(directory.path());
+        LEFT.set(None);
+        assert_eq!(search(directory.path()).unwrap(), right, "resumed after {allowed} operations");
+        match broken {
+            Ok(answer) => {
+                assert_eq!(answer, right);
+                break;
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Io, "{error}"),
+        }
+        verbs.extend(FAILED.take().into_iter().next());
+    }
+    FAILED.take();
+    verbs
+}
+
+#[test]
+fn a_fault_at_any_operation_is_an_error_and_then_a_right_resume() {
+    let hanoi = Hanoi::new(2).unwrap();
+    let (bfs, start) = (|| Bfs::new(hanoi), hanoi.all_on(0));
+    let layers =
+        |dir: &std::path::Path| Ok(bfs().undirected().on_disk(dir).start(start).layers()?.iter().sum::<u64>() as usize);
+    let path = |dir: &std::path::Path| Ok(bfs().on_disk(dir).start(start).shortest_path()?.unwrap().moves());
+    for verbs in [fail_each_operation(layers, 4 * 4), fail_each_operation(path, 3)] {
+        for verb in ["create", "write", "sync", "rename a draft to", "remove", "read"] {
+            assert!(verbs.contains(verb), "no {verb} among {verbs:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_while_saving_leaves_the_old_table() {
+    let (hanoi, directory) = (Hanoi::new(3).unwrap(), tempfile::tempdir().unwrap());
+    let (mut bfs, file) = (Bfs::new(hanoi).bit_table(), directory.path().join("table"));
+    let table = bfs.start(hanoi.all_on(3)).distance_table().unwrap();
+    table.save(&file).unwrap();
+    let failures = (0..).take_while(|&allowed| {
+        LEFT.set(Some(allowed));
+        let saved = table.save(&file);
+        LEFT.set(None);
+        let loaded = bfs.start(hanoi.all_on(3)).load_distance_table(&file).unwrap();
+        assert_eq!(loaded.distance(&hanoi.all_on(0)).unwrap(), Some(5));
+        assert_eq!(directory.path().read_dir().unwrap().count(), 1);
+        saved.is_err()
+    });
+    assert!(failures.count() > 5);
+}

@@ -1,0 +1,201 @@
+//! The frame of every stored file: a version, an identity and chained checksums. All file I/O is
+//! here. docs/disk-format.md is the specification.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::identity::Identity;
+use crate::{Error, ErrorKind};
+
+const MAGIC: &[u8; 12] = b"statesearch\n";
+const VERSION: u32 = 1;
+pub const LONGEST_FRAME: usize = 1 << 20;
+
+/// Does one operation on `path`, and names both if it fails.
+pub fn attempt<T>(verb: &str, path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T, Error> {
+    #[cfg(test)]
+    let operation = || super::faults::inject(verb).and_then(|()| operation());
+    operation().map_err(|error| {
+        Error::new(ErrorKind::Io, format!("could not {verb} {}: {error}", path.display())).with_source(error)
+    })
+}
+
+pub fn damaged(path: &Path, fault: &str) -> Error {
+    Error::new(ErrorKind::Damaged, format!("{} {fault}", path.display()))
+}
+
+/// Each checksum continues the one before, so frames cannot be dropped, repeated or swapped.
+fn checksum(previous: u32, payload: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(previous);
+    hasher.update(&(payload.len() as u32).to_le_bytes());
+    hasher.update(payload);
+    hasher.finalize()
+}
+
+pub struct Writer {
+    file: BufWriter<File>,
+    path: PathBuf,
+    checksum: u32,
+}
+
+impl Writer {
+    pub fn create(path: PathBuf, identity: &Identity) -> Result<Self, Error> {
+        let file = BufWriter::new(attempt("create", &path, || File::create(&path))?);
+        let mut writer = Self { file, path, checksum: 0 };
+        writer.write([MAGIC, &VERSION.to_le_bytes()])?;
+        writer.frame(identity.text().as_bytes())?;
+        Ok(writer)
+    }
+
+    fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<(), Error> {
+        attempt("write", &self.path, || parts.iter().try_for_each(|part| self.file.write_all(part)))
+    }
+
+    /// An empty frame ends the file.
+    pub fn frame(&mut self, payload: &[u8]) -> Result<(), Error> {
+        self.checksum = checksum(self.checksum, payload);
+        self.write([&(payload.len() as u32).to_le_bytes(), &self.checksum.to_le_bytes(), payload])
+    }
+
+    /// Ends the file. If it is `durable`, a power cut can no longer lose it.
+    pub fn finish(mut self, durable: bool) -> Result<(), Error> {
+        self.frame(&[])?;
+        attempt("write", &self.path, || self.file.flush())?;
+        if durable {
+            attempt("sync", &self.path, || self.file.get_ref().sync_all())?;
+            sync_entry(&self.path)?;
+        }
+        Ok(())
+    }
+}
+
+/// Makes the name of `path` durable. Only Unix lets a directory be opened for that.
+pub fn sync_entry(path: &Path) -> Result<(), Error> {
+    let directory = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new("."));
+    attempt("sync", directory, || if cfg!(unix) { File::open(directory)?.sync_all() } else { Ok(()) })
+}
+
+/// Writes `draft` and renames it, so that `path` is at all times either the old file or the new.
+pub fn publish(
+    draft: &Path,
+    path: &Path,
+    identity: &Identity,
+    fill: impl FnOnce(&mut Writer) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let write = || {
+        let mut writer = Writer::create(draft.into(), identity)?;
+        fill(&mut writer)?;
+        writer.finish(true)?;
+        attempt("rename a draft to", path, || fs::rename(draft, path))
+    };
+    write().inspect_err(|_| _ = fs::remove_file(draft))?;
+    sync_entry(path)
+}
+
+/// Hands out only what has passed its checksum.
+pub struct Reader {
+    file: BufReader<File>,
+    path: PathBuf,
+    checksum: u32,
+    payload: Vec<u8>,
+    ended: bool,
+}
+
+impl Reader {
+    pub fn open(path: PathBuf, identity: &Identity) -> Result<Self, Error> {
+        let file = BufReader::new(attempt("open", &path, || File::open(&path))?);
+        let mut reader = Self { file, path, checksum: 0, payload: Vec::new(), ended: false };
+        if !MAGIC.starts_with(reader.read_up_to(MAGIC.len())?) {
+            return Err(damaged(&reader.path, "is not a file of statesearch, or has been altered"));
+        }
+        match reader.number()? {
+            VERSION => {}
+            0 => return Err(reader.altered()),
+            newer => {
+                let path = reader.path.display();
+                let message = format!("{path} has format version {newer}, but this release reads up to {VERSION}");
+                return Err(Error::new(ErrorKind::NewerFormat, message));
+            }
+        }
+        let stored = String::from_utf8_lossy(reader.frame()?.unwrap_or_default()).into_owned();
+        identity.require(&stored, reader.path.display())?;
+        Ok(reader)
+    }
+
+    fn read_up_to(&mut self, len: usize) -> Result<&[u8], Error> {
+        self.payload.clear();
+        self.payload.reserve_exact(len);
+        attempt("read", &self.path, || self.file.by_ref().take(len as u64).read_to_end(&mut self.payload))?;
+        Ok(&self.payload)
+    }
+
+    fn number(&mut self) -> Result<u32, Error> {
+        self.read_up_to(4)?.try_into().map(u32::from_le_bytes).map_err(|_| damaged(&self.path, "is truncated"))
+    }
+
+    pub fn altered(&self) -> Error {
+        damaged(&self.path, "has been altered: it does not match its checksums or its format")
+    }
+
+    /// The next frame, or `None` at the end.
+    pub fn frame(&mut self) -> Result<Option<&[u8]>, Error> {
+        if self.ended {
+            return Ok(None);
+        }
+        let (len, expected) = (self.number()? as usize, self.number()?);
+        if len > LONGEST_FRAME {
+            return Err(self.altered());
+        }
+        if self.read_up_to(len)?.len() < len {
+            return Err(damaged(&self.path, "is truncated"));
+        }
+        self.checksum = checksum(self.checksum, &self.payload);
+        self.ended = len == 0;
+        if self.checksum != expected || self.ended && !self.read_up_to(1)?.is_empty() {
+            return Err(self.altered());
+        }
+        Ok(Some(&self.payload[..]).filter(|_| len > 0))
+    }
+}
+
+/// The body of a file that is a list of values of `N` bytes each.
+impl Writer {
+    pub fn values<const N: usize>(&mut self, values: impl IntoIterator<Item = [u8; N]>) -> Result<(), Error> {
+        let (mut values, mut frame) = (values.into_iter(), Vec::new());
+        loop {
+            frame.clear();
+            frame.extend(values.by_ref().take((64 << 10) / N));
+            if frame.is_empty() {
+                return Ok(());
+            }
+            self.frame(frame.as_flattened())?;
+        }
+    }
+}
+
+impl Reader {
+    /// Gives `take` the next `count` values, or all that are left, each with its position.
+    pub fn values<const N: usize>(
+        &mut self,
+        count: Option<usize>,
+        mut take: impl FnMut(usize, [u8; N]),
+    ) -> Result<(), Error> {
+        let mut at = 0;
+        while Some(at) != count {
+            match self.frame()?.map(<[u8]>::as_chunks) {
+                Some((values, [])) if count.is_none_or(|count| at + values.len() <= count) => {
+                    (at..).zip(values).for_each(|(at, &value)| take(at, value));
+                    at += values.len();
+                }
+                None if count.is_none() => break,
+                _ => return Err(self.altered()),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.frame()?.is_none() { Ok(()) } else { Err(self.altered()) }
+    }
+}

@@ -1,0 +1,143 @@
+//! An external sort that drops duplicates: sorted runs are spilled to files, and then merged.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::codes::{CodeReader, CodeWriter};
+use super::directory::{Directory, Name};
+use crate::store::Meter;
+use crate::store::bitset::ones;
+use crate::{Code, Error};
+
+/// Sorts `codes` and drops duplicates. Numbers that lie close together need no comparisons: they go
+/// through `bitmap`, if its capacity spans them.
+fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
+    let numbers = codes.iter().filter_map(|code| code.as_number());
+    let (least, most) = numbers.fold((u64::MAX, 0), |(least, most), number| (least.min(number), most.max(number)));
+    match most.checked_sub(least).map(|span| span / 64 + 1) {
+        Some(words) if words <= bitmap.capacity().min(4 * codes.len()) as u64 => {
+            bitmap.clear();
+            bitmap.resize(words as usize, 0);
+            for offset in codes.drain(..).filter_map(|code| Some(code.as_number()? - least)) {
+                bitmap[(offset / 64) as usize] |= 1 << (offset % 64);
+            }
+            for (at, &word) in (0u64..).zip(&*bitmap) {
+                ones(word).for_each(|bit| codes.push(C::from_words(&[least + 64 * at + u64::from(bit)])));
+            }
+        }
+        _ => {
+            codes.sort_unstable();
+            codes.dedup();
+        }
+    }
+}
+
+/// The run files of the layer being found, which are numbered as they are made.
+pub struct Runs<'d> {
+    directory: &'d Directory,
+    count: AtomicUsize,
+}
+
+/// One thread's codes on their way to a run.
+pub struct Sorter<C> {
+    codes: Vec<C>,
+    bitmap: Vec<u64>,
+}
+
+impl<C: Code> Sorter<C> {
+    pub fn new(bytes: u64, meter: &Meter) -> Result<Self, Error> {
+        let (mut codes, mut bitmap) = (Vec::new(), Vec::new());
+        let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+        let for_bitmap = if C::LOWEST.as_number().is_some() { bytes / 4 } else { 0 };
+        meter.renew(&mut bitmap, for_bitmap / 8)?;
+        meter.renew(&mut codes, ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1))?;
+        Ok(Self { codes, bitmap })
+    }
+
+    pub fn room(&self) -> usize {
+        self.codes.capacity() - self.codes.len()
+    }
+
+    #[inline]
+    pub fn extend(&mut self, mut codes: impl ExactSizeIterator<Item = C>, runs: &Runs<'_>) -> Result<(), Error> {
+        while codes.len() > self.room() {
+            self.codes.extend(codes.by_ref().take(self.room()));
+            self.spill(runs)?;
+        }
+        self.codes.extend(codes);
+        Ok(())
+    }
+
+    pub fn spill(&mut self, runs: &Runs<'_>) -> Result<(), Error> {
+        if !self.codes.is_empty() {
+            sort_distinct(&mut self.codes, &mut self.bitmap);
+            let mut run = runs.create()?;
+            run.write(&self.codes)?;
+            run.finish(false)?;
+            self.codes.clear();
+        }
+        Ok(())
+    }
+
+    /// Writes the codes that are in any of `sources` and none of `known`. The sorter must be empty.
+    pub fn merge(
+        &mut self,
+        directory: &Directory,
+        (sources, known): (&[Name], &[Name]),
+        out: &mut CodeWriter<C>,
+        mut check: impl FnMut() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let open = |names: &[Name]| names.iter().map(|&name| directory.read(name)).collect::<Result<Vec<_>, _>>();
+        let (mut sources, mut known): (Vec<CodeReader<C>>, _) = (open(sources)?, open(known)?);
+        let mut codes = Vec::with_capacity(sources.len() * 2 * super::codes::block_len::<C>());
+        loop {
+            check()?;
+            // Every code up to the least of the last ones in view is in view.
+            let mut horizon = None;
+            for source in &mut sources {
+                horizon = source.peek()?.last().copied().into_iter().chain(horizon).min();
+            }
+            let Some(horizon) = horizon else { return Ok(()) };
+            codes.clear();
+            for source in &mut sources {
+                let view = source.peek()?;
+                let count = view.partition_point(|&code| code <= horizon);
+                codes.extend_from_slice(&view[..count]);
+                source.skip(count);
+            }
+            if sources.len() > 1 {
+                sort_distinct(&mut codes, &mut self.bitmap);
+            }
+            known.iter_mut().try_for_each(|known| known.subtract_from(&mut codes))?;
+            out.write(&codes)?;
+        }
+    }
+}
+
+impl<'d> Runs<'d> {
+    pub fn new(directory: &'d Directory) -> Self {
+        Self { directory, count: AtomicUsize::new(0) }
+    }
+
+    fn create<C: Code>(&self) -> Result<CodeWriter<C>, Error> {
+        self.directory.create(Name::Run(self.count.fetch_add(1, Relaxed)))
+    }
+
+    /// Merges the oldest runs until at most `most` are left, and names those.
+    pub fn reduce<C: Code>(
+        self,
+        most: usize,
+        sorter: &mut Sorter<C>,
+        mut check: impl FnMut() -> Result<(), Error>,
+    ) -> Result<Vec<Name>, Error> {
+        let mut first = 0;
+        while let excess @ 1.. = (self.count.load(Relaxed) - first).saturating_sub(most) {
+            let (oldest, mut run): (Vec<_>, _) =
+                ((first..).take(most.min(excess + 1)).map(Name::Run).collect(), self.create()?);
+            sorter.merge(self.directory, (&oldest, &[]), &mut run, &mut check)?;
+            run.finish(false)?;
+            first += oldest.len();
+            oldest.into_iter().try_for_each(|name| self.directory.remove(name))?;
+        }
+        Ok((first..self.count.into_inner()).map(Name::Run).collect())
+    }
+}

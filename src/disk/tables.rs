@@ -1,0 +1,144 @@
+//! Saving and loading distance tables and pattern databases.
+
+use std::path::{Path, PathBuf};
+
+use super::file::{Reader, Writer, publish};
+use super::identity::Identity;
+use crate::bfs::engine::EveryState;
+use crate::bfs::{BitTable, InMemory};
+use crate::goal::SpaceGoal;
+use crate::query::{Job, MOVES, Origin, Question};
+use crate::store::bitset::Bitset;
+use crate::{Bfs, Cost, Dijkstra, DistanceTable, Error, Packed, PatternDatabase, Query, Ranked, Stats, Weighted};
+
+impl<T> Origin<T> {
+    fn identity<S: Ranked<State = T> + Packed>(&self, space: &S, table: &str) -> Identity {
+        let within = if self.within == usize::MAX { "any".into() } else { self.within.to_string() };
+        let identity = Identity::new(space, &self.starts, format!("{table} of {}", self.unit));
+        identity.and("within", within).and("ranks", space.rank_count())
+    }
+}
+
+fn save(path: &Path, identity: &Identity, fill: impl FnOnce(&mut Writer) -> Result<(), Error>) -> Result<(), Error> {
+    let mut draft = PathBuf::from(path).into_os_string();
+    draft.push(format!(".{}.draft", std::process::id()));
+    publish(draft.as_ref(), path, identity, fill)
+}
+
+impl<S: Ranked + Packed> DistanceTable<S> {
+    /// Writes the table to `path`, for [`load_distance_table`](Query::load_distance_table). An earlier
+    /// file there is replaced whole or not at all.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        save(path.as_ref(), &self.origin.identity(&self.space, "distance table"), |out| {
+            out.values([(self.layer_count as u64).to_le_bytes()])?;
+            out.values((0..self.residues.word_count()).map(|at| self.residues.word(at).to_le_bytes()))
+        })
+    }
+}
+
+/// Saved distance tables.
+impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState>, G, P> {
+    /// Reads the table that [`distance_table`](Query::distance_table) would build.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Hanoi;
+    ///
+    /// let (hanoi, directory) = (Hanoi::new(3)?, tempfile::tempdir()?);
+    /// let file = directory.path().join("hanoi.table");
+    /// let mut bfs = Bfs::new(hanoi).bit_table();
+    /// bfs.start(hanoi.all_on(3)).distance_table()?.save(&file)?;
+    ///
+    /// let table = bfs.start(hanoi.all_on(3)).load_distance_table(&file)?;
+    /// assert_eq!(table.distance(&hanoi.all_on(0))?, Some(5));
+    /// assert!(bfs.start(hanoi.all_on(1)).load_distance_table(&file).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is of a newer format, was built by another query, or
+    /// does not fit in the memory limit.
+    pub fn load_distance_table(&mut self, path: impl AsRef<Path>) -> Result<DistanceTable<S>, Error> {
+        self.ask(Question::Load, |_, job| {
+            let (space, origin) = (job.space.clone(), job.origin(MOVES));
+            let mut file = Reader::open(path.as_ref().into(), &origin.identity(&space, "distance table"))?;
+            let (residues, mut layer_count) = (Bitset::new(space.rank_count().saturating_mul(2), job.watch.meter)?, 0);
+            file.values(Some(1), |_, count| layer_count = u64::from_le_bytes(count) as usize)?;
+            file.values(Some(residues.word_count()), |at, word| residues.set_word(at, u64::from_le_bytes(word)))?;
+            file.finish().map(|()| DistanceTable { space, origin, residues, layer_count })
+        })
+    }
+}
+
+impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
+    /// Writes the database to `path`, for the `load_pattern_database` of the query that built it. An
+    /// earlier file there is replaced whole or not at all.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Hanoi;
+    ///
+    /// let (hanoi, directory) = (Hanoi::new(3)?, tempfile::tempdir()?);
+    /// let file = directory.path().join("hanoi.patterns");
+    /// let mut bfs = Bfs::new(hanoi).dense();
+    /// bfs.start(hanoi.all_on(3)).pattern_database()?.save(&file)?;
+    ///
+    /// let database = bfs.start(hanoi.all_on(3)).load_pattern_database(&file)?;
+    /// assert_eq!(database.estimate(&hanoi.all_on(0)), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        save(path.as_ref(), &self.origin.identity(&self.space, "pattern database"), |out| {
+            out.values(self.levels.iter().map(|level| level.to_stored().to_le_bytes()))?;
+            out.values(self.entries.iter().map(|&entry| [entry]))
+        })
+    }
+
+    fn load<G, P>(path: &Path, job: &Job<'_, '_, S, G, P>, unit: &'static str) -> Result<Self, Error>
+    where
+        S: Clone,
+    {
+        let (space, origin) = (job.space.clone(), job.origin(unit));
+        let mut file = Reader::open(path.into(), &origin.identity(&space, "pattern database"))?;
+        let (mut levels, mut entries) = (Box::new([C::NOTHING; 256]), Vec::new());
+        let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
+        job.watch.meter.renew(&mut entries, len)?;
+        file.values(Some(levels.len()), |at, level| levels[at] = C::from_stored(u128::from_le_bytes(level)))?;
+        file.values(Some(len), |_, [entry]| entries.push(entry))?;
+        file.finish().map(|()| Self { space, origin, entries, levels })
+    }
+}
+
+/// Saved pattern databases that count moves.
+impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, SpaceGoal, P>
+where
+    S: Ranked + Packed + Clone,
+    P: FnMut(&Stats),
+{
+    /// Reads the database that `pattern_database` would build: see [`PatternDatabase::save`].
+    ///
+    /// # Errors
+    /// As [`load_distance_table`](Query::load_distance_table).
+    pub fn load_pattern_database(&mut self, path: impl AsRef<Path>) -> Result<PatternDatabase<S>, Error> {
+        self.ask(Question::Load, |_, job| PatternDatabase::load(path.as_ref(), &job, MOVES))
+    }
+}
+
+/// Saved pattern databases that add up costs.
+impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H>, SpaceGoal, P> {
+    /// Reads the database that `pattern_database` would build: see [`PatternDatabase::save`].
+    ///
+    /// # Errors
+    /// As [`load_distance_table`](Query::load_distance_table).
+    pub fn load_pattern_database(&mut self, path: impl AsRef<Path>) -> Result<PatternDatabase<S, S::Cost>, Error> {
+        self.ask(Question::Load, |_, job| {
+            PatternDatabase::load(path.as_ref(), &job, <S::Cost as crate::space::Number>::NAME)
+        })
+    }
+}

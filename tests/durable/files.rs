@@ -1,0 +1,161 @@
+//! Stored files: those of every format version stay readable, and no damage goes unnoticed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use statesearch::spaces::{Hanoi, Maze, Pancakes, Pieces, Tiles};
+use statesearch::{Bfs, Cluster, Dijkstra, Error, ErrorKind, Limits, Packed};
+use tempfile::{TempDir, tempdir};
+
+use crate::disk::file_names;
+use crate::models::{assert_error, coded_wheel, reference, wheel};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        file_names(from).iter().for_each(|name| copy(&from.join(name), &to.join(name)));
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
+
+fn copy_of(name: &str) -> TempDir {
+    let directory = tempdir().unwrap();
+    copy(&fixture(name), directory.path());
+    directory
+}
+
+fn hanoi() -> Hanoi {
+    Hanoi::new(3).unwrap()
+}
+
+/// The searches in the fixtures all stopped at this depth.
+const DEPTH: usize = 3;
+
+#[test]
+fn version_1_searches_carry_on() {
+    let (sizes, _) = reference(&hanoi(), hanoi().all_on(0));
+    let (layers, cluster, path) = (copy_of("layers"), copy_of("cluster"), copy_of("path"));
+    let mut bfs = Bfs::new(hanoi()).undirected().on_disk(layers.path());
+    assert_eq!(bfs.start(hanoi().all_on(0)).layers().unwrap(), sizes);
+    assert_eq!(bfs.stats().expanded, sizes[DEPTH..].iter().sum());
+
+    let mut bfs = Bfs::new(hanoi()).undirected().on_cluster(Cluster::local().workers(2).checkpoints(cluster.path()));
+    assert_eq!(bfs.start(hanoi().all_on(0)).layers().unwrap(), sizes);
+    assert_eq!(bfs.stats().expanded, sizes[DEPTH..].iter().sum());
+
+    let mut wheel = coded_wheel::<[u8; 9]>(101);
+    wheel.hook = |n| if n == 1 { Err("the start is expanded again") } else { Ok(()) };
+    let mut bfs = Bfs::new(wheel).on_disk(path.path());
+    assert_eq!(bfs.start(1).target(100).within(DEPTH + 1).shortest_path().unwrap(), None);
+    bfs.space_mut().hook = |_| Ok(());
+    assert_eq!(bfs.start(1).target(100).shortest_path().unwrap().map(|p| p.moves()), reference(bfs.space(), 1).1);
+}
+
+#[test]
+fn version_1_tables_load() {
+    let (mut bfs, goal) = (Bfs::new(hanoi()), hanoi().all_on(3));
+    let database = bfs.start(goal).load_pattern_database(fixture("moves.patterns")).unwrap();
+    let table = Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(fixture("distances.table")).unwrap();
+    for towers in bfs.start(goal).explore().unwrap().states() {
+        let moves = reference(&hanoi(), *towers).1;
+        assert_eq!((Some(database.estimate(towers) as usize), table.distance(towers).unwrap()), (moves, moves));
+    }
+    let costs = Dijkstra::new(wheel(11)).start(10).load_pattern_database(fixture("costs.patterns")).unwrap();
+    assert_eq!([10, 9, 3, 2].map(|n| costs.estimate(&n)), [0.0, 0.5, 1.75, 2.25]);
+}
+
+/// Stored files hold these codes and identities, so no release may change them.
+#[test]
+fn shipped_spaces_keep_their_codes() {
+    fn stored<S: Packed>(space: &S, state: S::State) -> String {
+        format!("{}: {:?}", space.identity(), space.pack(&state))
+    }
+    let (tiles, pancakes) = (Tiles::new(2, 3).unwrap(), Pancakes::new(4).unwrap());
+    let maze: Maze = "1 4\na0A1".parse().unwrap();
+    let pieces: Pieces = "*....\n..*..\n.....\n.....\n.....".parse().unwrap();
+    let now = [
+        stored(&tiles, tiles.board(&[3, 1, 2, 4, 0, 5]).unwrap().unwrap()),
+        stored(&pancakes, pancakes.stack(&[1, 3, 0, 2]).unwrap()),
+        stored(&hanoi(), hanoi().all_on(2)),
+        stored(&maze, maze.start()),
+        stored(&pieces, pieces.start()),
+    ];
+    assert_eq!(now.join("\n"), fs::read_to_string(fixture("codes.txt")).unwrap().trim().replace('\r', ""));
+}
+
+/// Each way to cut `file` short, lengthen it, or change one of its bytes.
+fn every_damage_is_refused(file: &Path, open: impl Fn() -> Result<(), Error>) {
+    let whole = fs::read(file).unwrap();
+    for at in (0..whole.len()).filter(|at| *at < 400 || at % 97 == 0 || at + 40 > whole.len()) {
+        fs::write(file, &whole[..at]).unwrap();
+        assert_error(open(), ErrorKind::Damaged, "truncated");
+        let mut altered = whole.clone();
+        altered[at] ^= 1 << (at % 8);
+        fs::write(file, altered).unwrap();
+        let kind = if (12..16).contains(&at) { ErrorKind::NewerFormat } else { ErrorKind::Damaged };
+        assert_error(open(), kind, file.file_name().unwrap().to_str().unwrap());
+    }
+    fs::write(file, [&whole[..], &[0]].concat()).unwrap();
+    assert_error(open(), ErrorKind::Damaged, "altered");
+    fs::write(file, whole).unwrap();
+    open().unwrap();
+}
+
+#[test]
+fn damage_to_any_file_of_a_search_is_an_error() {
+    let directory = copy_of("path");
+    let bfs = || Bfs::new(coded_wheel::<[u8; 9]>(101)).on_disk(directory.path()).limits(Limits::new().memory(1 << 20));
+    let open = || bfs().start(1).target(100).within(DEPTH).shortest_path().map(drop);
+    for name in file_names(directory.path()).iter().filter(|name| !name.starts_with("lock")) {
+        let (file, aside) = (directory.path().join(name), directory.path().join("aside"));
+        every_damage_is_refused(&file, open);
+        fs::rename(&file, &aside).unwrap();
+        assert_error(open(), ErrorKind::Damaged, "missing");
+        fs::rename(&aside, &file).unwrap();
+    }
+    fs::copy(directory.path().join("layer-1.statesearch"), directory.path().join("layer-2.statesearch")).unwrap();
+    assert_error(open(), ErrorKind::Mismatch, "file: layer-1");
+}
+
+#[test]
+fn damage_to_a_saved_table_is_an_error() {
+    let (directory, goal) = (copy_of(""), hanoi().all_on(3));
+    let [table, patterns] = ["distances.table", "moves.patterns"].map(|name| directory.path().join(name));
+    every_damage_is_refused(&table, || Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(&table).map(drop));
+    every_damage_is_refused(&patterns, || Bfs::new(hanoi()).start(goal).load_pattern_database(&patterns).map(drop));
+}
+
+#[test]
+fn a_table_loads_only_for_the_query_that_built_it() {
+    let (mut bfs, goal, file) = (Bfs::new(hanoi()), hanoi().all_on(3), fixture("moves.patterns"));
+    let mismatch = ErrorKind::Mismatch;
+    assert_error(bfs.start(hanoi().all_on(2)).load_pattern_database(&file), mismatch, "starts");
+    assert_error(bfs.start(goal).within(2).load_pattern_database(&file), mismatch, "within");
+    assert_error(bfs.start(goal).load_pattern_database(fixture("distances.table")), mismatch, "question");
+    assert_error(Bfs::new(Hanoi::new(4).unwrap()).start(goal).load_pattern_database(&file), mismatch, "3 discs");
+    assert_error(
+        Dijkstra::new(statesearch::UnitCost(hanoi())).start(goal).load_pattern_database(&file),
+        mismatch,
+        "u32",
+    );
+    assert_error(bfs.start(goal).load_pattern_database(fixture("absent")), ErrorKind::Io, "absent");
+    bfs.set_limits(Limits::new().memory(10));
+    assert_error(bfs.start(goal).load_pattern_database(&file), ErrorKind::MemoryLimit, "10 bytes");
+}
+
+#[test]
+fn tables_of_many_frames_survive_saving() {
+    let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(10).unwrap());
+    let (file, goal) = (directory.path().join("table"), hanoi.all_on(3));
+    Bfs::new(hanoi).dense().start(goal).pattern_database().unwrap().save(&file).unwrap();
+    // The Frame–Stewart number for 10 discs.
+    assert_eq!(Bfs::new(hanoi).start(goal).load_pattern_database(&file).unwrap().estimate(&hanoi.all_on(2)), 49);
+    let mut bits = Bfs::new(hanoi).bit_table();
+    bits.start(goal).distance_table().unwrap().save(&file).unwrap();
+    assert_eq!(bits.start(goal).load_distance_table(&file).unwrap().distance(&hanoi.all_on(2)).unwrap(), Some(49));
+}
