@@ -39,13 +39,20 @@ impl Meter {
         self.limit.unwrap_or(u64::MAX).saturating_sub(self.used.load(Relaxed))
     }
 
+    /// Taking nothing always succeeds, even under a limit that has been lowered past what is held.
     pub fn take(&self, bytes: u64) -> Result<(), Error> {
+        self.take_for(bytes, || Some(()))
+    }
+
+    /// Takes `bytes` for `allocate`. What the system refuses is given back, and is no part of the peak.
+    fn take_for<R>(&self, bytes: u64, allocate: impl FnOnce() -> Option<R>) -> Result<R, Error> {
         let limit = self.limit.unwrap_or(u64::MAX);
-        let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
+        let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit || bytes == 0);
         match self.used.fetch_update(Relaxed, Relaxed, add) {
             Ok(before) => {
+                let allocated = allocate().ok_or_else(|| refused(bytes)).inspect_err(|_| self.give_back(bytes))?;
                 self.peak.fetch_max(before + bytes, Relaxed);
-                Ok(())
+                Ok(allocated)
             }
             Err(_) if self.limit.is_none() => Err(refused(bytes)),
             Err(used) => Err(Error::new(
@@ -75,11 +82,7 @@ impl Meter {
 
     fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
         let (old, new) = (bytes(buffer), (capacity as u64).saturating_mul(size_of::<T>() as u64));
-        self.take(new)?;
-        if buffer.try_reserve_exact(capacity - buffer.len()).is_err() {
-            self.give_back(new);
-            return Err(refused(new));
-        }
+        self.take_for(new, || buffer.try_reserve_exact(capacity - buffer.len()).ok())?;
         self.give_back(old);
         raw::prefer_huge_pages(buffer);
         Ok(())
@@ -108,11 +111,7 @@ impl Meter {
 
     pub fn zeroed<T: Zeroable>(&self, len: u64) -> Result<Vec<T>, Error> {
         let bytes = len.saturating_mul(size_of::<T>() as u64);
-        self.take(bytes)?;
-        usize::try_from(len).ok().and_then(raw::zeroed).ok_or_else(|| {
-            self.give_back(bytes);
-            refused(bytes)
-        })
+        self.take_for(bytes, || usize::try_from(len).ok().and_then(raw::zeroed))
     }
 
     /// Like `zeroed`, for a table whose size a space's `rank_count` decides.
