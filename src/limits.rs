@@ -6,7 +6,7 @@ use std::time::Duration;
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
 ///
-/// Time and cancellation are checked once a batch of at most 64 expansions. A call to
+/// Time and cancellation are checked once a batch of under 100 expansions. A call to
 /// `successors` is never interrupted.
 ///
 /// ```
@@ -42,7 +42,8 @@ impl Limits {
     /// count. The answer that a question returns does not count, unless it is a table.
     ///
     /// Heap that a state owns, such as a `String`'s text, counts only if the space reports it in
-    /// [`heap_bytes`](crate::SearchSpace::heap_bytes), and only once the state is stored.
+    /// [`heap_bytes`](crate::SearchSpace::heap_bytes), and only once the state is stored. That leaves
+    /// out the successors in hand, the stack of IDA\*, and the states that wait for a place in a beam.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self

@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use rustc_hash::FxBuildHasher;
+
 use super::engine::{Answer, Engine};
 use super::rules::Rules;
 use super::threads::Workers;
@@ -12,7 +14,8 @@ use crate::goal::Goal;
 use crate::query::{Job, Question};
 use crate::store::batch::checked_rank;
 use crate::store::bitset::{Bitset, ones};
-use crate::store::{Batch, Meter};
+use crate::store::meter::bytes;
+use crate::store::{Batch, Meter, hash_key, scale};
 use crate::watch::Alarm;
 use crate::{Error, Ranked, Stats};
 
@@ -109,8 +112,9 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
             let (planes, alone) = (&scan.planes, shares.len() == 1 || threads.count() == 1);
             let outcome = threads.run(shared, &mut shares, |space, goal, share| {
                 let mut sweep = Sweep { planes, rules, space, goal, alone, meter, batch: Batch::default() };
-                let outcome = sweep.run(share, alarm);
-                meter.give_back(sweep.batch.bytes());
+                let mut states = Vec::new();
+                let outcome = sweep.run(share, &mut states, alarm);
+                meter.give_back(sweep.batch.bytes() + bytes(&states));
                 outcome
             });
             for share in shares {
@@ -192,9 +196,10 @@ impl Scan {
 
         if rules.undirected {
             let block = self.blocks[depth % touched];
-            let ranks: Vec<u64> = planes.words(block).flat_map(|at| ranks_in(at, planes.todo.word(at))).collect();
+            let ranks = || planes.words(block).flat_map(|at| ranks_in(at, planes.todo.word(at)));
+            let sample = ranks().nth(scale(hash_key(&FxBuildHasher, &depth), ranks().count()));
             let mut batch = Batch::default();
-            rules.spot_check(space, depth, &ranks, |&rank| space.unrank(rank), &mut batch, meter)?;
+            rules.spot_check(space, depth, sample.as_slice(), |&rank| space.unrank(rank), &mut batch, meter)?;
             meter.give_back(batch.bytes());
         }
 
@@ -263,15 +268,17 @@ struct Sweep<'a, S: Ranked, G> {
 
 impl<S: Ranked, G: Goal<S>> Sweep<'_, S, G> {
     /// Clears `todo` as it goes, so that a stopped share can simply be run again.
-    fn run(&mut self, share: &mut Share<'_>, alarm: Alarm<'_>) -> Result<(), Error> {
+    fn run(&mut self, share: &mut Share<'_>, states: &mut Vec<S::State>, alarm: Alarm<'_>) -> Result<(), Error> {
         let planes = self.planes;
         let words = share.blocks.iter().flat_map(|&block| planes.words(block));
         let mut words = words.filter(|&at| planes.todo.word(at) != 0).peekable();
-        let (mut states, mut taken) = (Vec::new(), Vec::new());
+        let mut taken = Vec::new();
         while words.peek().is_some() && !share.goal {
             alarm.check()?;
             while let Some(at) = words.next_if(|_| states.len() < 32) {
-                states.extend(ranks_in(at, planes.todo.word(at)).map(|rank| self.space.unrank(rank)));
+                let word = planes.todo.word(at);
+                self.meter.reserve(states, word.count_ones() as usize)?;
+                states.extend(ranks_in(at, word).map(|rank| self.space.unrank(rank)));
                 taken.push(at);
             }
             let mut queue = &states[..];

@@ -21,7 +21,7 @@ use crate::{Error, Path, Query, SearchSpace, Stats};
 pub(super) struct Layered<T, H> {
     pub numbered: Numbered<T, H>,
     /// Where each layer ends.
-    ends: Vec<usize>,
+    ends: Vec<u64>,
 }
 
 impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
@@ -30,21 +30,19 @@ impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
         let walk = &mut engine.walk;
         walk.visited.drop_set(meter);
         let numbered = Numbered::new(&mut walk.visited.states, engine.hasher.clone(), meter)?;
-        let ends = walk.sizes.iter().scan(0, |end, &size| {
-            *end += size as usize;
-            Some(*end)
-        });
-        Ok(Self { numbered, ends: ends.collect() })
+        let mut ends = std::mem::take(&mut walk.sizes);
+        (1..ends.len()).for_each(|depth| ends[depth] += ends[depth - 1]);
+        Ok(Self { numbered, ends })
     }
 }
 
 impl<T, H> Layered<T, H> {
     pub fn depth_at(&self, position: usize) -> usize {
-        self.ends.partition_point(|&end| end <= position)
+        self.ends.partition_point(|&end| end <= position as u64)
     }
 
     pub fn layer(&self, depth: usize) -> Range<usize> {
-        let end = |depth: usize| self.ends.get(depth).copied().unwrap_or(self.numbered.states.len());
+        let end = |depth: usize| self.ends.get(depth).map_or(self.numbered.states.len(), |&end| end as usize);
         depth.checked_sub(1).map_or(0, end)..end(depth)
     }
 }
