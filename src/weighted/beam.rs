@@ -137,7 +137,8 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
             }
 
             let layer_start = self.todo.as_ref().map_or(0, |todo| todo.end);
-            self.applicants.sort_unstable_by_key(|a| (a.priority.sort_key(), a.estimate.sort_key()));
+            // A huge estimate can swallow the difference between two ways to one state.
+            self.applicants.sort_unstable_by_key(|a| [a.priority, a.estimate, a.node.cost].map(Number::sort_key));
             for Applicant { estimate, key, node, .. } in &self.applicants {
                 if nodes.list.len() - layer_start < self.width && nodes.position(*key, &node.state).is_none() {
                     nodes.reserve(1, meter)?;

@@ -85,10 +85,11 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkst
         })
     }
 
-    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has found
-    /// no state yet.
+    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
+    /// state yet, or is building a pattern database, which goes backwards.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
-        self.paused.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
+        let forwards = self.paused.filter(|&question| question != Question::Patterns);
+        forwards.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
     }
 }
 

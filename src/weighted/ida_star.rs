@@ -90,13 +90,15 @@ pub struct Dive<T, C> {
     next_bound: Option<C>,
     least_estimate: Option<C>,
     promising_path: Vec<T>,
+    /// How many states at the front of `path` are still those of `promising_path`.
+    in_common: usize,
 }
 
 impl<T, C: Cost> Default for Dive<T, C> {
     fn default() -> Self {
         let (path, stack, promising_path) = Default::default();
         let (bound, next_bound) = (C::NOTHING, Some(C::NOTHING));
-        Self { path, stack, height: 0, bound, next_bound, least_estimate: None, promising_path }
+        Self { path, stack, height: 0, bound, next_bound, least_estimate: None, promising_path, in_common: 0 }
     }
 }
 
@@ -140,14 +142,17 @@ impl<T: Clone + Eq, C: Cost> Dive<T, C> {
                 Some(slot) => slot.clone_from(state),
                 None => meter.push(&mut self.path, state.clone())?,
             }
+            self.in_common = self.in_common.min(depth);
             let (state, earlier) = (&self.path[depth], &self.path[..depth]);
             if job.goal.is_reached(space, state) {
                 return Ok(Some((depth, cost)));
             }
             if self.least_estimate.is_none_or(|least| estimate < least) {
-                meter.renew(&mut self.promising_path, depth + 1)?;
-                self.promising_path.extend_from_slice(&self.path[..=depth]);
-                self.least_estimate = Some(estimate);
+                let missing = (depth + 1).saturating_sub(self.promising_path.len());
+                meter.reserve(&mut self.promising_path, missing)?;
+                self.promising_path.truncate(self.in_common);
+                self.promising_path.extend_from_slice(&self.path[self.in_common..=depth]);
+                (self.least_estimate, self.in_common) = (Some(estimate), depth + 1);
             }
 
             let Self { bound, next_bound, .. } = *self;
