@@ -118,6 +118,7 @@ where
         Ok(std::iter::from_fn(next).fuse())
     }
 
+    #[expect(clippy::type_complexity)]
     fn ways(&mut self) -> Result<Option<Box<Ways<S::State, H>>>, Error> {
         self.ask(Question::AllPaths, |core, mut job| {
             let (space, goal, meter) = (job.space, job.goal, job.watch.meter);

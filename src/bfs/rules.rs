@@ -19,6 +19,7 @@ pub struct Rules<S: SearchSpace> {
     pub expand: Expand<S>,
     pub expand_backwards: Option<Expand<S>>,
     pub undirected: bool,
+    #[expect(clippy::type_complexity)]
     pub canonical: Option<fn(&S, &S::State) -> S::State>,
     pub ranks: Option<Ranks<S, S::State>>,
 }

@@ -145,6 +145,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     }
 
     /// Answers `cheapest_path`, or `cost` with a trail of no states.
+    #[expect(clippy::type_complexity)]
     fn cheapest<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,

@@ -1,0 +1,273 @@
+//! Every engine behind one interface. An engine is one line of [`ENGINES`].
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use statesearch::{AStar, Bfs, Dijkstra, Error, IdaStar, Limits, Path, Stats};
+
+use crate::graph::{Graph, Heap, Move, OneWay, Price, State, UNRANKED, ids};
+use Tag::*;
+
+/// How an engine differs from the plainest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    /// It needs ranks.
+    Ranks,
+    /// It needs moves that can be undone.
+    Undoes,
+    Classes,
+    Threads,
+    BothEnds,
+    /// It keeps no paths, and counts states in bulk.
+    Bits,
+    /// It goes by cost, not by moves.
+    Costs,
+    /// It takes a heuristic.
+    Guided,
+    /// It remembers no states, so it suits only graphs with few paths.
+    Dives,
+}
+
+#[rustfmt::skip]
+pub static ENGINES: &[Engine] = &[
+    Engine("hashed", &[], |g| bfs!(g, Bfs::new(g.small()))),
+    Engine("hashed, heap", &[], |g| bfs!(g, Bfs::new(g.heap()))),
+    Engine("dense", &[Ranks], |g| bfs!(g, Bfs::new(g.small()).dense())),
+    Engine("dense, heap", &[Ranks], |g| bfs!(g, Bfs::new(g.heap()).dense())),
+    Engine("undirected", &[Undoes], |g| bfs!(g, Bfs::new(g.small()).undirected())),
+    Engine("undirected, heap", &[Undoes], |g| bfs!(g, Bfs::new(g.heap()).undirected())),
+    Engine("undirected, dense", &[Undoes, Ranks], |g| bfs!(g, Bfs::new(g.small()).undirected().dense())),
+    Engine("symmetric", &[Classes], |g| bfs!(g, Bfs::new(g.small()).symmetric())),
+    Engine("1 thread", &[], |g| bfs!(g, Bfs::new(g.small()).threads(1))),
+    Engine("2 threads", &[Threads], |g| bfs!(g, Bfs::new(g.small()).threads(2))),
+    Engine("3 threads, heap", &[Threads], |g| bfs!(g, Bfs::new(g.heap()).threads(3))),
+    Engine("3 threads, dense", &[Threads, Ranks], |g| bfs!(g, Bfs::new(g.small()).dense().threads(3))),
+    Engine("4 threads, undirected", &[Threads, Undoes], |g| bfs!(g, Bfs::new(g.small()).undirected().threads(4))),
+    Engine("16 threads", &[Threads], |g| bfs!(g, Bfs::new(g.small()).threads(16))),
+    Engine("2 threads, dense, heap", &[Threads, Ranks], |g| bfs!(g, Bfs::new(g.heap()).dense().threads(2))),
+    Engine("2 threads, all options", &[Threads, Undoes, Classes], |g| bfs!(g, Bfs::new(g.heap()).undirected().symmetric().threads(2))),
+    Engine("both ends", &[BothEnds], |g| both_ends!(g, Bfs::new(g.one_way()).both_ends())),
+    Engine("both ends, dense", &[BothEnds, Ranks], |g| both_ends!(g, Bfs::new(g.one_way()).dense().both_ends())),
+    Engine("both ends, undirected, heap", &[BothEnds, Undoes], |g| both_ends!(g, Bfs::new(g.heap()).both_ends())),
+    Engine("bit table", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.one_way()).bit_table())),
+    Engine("bit table, reversible", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.one_way()).bit_table().reversible())),
+    Engine("bit table, symmetric", &[Bits, Ranks, Classes], |g| bits!(g, Bfs::new(g.one_way()).symmetric().bit_table().reversible())),
+    Engine("bit table, 2 threads", &[Bits, Ranks, Threads], |g| bits!(g, Bfs::new(g.small()).bit_table().threads(2))),
+    Engine("bit table, 16 threads, undirected", &[Bits, Ranks, Threads, Undoes], |g| bits!(g, Bfs::new(g.small()).undirected().bit_table().threads(16))),
+    Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()))),
+    Engine("Dijkstra, dense", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense())),
+    Engine("Dijkstra, floats, heap", &[Costs], |g| dijkstra!(g, Dijkstra::new(floats(g)))),
+    Engine("A*", &[Costs, Guided], |g| guided!(g, AStar::new(g.small()))),
+    Engine("A*, dense", &[Costs, Guided, Ranks], |g| guided!(g, AStar::new(g.small()).dense())),
+    Engine("A*, floats, heap", &[Costs, Guided], |g| guided!(g, AStar::new(floats(g)))),
+    Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.small()))),
+    Engine("IDA*, floats, heap", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(floats(g)))),
+];
+
+/// One engine of each kind that stores states, for states of an odd size.
+pub fn engines_for<T: State + 'static>() -> [Engine; 6] {
+    [
+        Engine("hashed", &[], |g| bfs!(g, Bfs::new(g.space::<T, u64>()))),
+        Engine("dense", &[Ranks], |g| bfs!(g, Bfs::new(g.space::<T, u64>()).dense())),
+        Engine("both ends", &[BothEnds], |g| both_ends!(g, Bfs::new(g.space::<T, u64>()).both_ends())),
+        Engine("bit table", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.space::<T, u64>()).bit_table())),
+        Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.space::<T, u64>()))),
+        Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.space::<T, u64>()))),
+    ]
+}
+
+fn floats(graph: &'static Graph) -> OneWay<Heap> {
+    graph.space()
+}
+
+/// The engines that can take `graph`, and have none of the tags `except`.
+pub fn engines(graph: &Graph, except: &[Tag]) -> impl Iterator<Item = &'static Engine> {
+    let fits = |tag: &Tag| match tag {
+        _ if except.contains(tag) => false,
+        Ranks => graph.size != UNRANKED,
+        Undoes => graph.undirected,
+        _ => true,
+    };
+    ENGINES.iter().filter(|engine| engine.1.iter().all(fits)).collect::<Vec<_>>().into_iter()
+}
+
+/// Each question of each of the [`engines`].
+pub fn runs(graph: &Graph, except: &[Tag]) -> impl Iterator<Item = (&'static Engine, Question)> {
+    engines(graph, except).flat_map(|engine| engine.questions().map(move |question| (engine, question)))
+}
+
+pub struct Engine(&'static str, &'static [Tag], fn(&'static Graph) -> Run);
+
+type Run = Box<dyn FnMut(Ask<'_>) -> Outcome>;
+
+impl Engine {
+    pub fn is(&self, tag: Tag) -> bool {
+        self.1.contains(&tag)
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = Question> {
+        [Question::Layers, Question::Length, Question::Path].into_iter().filter(|question| match question {
+            Question::Layers => !self.is(BothEnds) && !self.is(Costs),
+            Question::Length => true,
+            Question::Path => !self.is(Bits),
+        })
+    }
+
+    pub fn on(&self, graph: &'static Graph) -> Solver<'_> {
+        Solver { engine: self, graph, run: self.2(graph), starts: graph.starts.clone(), within: usize::MAX }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Layers,
+    /// The distance or the cost.
+    Length,
+    Path,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    Layers(Vec<u64>),
+    Length(Option<u64>),
+    Path(Option<(Vec<u64>, Vec<Move>)>),
+}
+
+pub struct Outcome {
+    pub result: Result<Answer, Error>,
+    pub stats: Stats,
+    /// How often a limit stopped the search.
+    pub stops: u64,
+}
+
+/// One engine at work on one graph, query after query.
+pub struct Solver<'e> {
+    engine: &'e Engine,
+    graph: &'static Graph,
+    run: Run,
+    pub starts: Vec<u64>,
+    pub within: usize,
+}
+
+/// The limits for the next try, given the stops so far. `None` gives up.
+type Allowance<'a> = &'a mut dyn FnMut(u64) -> Option<Limits>;
+
+struct Ask<'a> {
+    question: Question,
+    starts: &'a [u64],
+    within: usize,
+    allowance: Allowance<'a>,
+}
+
+impl Solver<'_> {
+    pub fn ask(&mut self, question: Question) -> Outcome {
+        self.ask_under(question, Limits::new())
+    }
+
+    pub fn ask_under(&mut self, question: Question, limits: Limits) -> Outcome {
+        self.ask_in_stages(question, &mut |stops| (stops == 0).then(|| limits.clone()))
+    }
+
+    pub fn ask_in_stages(&mut self, question: Question, allowance: Allowance<'_>) -> Outcome {
+        println!("{}: {question:?}", self.engine.0);
+        let may_share = self.engine.is(Threads) && !self.engine.is(Bits) && self.graph.size > 100;
+        self.graph.drowsy.store(may_share, Relaxed);
+        (self.run)(Ask { question, starts: &self.starts, within: self.within, allowance })
+    }
+}
+
+fn in_stages(allowance: Allowance<'_>, attempt: &mut dyn FnMut(Limits) -> (Result<Answer, Error>, Stats)) -> Outcome {
+    let (mut limits, mut stops) = (allowance(0).expect("limits for the first try"), 0);
+    loop {
+        let (result, stats) = attempt(limits);
+        let is_stopped = result.as_ref().is_err_and(Error::is_limit);
+        stops += u64::from(is_stopped);
+        match is_stopped.then(|| allowance(stops)).flatten() {
+            Some(more) => limits = more,
+            None => return Outcome { result, stats, stops },
+        }
+    }
+}
+
+fn distance(moves: Option<usize>) -> Answer {
+    Answer::Length(moves.map(|moves| moves as u64))
+}
+
+fn cost<C: Price>(cost: Option<C>) -> Answer {
+    Answer::Length(cost.map(C::units))
+}
+
+fn path<T: State>(path: Option<Path<T, Move>>) -> Answer {
+    Answer::Path(path.map(|path| (ids(path.states()), path.into_parts().1)))
+}
+
+fn priced_path<T: State, C: Price>(found: Option<(Path<T, Move>, C)>) -> Answer {
+    if let Some((path, cost)) = &found {
+        assert_eq!(cost.units(), path.actions().iter().map(|action| action.cost).sum());
+    }
+    path(found.map(|(path, _)| path))
+}
+
+/// A `Run`. The engines' query types have no public trait in common, so this cannot be a function.
+macro_rules! run {
+    ($graph:ident, $engine:expr, |$query:ident, $ask:ident| $ready:expr, $($question:ident => $answer:expr),+) => {{
+        let mut engine = $engine;
+        Box::new(move |$ask: Ask<'_>| {
+            let $query = engine.starts($graph.states($ask.starts));
+            let mut $query = $ready;
+            in_stages($ask.allowance, &mut |limits| {
+                $query.set_limits(limits);
+                $(if $ask.question == Question::$question {
+                    return ($answer, $query.stats());
+                })+
+                unreachable!("the engine does not answer {:?}", $ask.question)
+            })
+        })
+    }};
+}
+
+macro_rules! bfs {
+    ($graph:ident, $engine:expr) => {
+        run!($graph, $engine, |query, ask| query.within(ask.within),
+            Layers => query.layers().map(Answer::Layers),
+            Length => query.distance().map(distance),
+            Path => query.shortest_path().map(path))
+    };
+}
+
+macro_rules! both_ends {
+    ($graph:ident, $engine:expr) => {
+        run!($graph, $engine, |query, ask| query.within(ask.within).targets($graph.states(&$graph.goals)),
+            Length => query.distance().map(distance),
+            Path => query.shortest_path().map(path))
+    };
+}
+
+macro_rules! bits {
+    ($graph:ident, $engine:expr) => {
+        run!($graph, $engine, |query, ask| query.within(ask.within),
+            Layers => query.layers().map(Answer::Layers),
+            Length => query.distance().map(distance))
+    };
+}
+
+macro_rules! dijkstra {
+    ($graph:ident, $engine:expr) => {
+        run!($graph, $engine, |query, ask| query,
+            Length => query.cost().map(cost),
+            Path => query.cheapest_path().map(priced_path))
+    };
+}
+
+macro_rules! guided {
+    ($graph:ident, $engine:expr) => {
+        run!($graph, $engine, |query, ask| query,
+            Length => query.cost(heuristic($graph)).map(cost),
+            Path => query.cheapest_path(heuristic($graph)).map(priced_path))
+    };
+}
+
+pub fn heuristic<T: State, C: Price>(graph: &'static Graph) -> impl Fn(&T) -> C {
+    |state| C::of((graph.estimate)(state.id()))
+}
+
+use {bfs, bits, both_ends, dijkstra, guided, run};

@@ -1,0 +1,25 @@
+//! Every engine against known answers and a plain reference search.
+//!
+//! `graph`, `models`, `engines` and `reference` serve the other modules, which hold the tests. When
+//! one fails, the end of its output names the engine and the question.
+
+mod engines;
+mod graph;
+mod models;
+mod reference;
+
+mod all_paths;
+mod any_search;
+mod carrying_on;
+mod cases;
+mod checker;
+mod costs;
+mod patterns;
+mod queries;
+mod random;
+mod rank;
+mod spaces;
+mod structure;
+mod successors;
+mod tables;
+mod threads;
