@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use statesearch::{Cancel, ErrorKind, Limits};
 
-use crate::engines::{Answer, Question, Tag::*, engines, engines_for, runs};
+use crate::engines::{Answer, ENGINES, Question, Solver, Tag::*, engines, engines_for, runs};
 use crate::graph::{Call, Graph, UNRANKED};
 use crate::models::{chain, endless_tree, grid, switches};
 use crate::reference::Truth;
@@ -22,24 +22,29 @@ fn counted(graph: Graph) -> (&'static Graph, Arc<AtomicU64>) {
 
 #[test]
 fn long_chain_needs_no_deep_stack() {
-    let search = |length: u64, dives: bool| {
+    // IDA* compares each state with its whole path, and the engines on codes pay much for each layer.
+    let (quick, dives, codes) = ((200_000, 1 << 20), (10_000, 1 << 17), (100, 1 << 20));
+    for engine in ENGINES {
+        let (length, stack) = if engine.is(Dives) {
+            dives
+        } else if engine.is(Codes) {
+            codes
+        } else {
+            quick
+        };
         let graph = chain(length).estimate(move |n| length - 1 - n).leak();
-        for (engine, question) in runs(graph, &[]).filter(|(engine, _)| engine.is(Dives) == dives) {
-            if question == Question::Path || engine.is(Bits) && question == Question::Length {
-                Truth::new([], Some(length - 1)).judge(graph, engine, &engine.on(graph).ask(question).result.unwrap());
-            }
-        }
-    };
-    // IDA* compares each state with its whole path, so it gets a twentieth of the length and an eighth of the stack.
-    for (length, stack, dives) in [(200_000, 1 << 20, false), (10_000, 1 << 17, true)] {
-        std::thread::Builder::new().stack_size(stack).spawn(move || search(length, dives)).unwrap().join().unwrap();
+        let search = move || {
+            let answer = engine.on(graph).ask(engine.questions().last().unwrap()).result.unwrap();
+            Truth::new([], Some(length - 1)).judge(graph, engine, &answer);
+        };
+        std::thread::Builder::new().stack_size(stack).spawn(search).unwrap().join().unwrap();
     }
 }
 
 #[test]
 fn work_on_a_chain_is_linear() {
     let (graph, calls) = counted(chain(100_000));
-    for engine in engines(graph, &[Dives]) {
+    for engine in engines(graph, &[Dives, Codes]) {
         assert_eq!(engine.on(graph).ask(Question::Length).result.unwrap(), Answer::Length(Some(99_999)));
         let each = calls.swap(0, Relaxed) / 100_000;
         assert!(each < 100, "{each} calls a state");
@@ -105,7 +110,7 @@ fn million_successors_are_counted_and_limits_still_hold() {
         if !engine.is(BothEnds) {
             let few = solver.ask_under(question, Limits::new().states(1000));
             assert_eq!(few.result.unwrap_err().kind(), ErrorKind::StateLimit);
-            assert!(few.stats.found == 1000 || engine.is(Bits) || engine.is(Dives));
+            assert!(few.stats.found == 1000 || [Bits, Dives, Codes].into_iter().any(|tag| engine.is(tag)));
         }
     }
 }
@@ -138,13 +143,16 @@ fn limit_near_what_is_needed_stops_by_name_or_gives_the_answer() {
         };
         for states in [0, needed.found - 1, needed.found, needed.found + 1] {
             let (ok, _) = is_answered(Limits::new().states(states), ErrorKind::StateLimit, &format!("{states} states"));
-            // A bit table may come upon the goal before it counts.
-            assert!(ok == (states >= needed.found) || ok && engine.is(Bits) && states > 0, "{states} of {needed}");
+            // An engine that counts in bulk may come upon the goal before it counts.
+            let is_lucky = ok && states > 0 && (engine.is(Bits) || engine.is(Codes));
+            assert!(ok == (states >= needed.found) || is_lucky, "{states} of {needed}");
         }
         for bytes in [0, needed.peak_bytes - 1, needed.peak_bytes, needed.peak_bytes + 1, 4 * needed.peak_bytes] {
             let (ok, stats) =
                 is_answered(Limits::new().memory(bytes), ErrorKind::MemoryLimit, &format!("{bytes} bytes"));
-            assert!(stats.peak_bytes <= bytes && (ok || bytes < needed.peak_bytes), "{bytes} of {needed}");
+            // The peak of workers side by side varies from run to run.
+            let is_enough = bytes >= needed.peak_bytes * if engine.is(Codes) { 4 } else { 1 };
+            assert!(stats.peak_bytes <= bytes && (ok || !is_enough), "{bytes} of {needed}");
         }
         assert!(!is_answered(Limits::new().time(Duration::ZERO), ErrorKind::TimeLimit, "time limit").0);
         is_answered(Limits::new().time(needed.elapsed), ErrorKind::TimeLimit, "time limit");
@@ -186,7 +194,8 @@ fn endless_space_stops_at_each_limit_and_reports_a_true_depth() {
             let outcome = engine.on(graph).ask_under(question, limits);
             assert_eq!(outcome.result.unwrap_err().kind(), kind);
             let (stats, deepest) = (outcome.stats, deepest.swap(0, Relaxed));
-            assert!(stats.depth.is_some() != engine.is(Costs) || kind == ErrorKind::TimeLimit);
+            let may_not_begin = kind == ErrorKind::TimeLimit || kind == ErrorKind::MemoryLimit && engine.is(Files);
+            assert!(stats.depth.is_some() != engine.is(Costs) || may_not_begin);
             if let Some(depth @ 1..) = stats.depth {
                 assert!(stats.found >= (2 << depth) - 1 && deepest >= (1 << depth) - 2, "{stats}");
             }
@@ -289,9 +298,9 @@ fn small_query_after_a_huge_one_is_right_and_no_more_work() {
     });
     let graph = Graph::by_neighbours(FIRST + 3, move |n| neighbours(n)).starts([FIRST]).goals([FIRST + 2]);
     let ((graph, calls), truth) = (counted(graph), Truth::new([1, 1, 1], Some(2)));
-    for engine in engines(graph, &[]) {
+    for engine in engines(graph, &[Codes]) {
         let question = engine.questions().last().unwrap();
-        let work = |solver: &mut crate::engines::Solver<'_>| {
+        let work = |solver: &mut Solver<'_>| {
             solver.starts = vec![FIRST];
             calls.store(0, Relaxed);
             truth.judge(graph, engine, &solver.ask(question).result.unwrap());

@@ -16,7 +16,7 @@ fn carries_on(prepare: impl Fn(Graph) -> Graph, limits: impl Fn(u64) -> Limits, 
     let mut rng = rng();
     let small = grid(3);
     let wide = tangle(&mut rng, 400, 4, true, |rng| rng.u64(..4)).starts([0, 1]).goals([398, 399]);
-    for (graph, except) in [(small, &[][..]), (switches(8), &[Dives]), (wide, &[Dives])] {
+    for (graph, except) in [(small, &[Codes][..]), (switches(8), &[Codes, Dives]), (wide, &[Codes, Dives])] {
         let (graph, mut stops) = (prepare(graph).leak(), 0);
         for (engine, question) in runs(graph, except) {
             let at_once = engine.on(graph).ask(question);
@@ -68,6 +68,19 @@ fn after_each_cancellation() {
         Limits::new().cancel(handle)
     };
     carries_on(prepare, renew, false);
+}
+
+#[test]
+fn after_each_layer_on_disk_or_on_a_cluster() {
+    let graph = switches(6).leak();
+    for (engine, question) in runs(graph, &[]).filter(|(engine, _)| engine.is(Codes)) {
+        let at_once = engine.on(graph).ask(question);
+        let calls = graph.expansions.swap(0, Relaxed);
+        let staged = engine.on(graph).ask_in_stages(question, &mut |stops| Some(Limits::new().states(stops * 6)));
+        assert!(staged.stops >= 10 && staged.result.unwrap() == at_once.result.unwrap());
+        // With no files there is no checkpoint, and a cluster starts over.
+        assert_eq!(graph.expansions.swap(0, Relaxed) == calls, engine.is(Files));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use statesearch::{AStar, Bfs, Dijkstra, Error, IdaStar, Limits, Path, Stats};
+use statesearch::{AStar, Bfs, Cluster, Dijkstra, Error, IdaStar, Limits, Path, Stats};
 
 use crate::graph::{Graph, Heap, Move, OneWay, Price, State, UNRANKED, ids};
 use Tag::*;
@@ -25,6 +25,10 @@ pub enum Tag {
     Guided,
     /// It remembers no states, so it suits only graphs with few paths.
     Dives,
+    /// It syncs files after each layer, so it suits only shallow graphs.
+    Files,
+    /// It works on whole layers of codes, on disk or on a cluster.
+    Codes,
 }
 
 #[rustfmt::skip]
@@ -53,6 +57,10 @@ pub static ENGINES: &[Engine] = &[
     Engine("bit table, symmetric", &[Bits, Ranks, Classes], |g| bits!(g, Bfs::new(g.one_way()).symmetric().bit_table().reversible())),
     Engine("bit table, 2 threads", &[Bits, Ranks, Threads], |g| bits!(g, Bfs::new(g.small()).bit_table().threads(2))),
     Engine("bit table, 16 threads, undirected", &[Bits, Ranks, Threads, Undoes], |g| bits!(g, Bfs::new(g.small()).undirected().bit_table().threads(16))),
+    Engine("disk", &[Codes, Files], |g| in_folder(|at| bfs!(g, Bfs::new(g.small()).on_disk(at)))),
+    Engine("disk, all options", &[Codes, Files, Threads, Undoes, Classes], |g| in_folder(|at| bfs!(g, Bfs::new(g.heap()).undirected().symmetric().threads(3).on_disk(at)))),
+    Engine("cluster", &[Codes], |g| bfs!(g, Bfs::new(g.small()).on_cluster(Cluster::local().workers(3)))),
+    Engine("cluster, all options", &[Codes, Files, Undoes, Classes], |g| in_folder(|at| bfs!(g, Bfs::new(g.small()).undirected().symmetric().on_cluster(Cluster::local().workers(2).checkpoints(at))))),
     Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()))),
     Engine("Dijkstra, dense", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense())),
     Engine("Dijkstra, floats, heap", &[Costs], |g| dijkstra!(g, Dijkstra::new(floats(g)))),
@@ -73,6 +81,16 @@ pub fn engines_for<T: State + 'static>() -> [Engine; 6] {
         Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.space::<T, u64>()))),
         Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.space::<T, u64>()))),
     ]
+}
+
+/// A folder serves one search, so it is emptied before each.
+fn in_folder(engine: impl FnOnce(&std::path::Path) -> Run) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let mut run = engine(folder.path());
+    Box::new(move |ask| {
+        std::fs::remove_dir_all(folder.path()).unwrap();
+        run(ask)
+    })
 }
 
 fn floats(graph: &'static Graph) -> OneWay<Heap> {
@@ -169,7 +187,8 @@ impl Solver<'_> {
 
     pub fn ask_in_stages(&mut self, question: Question, allowance: Allowance<'_>) -> Outcome {
         println!("{}: {question:?}", self.engine.0);
-        let may_share = self.engine.is(Threads) && !self.engine.is(Bits) && self.graph.size > 100;
+        let may_share =
+            self.engine.is(Threads) && !self.engine.is(Bits) && !self.engine.is(Codes) && self.graph.size > 100;
         self.graph.drowsy.store(may_share, Relaxed);
         (self.run)(Ask { question, starts: &self.starts, within: self.within, allowance })
     }

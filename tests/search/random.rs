@@ -16,7 +16,7 @@ fn engines_agree(graph: &'static Graph, except: &[Tag]) {
     let (truth, mut first) = (Truth::of(graph), None);
     for engine in engines(graph, except) {
         let path = truth.holds_on(graph, engine);
-        if ![BothEnds, Bits, Costs].into_iter().any(|tag| engine.is(tag)) {
+        if ![BothEnds, Bits, Costs, Codes].into_iter().any(|tag| engine.is(tag)) {
             match &first {
                 Some(first) => assert_eq!(path, *first),
                 None => first = Some(path),
@@ -36,8 +36,11 @@ pub fn with_rough_heuristic(graph: Graph, rng: &mut Rng) -> &'static Graph {
 #[test]
 fn engines_agree_on_small_graphs() {
     let mut rng = rng();
-    (0..100).for_each(|_| engines_agree(any_tangle(&mut rng, 9).leak(), &[]));
-    (0..100).for_each(|_| engines_agree(any_tangle(&mut rng, 100).leak(), &[Dives]));
+    for round in 0..100 {
+        let slow = &[Codes][..usize::from(round >= 15)];
+        engines_agree(any_tangle(&mut rng, 9).leak(), slow);
+        engines_agree(any_tangle(&mut rng, 100).leak(), &[slow, &[Dives]].concat());
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn forgetting_old_layers_saves_memory() {
         assert_eq!(outcome.result.unwrap(), Answer::Layers((1..=300).chain((1..300).rev()).collect()));
         outcome.stats.peak_bytes
     };
-    for engine in engines(graph, &[BothEnds, Costs]).filter(|engine| engine.is(Undoes) || engine.is(Ranks)) {
+    for engine in engines(graph, &[BothEnds, Costs, Codes]).filter(|engine| engine.is(Undoes) || engine.is(Ranks)) {
         // Less than the states alone would take.
         assert!(peak(engine) < 300 * 300 * 16 / 2);
     }

@@ -44,7 +44,9 @@ fn wide_layers_are_shared_out() {
 #[test]
 fn corridor_stays_on_the_calling_thread() {
     let (graph, present) = attended(chain(1000));
-    on_pools(graph).for_each(|engine| _ = Truth::new([1; 1000], Some(999)).holds_on(graph, engine));
+    on_pools(graph)
+        .filter(|engine| !engine.is(Files))
+        .for_each(|engine| _ = Truth::new([1; 1000], Some(999)).holds_on(graph, engine));
     assert_eq!(present.load(Relaxed), 0);
 }
 
