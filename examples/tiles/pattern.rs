@@ -1,0 +1,137 @@
+//! An abstraction of the sliding puzzle that sees only a few of its tiles.
+
+use statesearch::rank::Permutations;
+use statesearch::{Packed, Ranked, SearchSpace, Successors, Undirected};
+
+/// A bit for each cell, row by row.
+type Cells = u32;
+
+/// Only the moves of the chosen tiles count, so patterns with no tile in common can be added up.
+///
+/// The other tiles move for free, which lets the blank roam the region that the chosen ones leave
+/// it. Knowing that region, and not just letting tiles slide anywhere, saves most of the nodes.
+#[derive(Clone)]
+pub struct Pattern {
+    side: u8,
+    /// At most 7.
+    tiles: &'static [u8],
+    placings: Permutations,
+    board: Cells,
+    first_column: Cells,
+}
+
+/// The cell of each chosen tile, and then the first cell of the blank's region: a byte each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Places(u64);
+
+impl Places {
+    fn cell(self, slot: usize) -> u8 {
+        (self.0 >> (8 * slot)) as u8
+    }
+
+    fn with(self, slot: usize, cell: u8) -> Self {
+        Self(self.0 ^ u64::from(self.cell(slot) ^ cell) << (8 * slot))
+    }
+}
+
+impl Pattern {
+    pub fn new(side: usize, tiles: &'static [u8]) -> Self {
+        let placings = Permutations::partial(side * side, tiles.len() + 1).expect("the tiles fit on the board");
+        let first_column = (0..side).fold(0, |cells, row| cells | 1 << (row * side));
+        Self { side: side as u8, tiles, placings, board: (1 << (side * side)) - 1, first_column }
+    }
+
+    /// What the pattern sees of a board on which `cell_of` finds each tile.
+    #[inline]
+    pub fn places(&self, cell_of: impl Fn(u8) -> u8) -> Places {
+        let (mut places, mut taken) = (Places(0), 0);
+        for (slot, &tile) in self.tiles.iter().enumerate() {
+            (places, taken) = (places.with(slot, cell_of(tile)), taken | 1 << cell_of(tile));
+        }
+        self.with_blank(places, cell_of(0), taken)
+    }
+
+    pub fn home(&self) -> Places {
+        self.places(|tile| tile)
+    }
+
+    #[inline]
+    fn with_blank(&self, places: Places, blank: u8, taken: Cells) -> Places {
+        places.with(self.tiles.len(), self.region(blank, taken).trailing_zeros() as u8)
+    }
+
+    /// The cells that the blank can reach without moving the tiles on `taken`.
+    #[inline]
+    fn region(&self, blank: u8, taken: Cells) -> Cells {
+        let mut region = 1 << blank;
+        loop {
+            let grown = region | self.beside(region) & !taken;
+            if grown == region {
+                return region;
+            }
+            region = grown;
+        }
+    }
+
+    #[inline]
+    fn beside(&self, cells: Cells) -> Cells {
+        let (left, right) = ((cells & !self.first_column) >> 1, cells << 1 & !self.first_column);
+        (left | right | cells >> self.side | cells << self.side) & self.board
+    }
+}
+
+impl SearchSpace for Pattern {
+    type State = Places;
+    type Action = ();
+
+    fn successors(&self, places: &Places, out: &mut impl Successors<(), Places>) {
+        let taken = (0..self.tiles.len()).fold(0, |taken, slot| taken | 1 << places.cell(slot));
+        let region = self.region(places.cell(self.tiles.len()), taken);
+        for slot in 0..self.tiles.len() {
+            let from = places.cell(slot);
+            let mut targets = self.beside(1 << from) & region;
+            while targets != 0 {
+                let to = targets.trailing_zeros() as u8;
+                out.push((), self.with_blank(places.with(slot, to), from, taken ^ 1 << from ^ 1 << to));
+                targets ^= 1 << to;
+            }
+        }
+    }
+
+    fn is_goal(&self, places: &Places) -> bool {
+        *places == self.home()
+    }
+}
+
+impl Undirected for Pattern {}
+
+impl Ranked for Pattern {
+    fn rank_count(&self) -> u64 {
+        self.placings.count()
+    }
+
+    #[inline]
+    fn rank(&self, places: &Places) -> u64 {
+        self.placings.rank((0..8).map(|slot| places.cell(slot)))
+    }
+
+    fn unrank(&self, rank: u64) -> Places {
+        self.placings.unrank(rank).enumerate().fold(Places(0), |places, (slot, cell)| places.with(slot, cell))
+    }
+}
+
+impl Packed for Pattern {
+    type Code = u64;
+
+    fn identity(&self) -> String {
+        format!("tiles {:?} and the blank's region on {1}x{1}", self.tiles, self.side)
+    }
+
+    fn pack(&self, places: &Places) -> u64 {
+        places.0
+    }
+
+    fn unpack(&self, code: u64) -> Places {
+        Places(code)
+    }
+}

@@ -1,0 +1,10 @@
+//! The example programs, run as a user runs them.
+
+mod harness;
+mod layers;
+mod maze;
+mod pieces;
+mod plumbing;
+mod route;
+mod rush_hour;
+mod tiles;

@@ -1,0 +1,107 @@
+use crate::harness::{Outcome, Scratch, forgiven_forms, run, shared_text, spaced};
+
+const HEADER: &str = "type octile\nheight 3\nwidth 5\nmap\n";
+const ROWS: &str = "...@.\n.T.@.\nG.S@.\n";
+/// Round the tree, whose corners may not be cut; nowhere; and across the wall.
+const SCENARIOS: &str =
+    "version 1\n0\tyard.map\t5\t3\t0\t0\t2\t2\t4\n0\tyard.map\t5\t3\t1\t0\t1\t0\t0\n0\tyard.map\t5\t3\t0\t0\t4\t0\t0\n";
+const ANSWERS: &str = "4.00000000\n0.00000000\n-1";
+
+fn route(words: &str, map: impl AsRef<[u8]>, scenarios: impl AsRef<[u8]>) -> Outcome {
+    let scratch = Scratch::new();
+    run(words, &[&scratch.file("map", map), &scratch.file("scen", scenarios)])
+}
+
+fn yard() -> String {
+    format!("{HEADER}{ROWS}")
+}
+
+fn matches_published_lengths(name: &str, stride: usize) {
+    let Some(map) = shared_text(&format!("movingai/{name}")) else { return };
+    let all = shared_text(&format!("movingai/{name}.scen")).unwrap();
+    let scenarios: Vec<_> = all.lines().skip(1).step_by(stride).collect();
+    let outcome = route("route", map, format!("version 1\n{}", scenarios.join("\n")));
+    assert_eq!(outcome.answer().lines().count(), scenarios.len());
+    for (scenario, length) in scenarios.iter().zip(outcome.answer().lines()) {
+        let published: f64 = scenario.rsplit('\t').next().unwrap().parse().unwrap();
+        assert!((length.parse::<f64>().unwrap() - published).abs() < 0.001, "{length} for {scenario}");
+    }
+}
+
+#[test]
+fn every_route_in_the_arena_has_its_published_length() {
+    matches_published_lengths("arena.map", 1);
+}
+
+#[test]
+fn a_sample_of_routes_in_the_large_maze_have_their_published_lengths() {
+    matches_published_lengths("maze512-32-9.map", 80);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_route_in_the_large_maze_has_its_published_length() {
+    matches_published_lengths("maze512-32-9.map", 1);
+}
+
+#[test]
+fn a_diagonal_costs_the_root_of_two() {
+    assert_eq!(route("route", yard().replace('T', "."), SCENARIOS).answer().lines().next(), Some("2.82842712"));
+}
+
+#[test]
+fn untidy_maps_get_the_clean_answers() {
+    let mut forms = forgiven_forms(&yard());
+    forms.push(("spaces between cells", format!("{HEADER}{}", spaced(ROWS)).into()));
+    forms.push(("title", format!("map of the yard\n{}", yard()).into()));
+    forms.push(("width first", format!("Width\t5\nHeight,3\nMap\n{ROWS}").into()));
+    for (name, map) in forms {
+        assert_eq!(route("route", map, SCENARIOS).answer(), ANSWERS, "{name}");
+    }
+}
+
+#[test]
+fn untidy_scenarios_get_the_clean_answers() {
+    let mut forms = forgiven_forms(SCENARIOS);
+    forms.extend([" ", ","].map(|separator| (separator, SCENARIOS.replace('\t', separator).into())));
+    forms.push(("title", format!("Walks in the yard\n{SCENARIOS}").into()));
+    forms.push(("no version", SCENARIOS.replace("version 1\n", "").into()));
+    forms.push((
+        "spaces in the name",
+        SCENARIOS.replace("yard", "maps of mine/the yard at the back of the house").into(),
+    ));
+    for (name, scenarios) in forms {
+        assert_eq!(route("route", yard(), scenarios).answer(), ANSWERS, "{name}");
+    }
+}
+
+#[test]
+fn faulty_maps_are_refused_with_their_place() {
+    let with = |old, new| route("route", yard().replace(old, new), SCENARIOS);
+    with(".T.@.", ".T.@").is_refused_at(6, 5, "4 cells, but the width is 5");
+    with("width 5", "width 4").is_refused_at(5, 5, "5 cells, but the width is 4");
+    with("height 3", "height 4").is_refused_at(8, 1, "ends after 3 rows");
+    with("height 3", "height 2").is_refused_at(7, 1, "more after");
+    with("height 3", "height 70000").is_refused_at(2, 8, "from 1 to 65535");
+    with("height 3\n", "").is_refused_at(3, 1, "`height H`");
+    with("map\n", "").is_refused_at(7, 1, "no line says `map`");
+    with("octile", "hex").is_refused_at(1, 6, "octile");
+    with("T", "?").is_refused_at(6, 2, "unexpected '?'");
+}
+
+#[test]
+fn faulty_scenarios_are_refused_with_their_place() {
+    let with = |line| route("route", yard(), format!("version 1\n{line}"));
+    with("0 m 5 3 0 0 2 2").is_refused_at(2, 16, "8 of the 9 fields");
+    with("0 m 6 3 0 0 2 2 4").is_refused_at(2, 5, "for a 6x3 map, but the map is 5x3");
+    with("0 m 5 3 5 0 2 2 4").is_refused_at(2, 9, "x must be a whole number from 0 to 4");
+    with("0 m 5 3 0 0 2 -1 4").is_refused_at(2, 15, "y must be a whole number from 0 to 2");
+    with("0 m 5 3 1 1 2 2 4").is_refused_at(2, 9, "blocked");
+    with("").is_refused_at(2, 1, "no scenario");
+}
+
+#[test]
+fn limits_stop_the_search() {
+    route("route --memory 10", yard(), SCENARIOS).fails(3, "memory limit");
+    route("route --time 0s", yard(), SCENARIOS).fails(3, "time limit");
+}

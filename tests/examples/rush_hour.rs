@@ -1,0 +1,54 @@
+use crate::harness::{Outcome, run, shared_text, spaced};
+
+/// B has 5 stops and A has 5, and they overlap in 4 of the 25 pairs.
+const BOARD: &str = "oooooo\nooBooo\nAABooo\noooooo\noooooo\noooooo";
+
+fn solve(board: &str) -> Outcome {
+    run("rush_hour", &[board])
+}
+
+#[test]
+fn public_puzzles_get_their_moves_and_positions() {
+    for line in shared_text("rushhour.txt").unwrap_or_default().lines() {
+        let fields: Vec<_> = line.split(' ').collect();
+        assert_eq!(solve(fields[1]).answer(), format!("{}\n{}", fields[0], fields[2]), "{line}");
+    }
+}
+
+#[test]
+fn untidy_boards_get_the_clean_answer() {
+    let untidy = [BOARD.replace('\n', ""), BOARD.replace('\n', "\r\n\r\n  "), BOARD.replace('o', "."), spaced(BOARD)];
+    for board in untidy {
+        assert_eq!(solve(&board).answer(), "2\n21", "{board}");
+    }
+}
+
+#[test]
+fn a_walled_exit_is_minus_one() {
+    assert_eq!(solve(&BOARD.replace('B', "x")).answer(), "-1\n1");
+}
+
+#[test]
+fn a_board_with_no_empty_cell_has_one_position() {
+    assert_eq!(solve("BBCCDD EEFFGG HHIIAA JJKKLL MMNNOO PPQQRR").answer(), "0\n1");
+}
+
+#[test]
+fn faulty_boards_are_refused_with_their_place() {
+    solve("").is_refused_at(1, 1, "0 cells");
+    solve(&BOARD[1..]).is_refused_at(6, 7, "35 cells");
+    solve(&format!("{BOARD}o")).is_refused_at(6, 7, "37 cells");
+    solve(&BOARD.replace('B', "?")).is_refused_at(2, 3, "unexpected '?'");
+    solve(&BOARD.replace('A', "o")).is_refused_at(3, 1, "no red car");
+    solve(&BOARD.replace('A', "o").replace('B', "A")).is_refused_at(2, 3, "along the third row");
+    for (misshapen, column) in [("Cooooo", 1), ("CoCooo", 1), ("oCCCCo", 2)] {
+        solve(&BOARD.replacen("oooooo", misshapen, 1)).is_refused_at(1, column, "C is not 2 or 3 cells in a line");
+    }
+    solve("oooooCCoooooAAoooooooooooooooooooooo").is_refused_at(1, 6, "C is not");
+}
+
+#[test]
+fn limits_stop_the_search() {
+    run("rush_hour --memory 10", &[BOARD]).fails(3, "memory limit");
+    run("rush_hour --time 0s", &[BOARD]).fails(3, "time limit");
+}
