@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use common::{Failure, Options};
-use statesearch::{Bfs, SearchSpace, Successors, Undirected};
+use statesearch::{Bfs, SearchSpace, Successors, Undirected, progress_display};
 
 const SIDE: usize = 6;
 /// The last two cells of the third row.
@@ -131,12 +131,12 @@ fn run(Args { board, options }: Args) -> Result<Vec<String>, Failure> {
     let (puzzle, start) = parse(&board).map_err(Failure::BadInput)?;
 
     let mut bfs = Bfs::new(puzzle).undirected().limits(options.limits());
-    let moves = bfs.start(start).distance();
+    let moves = bfs.start(start).on_progress(progress_display()).distance();
     options.report(bfs.stats());
     let moves = moves?;
 
     bfs.set_limits(options.limits());
-    let layers = bfs.start(start).layers();
+    let layers = bfs.start(start).on_progress(progress_display()).layers();
     options.report(bfs.stats());
     Ok(vec![common::or_minus_one(moves), layers?.iter().sum::<u64>().to_string()])
 }
