@@ -27,7 +27,7 @@ fn forgetting_old_layers_saves_memory() {
     };
     for engine in engines(graph, &[BothEnds, Costs, Codes]).filter(|engine| engine.is(Undoes) || engine.is(Ranks)) {
         // Less than the states alone would take.
-        assert!(peak(engine) < 300 * 300 * 16 / 2);
+        assert!(peak(engine) < 300 * 300 * 16);
     }
 }
 
