@@ -85,3 +85,11 @@ pub mod engines {
     pub use crate::disk::OnDisk;
     pub use crate::goal::{GoalFn, SpaceGoal, Targets};
 }
+
+/// Makes the tests compile and run the code in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/from-pathfinding.md")]
+#[doc = include_str!("../docs/past-memory.md")]
+struct Manual;

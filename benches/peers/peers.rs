@@ -1,0 +1,164 @@
+//! The peers, each in its best form, on the very successor code that the engines get.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::error::Error;
+
+use rustc_hash::FxHashMap;
+use stateright::{Checker, Model, Property};
+use statesearch::{SearchSpace, Successors, Weighted};
+
+/// Hands each move to a closure.
+pub struct Each<F>(pub F);
+
+impl<A, T: Clone, F: FnMut(A, T)> Successors<A, T> for Each<F> {
+    #[inline(always)]
+    fn push(&mut self, action: A, next: T) {
+        (self.0)(action, next);
+    }
+
+    #[inline(always)]
+    fn push_ref(&mut self, action: A, next: &T) {
+        (self.0)(action, next.clone());
+    }
+
+    fn fail(&mut self, error: impl Into<Box<dyn Error + Send + Sync>>) {
+        panic!("{}", error.into());
+    }
+}
+
+/// Gives `pathfinding` an iterator of successors that neither allocates nor moves a buffer about.
+pub struct Buffer<T>([Cell<T>; 64]);
+
+impl<T: Copy> Buffer<T> {
+    pub fn new(filler: T) -> Self {
+        Self(std::array::from_fn(|_| Cell::new(filler)))
+    }
+
+    #[inline(always)]
+    fn first(&self, count: usize) -> impl Iterator<Item = T> + use<'_, T> {
+        self.0[..count].iter().map(Cell::get)
+    }
+
+    #[inline(always)]
+    pub fn successors<'b, S: SearchSpace<State = T>>(
+        &'b self,
+        space: &S,
+        state: &T,
+    ) -> impl Iterator<Item = T> + use<'b, S, T> {
+        let mut count = 0;
+        space.successors(
+            state,
+            &mut Each(|_, next| {
+                self.0[count].set(next);
+                count += 1;
+            }),
+        );
+        self.first(count)
+    }
+}
+
+impl<T: Copy, C: Copy> Buffer<(T, C)> {
+    #[inline(always)]
+    pub fn priced<'b, S: Weighted<State = T, Cost: Into<C>>>(
+        &'b self,
+        space: &S,
+        state: &T,
+    ) -> impl Iterator<Item = (T, C)> + use<'b, S, T, C> {
+        let mut count = 0;
+        space.successors(
+            state,
+            &mut Each(|action, next| {
+                self.0[count].set((next, space.cost(state, &action, &next).into()));
+                count += 1;
+            }),
+        );
+        self.first(count)
+    }
+}
+
+/// The search that people write by hand. It keeps each state's parent, and returns how many it found.
+pub fn plain_bfs<S: SearchSpace>(space: &S, start: S::State) -> u64 {
+    let mut parents = FxHashMap::from_iter([(start.clone(), start.clone())]);
+    let mut queue = VecDeque::from([start]);
+    while let Some(state) = queue.pop_front() {
+        space.successors(
+            &state,
+            &mut Each(|_, next: S::State| {
+                if let Entry::Vacant(entry) = parents.entry(next) {
+                    queue.push_back(entry.key().clone());
+                    entry.insert(state.clone());
+                }
+            }),
+        );
+    }
+    std::hint::black_box(&parents).len() as u64
+}
+
+/// A space as a model whose actions are the next states, so that moves are generated only once.
+struct AsModel<S: SearchSpace>(S, S::State);
+
+impl<S: SearchSpace> Model for AsModel<S> {
+    type State = S::State;
+    type Action = S::State;
+
+    fn init_states(&self) -> Vec<S::State> {
+        vec![self.1.clone()]
+    }
+
+    fn actions(&self, state: &S::State, actions: &mut Vec<S::State>) {
+        self.0.successors(state, &mut Each(|_, next| actions.push(next)));
+    }
+
+    fn next_state(&self, _: &S::State, next: S::State) -> Option<S::State> {
+        Some(next)
+    }
+
+    // Its search ends once every property is decided.
+    fn properties(&self) -> Vec<Property<Self>> {
+        vec![Property::always("true", |_, _| true)]
+    }
+}
+
+pub fn stateright_bfs<S: SearchSpace<State: Send + Sync> + Send + Sync + 'static>(
+    space: S,
+    start: S::State,
+    threads: usize,
+) -> u64 {
+    AsModel(space, start).checker().threads(threads).spawn_bfs().join().unique_state_count() as u64
+}
+
+/// A float that `pathfinding` accepts. Costs are never negative, so their bits sort as they do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ordered(u64);
+
+impl Ordered {
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl From<f64> for Ordered {
+    fn from(cost: f64) -> Self {
+        Self(cost.to_bits())
+    }
+}
+
+impl std::ops::Add for Ordered {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        (self.get() + other.get()).into()
+    }
+}
+
+impl pathfinding::num_traits::Zero for Ordered {
+    fn zero() -> Self {
+        Self(0)
+    }
+
+    fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+}
