@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use timely::communication::Allocator;
 use timely::container::CapacityContainerBuilder;
@@ -37,7 +37,8 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     pub fn new(allocator: Allocator, halt: &'a Halt, alarm: Alarm<'a>) -> Self {
-        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, None);
+        // Without a clock, a worker that waits never parks.
+        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, Some(Instant::now()));
         let (mut input, probe, inbox) = (InputHandle::new(), ProbeHandle::new(), Rc::<RefCell<Vec<Parcel>>>::default());
         worker.dataflow::<u64, _, _>(|scope| {
             let (inbox, to_addressee) = (inbox.clone(), Exchange::new(|parcel: &Parcel| parcel.0));
