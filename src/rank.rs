@@ -8,6 +8,16 @@ use crate::store::bitset::ones;
 /// Nibble `n` holds `n`.
 const ASCENDING: u64 = 0xFEDC_BA98_7654_3210;
 
+/// For each `n`, a one in every nibble above nibble `n`.
+static ONE_ABOVE: [u64; 16] = {
+    let (mut ones, mut n) = ([0; 16], 0);
+    while n < 16 {
+        ones[n] = 0x1111_1111_1111_1110 << (4 * n);
+        n += 1;
+    }
+    ones
+};
+
 /// Orderings of the items `0..n`, in dictionary order.
 ///
 /// ```
@@ -25,6 +35,8 @@ pub struct Permutations {
     count: u64,
     /// 2^128 / `count`, rounded down.
     reciprocal: u128,
+    /// What a step in each of the first digits adds to a rank; 0 past the last digit that matters.
+    weights: [u64; 16],
 }
 
 impl Permutations {
@@ -38,7 +50,11 @@ impl Permutations {
     pub fn partial(n: usize, k: usize) -> Option<Self> {
         let factors = n.checked_sub(k).filter(|_| n <= 64)? as u64 + 1..=n as u64;
         let count = factors.into_iter().try_fold(1, u64::checked_mul).filter(|&count| count <= 1 << 62)?;
-        Some(Self { items: n as u8, taken: k as u8, count, reciprocal: u128::MAX / u128::from(count) })
+        let weight = |at: usize| {
+            if at < k.min(n.max(1) - 1) { (n - k + 1..n - at).map(|radix| radix as u64).product() } else { 0 }
+        };
+        let weights = std::array::from_fn(weight);
+        Some(Self { weights, items: n as u8, taken: k as u8, count, reciprocal: u128::MAX / u128::from(count) })
     }
 
     /// How many there are.
@@ -47,20 +63,30 @@ impl Permutations {
     }
 
     /// The number of a sequence. Items after the first `k` are ignored.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, sequence: impl IntoIterator<Item = u8>) -> u64 {
-        let radices = (self.items - self.taken..self.items).rev().map(|radix| u64::from(radix) + 1);
-        let steps = radices.zip(sequence);
-        if self.items <= 16 {
-            // Nibble `n` counts the unused items below `n`, so a digit is a shift and not a popcount.
-            let mut unused_below = ASCENDING;
-            return steps.fold(0, |rank, (radix, item)| {
-                let shift = u32::from(item) * 4;
-                let digit = unused_below.wrapping_shr(shift) & 15;
-                unused_below = unused_below.wrapping_sub(0x1111_1111_1111_1110_u64.wrapping_shl(shift));
-                rank * radix + digit
-            });
+        if self.items > 16 {
+            return Self::rank_of_many(
+                (self.items - self.taken..self.items).rev().map(|below| u64::from(below) + 1).zip(sequence),
+            );
         }
+        // Nibble `n` counts the unused items below `n`, so a digit is a shift and not a popcount.
+        let (mut sequence, mut rank, mut unused_below) = (sequence.into_iter(), 0, ASCENDING);
+        for weights in self.weights.as_chunks::<2>().0 {
+            if weights[0] == 0 {
+                break;
+            }
+            for weight in weights {
+                let shift = usize::from(sequence.next().unwrap_or(0)) * 4 % 64;
+                rank += weight * (unused_below >> shift & 15);
+                unused_below = unused_below.wrapping_sub(ONE_ABOVE[shift / 4]);
+            }
+        }
+        rank
+    }
+
+    #[inline(never)]
+    fn rank_of_many(steps: impl Iterator<Item = (u64, u8)>) -> u64 {
         let mut unused = u64::MAX;
         steps.fold(0, |rank, (radix, item)| {
             unused &= !(1 << item);
@@ -91,6 +117,8 @@ impl Permutations {
     }
 }
 
+const HALF: usize = 13;
+
 /// Sets of `k` items out of `0..n`, as bit masks, in the order of the masks.
 ///
 /// ```
@@ -108,7 +136,7 @@ pub struct Subsets {
     /// Row `i`, column `j` is `i` choose `j`.
     binomials: Vec<u64>,
     /// For up to 26 items, what the low and the high half of a mask add to its rank.
-    halves: Option<(Vec<u32>, Vec<u32>)>,
+    halves: Option<Box<[[u32; 1 << HALF]; 2]>>,
 }
 
 impl Subsets {
@@ -123,7 +151,7 @@ impl Subsets {
             binomials[i * (k + 1) + j] = if j == 0 { 1 } else { above(j - 1) + above(j) };
         }
         let mut subsets = Self { items: n, chosen: k, binomials, halves: None };
-        if n <= 26 {
+        if n <= 2 * HALF {
             // Ranks fit in 24 bits. The bits above cancel out only if a mask has `k` items.
             let share = |mask: u64, high: bool| {
                 let others = (k as u32).wrapping_sub(mask.count_ones());
@@ -133,9 +161,10 @@ impl Subsets {
                     (false, _) => 1 << 30,
                 }
             };
-            let low = (0..1 << (n / 2)).map(|mask| share(mask, false)).collect();
-            let high = (0..1 << (n - n / 2)).map(|mask| share(mask << (n / 2), true)).collect();
-            subsets.halves = Some((low, high));
+            let mut halves = Box::new([[1 << 30; 1 << HALF]; 2]);
+            (0..1 << n.min(HALF)).for_each(|mask| halves[0][mask] = share(mask as u64, false));
+            (0..1 << n.saturating_sub(HALF)).for_each(|mask| halves[1][mask] = share((mask as u64) << HALF, true));
+            subsets.halves = Some(halves);
         }
         Some(subsets)
     }
@@ -157,14 +186,13 @@ impl Subsets {
     /// The number of a mask. If it does not have `k` bits set, that is not below `count()`.
     #[inline]
     pub fn rank(&self, mask: u64) -> u64 {
-        match &self.halves {
-            Some((low, high)) => {
-                let mask = mask as usize;
-                low[mask & (low.len() - 1)].wrapping_add(high[mask >> (self.items / 2)]).into()
-            }
-            None if mask.count_ones() as usize == self.chosen => self.sum(mask, 0),
-            None => u64::MAX,
-        }
+        let Some([low, high]) = self.halves.as_deref() else { return self.rank_by_items(mask) };
+        low[mask as usize % low.len()].wrapping_add(high[(mask >> HALF) as usize % high.len()]).into()
+    }
+
+    #[inline(never)]
+    fn rank_by_items(&self, mask: u64) -> u64 {
+        if mask.count_ones() as usize == self.chosen { self.sum(mask, 0) } else { u64::MAX }
     }
 
     /// The mask with this number.

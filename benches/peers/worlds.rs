@@ -113,16 +113,20 @@ impl<const DIAGONAL: bool> SearchSpace for Grid<DIAGONAL> {
     #[inline]
     fn successors(&self, &at: &u32, out: &mut impl Successors<bool, u32>) {
         let is_open = |cell: u32| self.cells[cell as usize] != 0;
-        let sides = [at - self.stride, at + 1, at + self.stride, at - 1];
-        let open = sides.map(is_open);
-        for side in 0..4 {
-            if open[side] {
-                out.push(false, sides[side]);
-                let corner = sides[side] + sides[(side + 1) % 4] - at;
-                if DIAGONAL && open[(side + 1) % 4] && is_open(corner) {
-                    out.push(true, corner);
-                }
+        let (up, down, left, right) = (at - self.stride, at + self.stride, at - 1, at + 1);
+        let mut step = |is_allowed: bool, is_diagonal, to| {
+            let is_taken = is_allowed && is_open(to);
+            if is_taken {
+                out.push(is_diagonal, to);
             }
+            is_taken
+        };
+        let open = (step(true, false, up), step(true, false, down), step(true, false, left), step(true, false, right));
+        if DIAGONAL {
+            step(open.0 && open.2, true, up - 1);
+            step(open.0 && open.3, true, up + 1);
+            step(open.1 && open.2, true, down - 1);
+            step(open.1 && open.3, true, down + 1);
         }
     }
 

@@ -301,9 +301,8 @@ impl<S: Ranked, G: Goal<S>> Sweep<'_, S, G> {
     fn look_ahead(&mut self, share: &mut Share<'_>) -> Result<(), Error> {
         let Self { planes, batch, alone, .. } = self;
         batch.rank_keys(self.space, planes.rank_count)?;
-        planes.reached.prefetch(&batch.keys);
-        batch.select(|rank, _| !planes.reached.contains(rank));
-        batch.narrow(|rank, _, _| planes.reach(rank, *alone));
+        planes.reached.select(batch, false);
+        batch.narrow(|rank, _| planes.reach(rank, *alone));
         share.found += batch.kept.len() as u64;
         share.goal |= !G::NEVER && batch.kept_states().any(|state| self.goal.is_reached(self.space, state));
         Ok(())

@@ -57,7 +57,7 @@ macro_rules! forward {
             fn rank_count(&self) -> u64 {
                 S::rank_count(&self$(.$field)?)
             }
-            #[inline]
+            #[inline(always)]
             fn rank(&self, state: &S::State) -> u64 {
                 S::rank(&self$(.$field)?, state)
             }

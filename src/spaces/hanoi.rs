@@ -62,7 +62,7 @@ impl SearchSpace for Hanoi {
     type State = Towers;
     type Action = (u8, u8);
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, &towers: &Towers, out: &mut impl Successors<(u8, u8), Towers>) {
         let tops = [0, 1, 2, 3].map(|peg| self.top(towers, peg));
         // Between two pegs only the smaller top can move.

@@ -11,9 +11,13 @@ pub fn unpack(mut nibbles: u64, count: usize) -> impl ExactSizeIterator<Item = u
     })
 }
 
-#[inline]
+#[inline(always)]
 pub fn pack(numbers: impl IntoIterator<Item = u8>) -> u64 {
-    numbers.into_iter().enumerate().fold(0, |nibbles, (at, number)| nibbles | u64::from(number) << (4 * at))
+    let mut nibbles = 0;
+    for (at, number) in numbers.into_iter().enumerate() {
+        nibbles |= u64::from(number) << (4 * at);
+    }
+    nibbles
 }
 
 /// The bits of the first `count` nibbles, for a count from 1 to 16.

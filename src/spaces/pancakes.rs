@@ -78,9 +78,9 @@ impl Ranked for Pancakes {
         self.orders.count()
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank(&self, stack: &Stack) -> u64 {
-        self.orders.rank(nibbles::unpack(self.upside_down(stack.0), self.count))
+        self.orders.rank(nibbles::unpack(self.upside_down(stack.0), 16))
     }
 
     #[inline]

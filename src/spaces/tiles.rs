@@ -113,7 +113,7 @@ impl SearchSpace for Tiles {
     type State = TileBoard;
     type Action = Direction;
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, &board: &TileBoard, out: &mut impl Successors<Direction, TileBoard>) {
         let blank = board.blank_shift();
         for &(direction, cell) in &self.neighbours[blank as usize / 4] {
@@ -136,11 +136,11 @@ impl Ranked for Tiles {
         self.orders.count() * self.cells() as u64
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank(&self, &board: &TileBoard) -> u64 {
         let (blank, before) = (board.blank_shift(), (1 << board.blank_shift()) - 1);
         let order = (board.0 & before | board.0 >> 4 & !before).wrapping_sub(EACH_CELL);
-        self.orders.rank(nibbles::unpack(order, self.cells() - 3)) * self.cells() as u64 + u64::from(blank / 4)
+        self.orders.rank(nibbles::unpack(order, 16)) * self.cells() as u64 + u64::from(blank / 4)
     }
 
     #[inline]

@@ -1,13 +1,15 @@
 //! One bit a rank.
 
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Batch;
 use super::meter::{Meter, bytes};
 use super::raw::{prefer_huge_pages, prefetch};
 use crate::Error;
 
 /// Smaller sets stay in the cache without help.
-const CACHED_WORDS: usize = 1 << 17;
+const CACHED_WORDS: usize = 1 << 19;
 
 /// The words are atomic so that threads can share the set. Plain loads and stores cost nothing extra.
 #[derive(Debug, Default)]
@@ -18,6 +20,14 @@ pub struct Bitset {
 #[inline]
 fn place(rank: u64) -> (usize, u64) {
     ((rank / 64) as usize, 1 << (rank % 64))
+}
+
+/// Whether `bit` was clear.
+#[inline(always)]
+fn set_bit(word: &AtomicU64, bit: u64) -> bool {
+    let before = word.load(Relaxed);
+    word.store(before | bit, Relaxed);
+    before & bit == 0
 }
 
 impl Bitset {
@@ -48,10 +58,31 @@ impl Bitset {
         self.words[at].store(word, Relaxed);
     }
 
-    pub fn prefetch(&self, ranks: &[u64]) {
-        if self.words.len() > CACHED_WORDS {
-            ranks.iter().for_each(|&rank| prefetch(&self.words, place(rank).0));
+    #[inline(always)]
+    fn select_by<T: Clone + Eq + Hash>(&self, batch: &mut Batch<T>, keep: impl Fn(&AtomicU64, u64) -> bool) {
+        let words = &self.words[..];
+        let keep = |rank, _: &T| keep(&words[place(rank).0], place(rank).1);
+        match words.len() > CACHED_WORDS {
+            true => batch.select_ahead(|rank| prefetch(words.as_ptr(), place(rank).0), keep),
+            false => batch.select(keep),
         }
+    }
+
+    /// Keeps exactly the candidates whose rank is `known`, or exactly those whose rank is not.
+    #[inline(always)]
+    pub fn select<T: Clone + Eq + Hash>(&self, batch: &mut Batch<T>, known: bool) {
+        self.select_by(batch, |word, bit| (word.load(Relaxed) & bit != 0) == known);
+    }
+
+    /// Inserts the kept candidates, and keeps only the new ones.
+    pub fn claim<T: Clone + Eq + Hash>(&mut self, batch: &mut Batch<T>) {
+        let words = &self.words[..];
+        batch.narrow(|rank, _| set_bit(&words[place(rank).0], place(rank).1));
+    }
+
+    /// Like `claim`, for all candidates.
+    pub fn claim_all<T: Clone + Eq + Hash>(&mut self, batch: &mut Batch<T>) {
+        self.select_by(batch, set_bit);
     }
 
     #[inline]
@@ -63,10 +94,7 @@ impl Bitset {
     /// Whether `rank` is new. No other thread may write its word meanwhile.
     #[inline]
     pub fn insert(&self, rank: u64) -> bool {
-        let (at, bit) = place(rank);
-        let word = self.word(at);
-        self.set_word(at, word | bit);
-        word & bit == 0
+        set_bit(&self.words[place(rank).0], place(rank).1)
     }
 
     /// The set read as a list of two-bit numbers.
@@ -91,10 +119,34 @@ impl Bitset {
 
 /// The positions of the ones in `word`, lowest first.
 #[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros());
+pub fn ones(mut word: u64) -> impl ExactSizeIterator<Item = u32> {
+    (0..word.count_ones()).map(move |_| {
+        let lowest = word.trailing_zeros();
         word &= word.wrapping_sub(1);
         lowest
     })
+}
+
+/// One bit for each of up to 64 items that passes `test`. The tests can overlap in the processor, since
+/// neither a branch nor the address of a store waits for a verdict.
+#[inline(always)]
+pub fn verdicts<I>(items: impl Iterator<Item = I>, mut test: impl FnMut(I) -> bool) -> u64 {
+    let (mut verdicts, mut count) = (0u64, 0);
+    for item in items {
+        (verdicts, count) = (verdicts.wrapping_mul(2) + u64::from(test(item)), count + 1);
+    }
+    verdicts.reverse_bits().wrapping_shr(64 - count)
+}
+
+/// [`Vec::retain`], by way of [`verdicts`].
+#[inline(always)]
+pub fn retain(items: &mut Vec<u32>, mut keep: impl FnMut(u32) -> bool) {
+    let (all, mut count) = (&mut items[..], 0);
+    for first in (0..all.len()).step_by(64) {
+        for bit in ones(verdicts(all[first..].iter().take(64), |&item| keep(item))) {
+            all[count] = all[first + bit as usize];
+            count += 1;
+        }
+    }
+    items.truncate(count);
 }

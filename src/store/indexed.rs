@@ -43,7 +43,7 @@ impl Index {
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.slots, scale(key & TAG, self.slots.len()));
+        prefetch(self.slots.as_ptr(), scale(key & TAG, self.slots.len()));
     }
 
     /// The position that `is_it` accepts, or else the empty slot where it would go.

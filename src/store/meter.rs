@@ -72,6 +72,12 @@ impl Meter {
         if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.grow(buffer, more) }
     }
 
+    /// Like `reserve`, with nothing to spare.
+    pub fn reserve_exact<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        let needed = buffer.len().saturating_add(more);
+        if needed <= buffer.capacity() { Ok(()) } else { self.set_capacity(buffer, needed) }
+    }
+
     #[cold]
     fn grow<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
         // Near the limit, take what still fits in place of doubling.

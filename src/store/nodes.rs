@@ -87,7 +87,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
                 });
                 if batch.keys.len() > 32 {
                     let likely = batch.keys.iter().filter_map(|&key| self.index.find(key, |_| true));
-                    likely.for_each(|position| prefetch(&self.list, position));
+                    likely.for_each(|position| prefetch(self.list.as_ptr(), position));
                 }
             }
         }

@@ -33,9 +33,12 @@ impl Parents {
 
     #[inline]
     pub fn extend(&mut self, parents: impl Iterator<Item = usize>) {
-        let (words, mut child) = (&mut self.words[..], self.children);
+        let (words, mut child, mut last) = (&mut self.words[..], self.children, (usize::MAX, 0));
         for parent in parents {
-            words[(child + parent) / 64] |= 1 << ((child + parent) % 64);
+            // The word is kept at hand, since reading back what was just stored is slow.
+            let (at, bit) = ((child + parent) / 64, 1 << ((child + parent) % 64));
+            last = (at, if last.0 == at { last.1 } else { words[at] } | bit);
+            words[at] = last.1;
             child += 1;
         }
         self.children = child;
@@ -50,13 +53,16 @@ impl Parents {
 
     /// `child`, its parent, and so on for ever, in one sweep from the back.
     pub fn ancestors(&self, child: usize) -> impl Iterator<Item = usize> {
-        let (mut at, mut ones_before) = (self.words.len(), self.children);
-        std::iter::successors(Some(child), move |&child| {
+        let (mut at, mut ones_before, mut next) = (self.words.len(), self.children, child);
+        std::iter::repeat_with(move || {
+            let child = next;
             while ones_before > child {
                 at -= 1;
                 ones_before -= self.words[at].count_ones() as usize;
             }
-            ones(self.words[at]).nth(child - ones_before).map(|bit| at * 64 + bit as usize - child)
+            let word = (ones_before..child).fold(self.words[at], |word, _| word & (word - 1));
+            next = at * 64 + word.trailing_zeros() as usize - child;
+            child
         })
     }
 }

@@ -5,10 +5,10 @@
 use std::alloc::{Layout, alloc_zeroed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-/// Starts loading `items[index]` into the cache. The index may be out of range.
+/// Starts loading the item at `index` into the cache. The address need not be valid.
 #[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
+pub fn prefetch<T>(items: *const T, index: usize) {
+    let _address = items.wrapping_add(index);
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
     // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
     unsafe {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::bitset::retain;
 use super::visited::{Set, kept_heap};
 use super::{Batch, Meter, Visited, scale};
 use crate::Error;
@@ -51,7 +52,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
             Set::Inline(_) => false,
             Set::Dense(_) => true,
         };
-        for (at, &key) in (0..).zip(&lane.survivors.keys) {
+        for (at, &key) in (0..).zip(&lane.survivors.keys[..lane.survivors.kept.len()]) {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
             let spread = if dense { (key / 512).wrapping_mul(0x9E37_79B9_7F4A_7C15) } else { key };
             meter.push(&mut lane.tickets[scale(spread, owners)], (key, AtomicU32::new(at)))?;
@@ -75,21 +76,21 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         match &mut self.set {
             Set::Inline(set) => {
                 if !set.has_room(offered) {
-                    set.resize(self.states.len(), offered, meter, |slots, empty, len| {
+                    set.renew((self.states.len(), offered), meter, |slots, empty, len| {
                         slots.par_extend(rayon::iter::repeat_n(empty, len));
                     })?;
-                    let parts: Vec<_> = set.parts(owners).collect();
-                    let overflow = parts.into_par_iter().flat_map_iter(|mut part| part.refill(&self.states, hasher));
-                    let overflow: Vec<_> = overflow.collect();
-                    set.insert_all(overflow.into_iter(), hasher);
+                    let parts = set.parts(owners).into_par_iter();
+                    let homeless: Vec<_> = parts.flat_map_iter(|mut part| part.refill(&self.states, hasher)).collect();
+                    set.insert_all(&homeless, hasher);
                 }
-                let parts: Vec<_> = set.parts(owners).collect();
+                let parts = set.parts(owners);
                 let outside = parts.into_par_iter().enumerate().flat_map_iter(|(owner, mut part)| {
                     let mut outside = Vec::new();
                     for lane in shared {
                         let candidates = lane.survivors.candidates();
                         for tickets in lane.tickets[owner].chunks(256) {
                             tickets.iter().for_each(|&(key, _)| part.prefetch(key));
+                            tickets.iter().for_each(|&(key, _)| part.prefetch_overflow(key));
                             for (key, ticket) in tickets {
                                 let state = &candidates[ticket.load(Relaxed) as usize].state;
                                 match part.try_insert(*key, state) {
@@ -139,12 +140,6 @@ impl<T> Lane<T> {
                 kept[(ticket & !DUPLICATE) as usize] = ticket;
             }
         }
-        let mut count = 0;
-        for at in 0..kept.len() {
-            let ticket = kept[at];
-            kept[count] = ticket;
-            count += usize::from(ticket & DUPLICATE == 0);
-        }
-        kept.truncate(count);
+        retain(kept, |ticket| ticket & DUPLICATE == 0);
     }
 }

@@ -13,6 +13,8 @@ use super::parents::Parents;
 use super::raw::prefetch;
 use crate::Error;
 
+const FEW_MOVES: usize = 4;
+
 #[derive(Debug)]
 pub(super) enum Set<T> {
     Inline(InlineSet<T>),
@@ -121,29 +123,24 @@ impl<T: Clone + Eq + Hash> Visited<T> {
     pub fn screen(&self, batch: &mut Batch<T>) {
         match &self.set {
             Set::Inline(set) => set.screen(batch),
-            _ => self.select(batch, false),
+            Set::Dense(bits) => bits.select(batch, false),
+            Set::Indexed(_) => self.select(batch, false),
         }
     }
 
     /// Keeps exactly the candidates that are `known`, or exactly those that are not.
     pub fn select(&self, batch: &mut Batch<T>, known: bool) {
         match &self.set {
-            Set::Inline(set) => {
-                set.prefetch(&batch.keys);
-                batch.select(|key, state| set.contains(key, state) == known);
-            }
+            Set::Inline(set) => set.select(batch, known),
             Set::Indexed(index) => {
                 let (states, forgotten) = (&self.states[..], self.forgotten);
                 batch.keys.iter().for_each(|&key| index.prefetch(key));
                 for position in batch.keys.iter().filter_map(|&key| index.find(key, |_| true)) {
-                    prefetch(states, position.wrapping_sub(forgotten as usize));
+                    prefetch(states.as_ptr(), position.wrapping_sub(forgotten as usize));
                 }
                 batch.select(|key, state| index.find(key, |at| is_at(states, forgotten, at, state)).is_some() == known);
             }
-            Set::Dense(bits) => {
-                bits.prefetch(&batch.keys);
-                batch.select(|rank, _| bits.contains(rank) == known);
-            }
+            Set::Dense(bits) => bits.select(batch, known),
         }
     }
 
@@ -157,25 +154,32 @@ impl<T: Clone + Eq + Hash> Visited<T> {
         heap_bytes: impl Fn(&T) -> usize,
         meter: &Meter,
     ) -> Result<(), Error> {
-        self.screen(batch);
-        self.reserve(batch.kept.len(), meter)?;
+        // Screening pays where most candidates are duplicates, which takes many moves a state.
+        let screens = needs_drop::<T>() || matches!(self.set, Set::Indexed(_)) || batch.has_more_moves_than(FEW_MOVES);
+        if screens {
+            self.screen(batch);
+        }
+        let most = if screens { batch.kept.len() } else { batch.candidates().len() };
+        self.reserve(most, meter)?;
         let mut is_marker = false;
         if let Set::Inline(set) = &mut self.set
-            && !set.has_room(batch.kept.len())
+            && !set.has_room(most)
         {
             if let Some(first) = batch.states().next().filter(|_| self.forgotten == 0 && self.states.is_empty()) {
                 set.mark_empty_with(first.clone());
                 is_marker = true;
             }
-            set.resize(self.states.len(), batch.kept.len(), meter, |slots, empty, len| slots.resize(len, empty))?;
-            let overflow = set.whole().map(|mut table| table.refill(&self.states, hasher));
-            set.insert_all(overflow.into_iter().flatten(), hasher);
+            set.grow(&self.states, most, hasher, meter)?;
         }
         let heap = kept_heap(batch, &heap_bytes);
         if heap > 0 {
             meter.take(heap)?;
         }
-        self.claim(batch);
+        match &mut self.set {
+            Set::Inline(set) if !screens => set.claim_all(batch),
+            Set::Dense(set) if !screens => set.claim_all(batch),
+            _ => self.claim(batch),
+        }
         if heap > 0 {
             meter.give_back(heap.saturating_sub(kept_heap(batch, &heap_bytes)));
         }
@@ -204,19 +208,15 @@ impl<T: Clone + Eq + Hash> Visited<T> {
     pub(super) fn claim(&mut self, batch: &mut Batch<T>) {
         let (states, forgotten, found) = (&self.states[..], self.forgotten, self.found() as usize);
         match &mut self.set {
-            Set::Inline(set) => {
-                if let Some(mut table) = set.whole() {
-                    batch.narrow(|key, state, _| table.insert(key, state));
-                }
-            }
-            Set::Indexed(index) => batch.narrow(|key, state, earlier| {
+            Set::Inline(set) => set.claim(batch),
+            Set::Indexed(index) => batch.narrow_in_turn(|key, state, earlier| {
                 let is_it = |at: usize| match at.checked_sub(found) {
                     Some(position) => earlier.get(position) == state,
                     None => is_at(states, forgotten, at, state),
                 };
                 index.find_or_add(key, found + earlier.count(), is_it).is_none()
             }),
-            Set::Dense(bits) => batch.narrow(|rank, _, _| bits.insert(rank)),
+            Set::Dense(bits) => bits.claim(batch),
         }
     }
 

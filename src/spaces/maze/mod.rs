@@ -9,7 +9,7 @@ use crate::{Ranked, SearchSpace, Successors};
 
 const LONGEST_SIDE: usize = 4096;
 /// A key bit that nobody ever holds. Walls need it, and so do doors that have no key.
-const NO_SUCH_KEY: u32 = 1 << 31;
+const NO_SUCH_KEY: u64 = 1 << 63;
 
 /// Walk to an exit, or collect every key. Stepping on a key takes it for good, and a door lets
 /// through whoever holds its key. It may have up to 4096×4096 cells.
@@ -34,8 +34,8 @@ pub struct Maze {
     columns: usize,
     /// The cells' symbols, with a wall after each row and a row of walls above and below.
     grid: Vec<u8>,
-    /// For each symbol, the key bit that entering needs, and the one that it gives.
-    effects: Box<[(u32, u32); 256]>,
+    /// For each symbol, the bit of a `Walker` that entering needs, and the one that it gives.
+    effects: Box<[(u64, u64); 256]>,
     start: u32,
     all_keys: u32,
     goal: MazeGoal,
@@ -130,8 +130,8 @@ impl Maze {
             effects[door].0 = NO_SUCH_KEY;
             // A key that matters to no door and no goal would only double the states.
             if present[key] && (present[door] || goal == MazeGoal::AllKeys) {
-                let bit = all_keys + 1;
-                (effects[door].0, effects[key].1, all_keys) = (bit, bit, all_keys | bit);
+                let bit = Walker::new(0, all_keys + 1).0;
+                (effects[door].0, effects[key].1, all_keys) = (bit, bit, 2 * all_keys + 1);
             }
         }
         Ok(Self { rows, columns, grid, effects, start, all_keys, goal })
@@ -160,7 +160,7 @@ impl Maze {
 
     /// The keys that `walker` holds, of those that open a door or that the goal asks for.
     pub fn keys(&self, walker: &Walker) -> impl Iterator<Item = char> + use<'_> {
-        let keys = walker.keys();
+        let keys = walker.0;
         ('a'..='z').filter(move |&key| self.effects[key as usize].1 & keys != 0)
     }
 
@@ -181,20 +181,19 @@ impl SearchSpace for Maze {
     type State = Walker;
     type Action = Direction;
 
-    #[inline]
-    fn successors(&self, walker: &Walker, out: &mut impl Successors<Direction, Walker>) {
-        let (cell, keys, stride) = (walker.cell(), walker.keys(), self.stride() as u32);
-        let (grid, effects) = (&self.grid[..], &*self.effects);
-        let mut step = |direction, to: u32| {
-            let (needs, gives) = effects[usize::from(grid[to as usize])];
-            if needs & !keys == 0 {
-                out.push(direction, Walker::new(to, keys | gives));
+    #[inline(always)]
+    fn successors(&self, &Walker(walker): &Walker, out: &mut impl Successors<Direction, Walker>) {
+        let (grid, effects, stride) = (&self.grid[..], &*self.effects, self.stride() as u64);
+        let mut step = |direction, moved: u64| {
+            let (needs, gives) = effects[usize::from(grid[Walker(moved).cell() as usize])];
+            if needs & !walker == 0 {
+                out.push(direction, Walker(moved | gives));
             }
         };
-        step(Direction::Up, cell - stride);
-        step(Direction::Down, cell + stride);
-        step(Direction::Left, cell - 1);
-        step(Direction::Right, cell + 1);
+        step(Direction::Up, walker - stride);
+        step(Direction::Down, walker + stride);
+        step(Direction::Left, walker - 1);
+        step(Direction::Right, walker + 1);
     }
 
     #[inline]

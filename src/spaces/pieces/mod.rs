@@ -103,27 +103,37 @@ impl Pieces {
     }
 }
 
+/// The two cells of each pair in `successors`.
+static BOTH_CELLS: [u32; 64] = {
+    let (mut both, mut cell) = ([0; 64], 0);
+    while cell < SIDE * SIDE {
+        (both[cell], both[32 + cell]) = (0b11 << cell, (1 | 1 << SIDE) << cell);
+        cell += 1;
+    }
+    both
+};
+
 impl SearchSpace for Pieces {
     type State = Board;
     type Action = Slide;
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, &Board(board): &Board, out: &mut impl Successors<Slide, Board>) {
-        use Direction::{Down, Left, Right, Up};
-        // One word holds the cells that can be entered going up or left, and one going down or right,
-        // so that there are two loops to mispredict and not four.
-        for (vertical, sideways) in [(Up, Left), (Down, Right)] {
-            let free = |direction| u64::from(shifted(board, direction) & !board);
-            let mut targets = free(vertical) | free(sideways) << 32;
-            while targets != 0 {
-                let at = targets.trailing_zeros();
-                let (to, (direction, stride)) =
-                    (at % 32, if at < 32 { (vertical, SIDE as u32) } else { (sideways, 1) });
-                let from = if vertical == Up { to + stride } else { to - stride };
-                let slide = Slide { from: (from as usize / SIDE, from as usize % SIDE), direction };
-                out.push(slide, Board(board ^ 1 << from ^ 1 << to));
-                targets &= targets - 1;
-            }
+        // A move swaps two neighbours of which one is a piece. Each pair is a bit at its first cell: those
+        // side by side in the low half of a word and the others in the high half, so one loop does all.
+        let (beside, above) = ((board ^ board >> 1) & !LAST_COLUMN, (board ^ board >> SIDE) & ALL_CELLS >> SIDE);
+        let mut pairs = u64::from(beside) | u64::from(above) << 32;
+        while pairs != 0 {
+            let at = pairs.trailing_zeros() as usize;
+            let (first, stride) = if at < 32 { (at, 1) } else { (at - 32, SIDE) };
+            let (from, direction) = match (board >> first & 1 == 1, stride) {
+                (true, 1) => (first, Direction::Right),
+                (true, _) => (first, Direction::Down),
+                (false, 1) => (first + 1, Direction::Left),
+                (false, _) => (first + SIDE, Direction::Up),
+            };
+            out.push(Slide { from: (from / SIDE, from % SIDE), direction }, Board(board ^ BOTH_CELLS[at]));
+            pairs &= pairs - 1;
         }
     }
 
