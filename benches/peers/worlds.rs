@@ -100,6 +100,16 @@ impl<const DIAGONAL: bool> Grid<DIAGONAL> {
         Self { stride, cells: cells.collect() }
     }
 
+    /// Pushes the step if the cell is open, and says whether it is.
+    #[inline(always)]
+    fn step(&self, to: u32, is_diagonal: bool, out: &mut impl Successors<bool, u32>) -> bool {
+        let is_open = self.cells[to as usize] != 0;
+        if is_open {
+            out.push(is_diagonal, to);
+        }
+        is_open
+    }
+
     pub fn at(&self, row: u32, column: u32) -> u32 {
         (row + 1) * self.stride + column + 1
     }
@@ -110,23 +120,20 @@ impl<const DIAGONAL: bool> SearchSpace for Grid<DIAGONAL> {
     /// Whether the step is diagonal.
     type Action = bool;
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, &at: &u32, out: &mut impl Successors<bool, u32>) {
-        let is_open = |cell: u32| self.cells[cell as usize] != 0;
         let (up, down, left, right) = (at - self.stride, at + self.stride, at - 1, at + 1);
-        let mut step = |is_allowed: bool, is_diagonal, to| {
-            let is_taken = is_allowed && is_open(to);
-            if is_taken {
-                out.push(is_diagonal, to);
-            }
-            is_taken
-        };
-        let open = (step(true, false, up), step(true, false, down), step(true, false, left), step(true, false, right));
+        let open = [
+            self.step(up, false, out),
+            self.step(down, false, out),
+            self.step(left, false, out),
+            self.step(right, false, out),
+        ];
         if DIAGONAL {
-            step(open.0 && open.2, true, up - 1);
-            step(open.0 && open.3, true, up + 1);
-            step(open.1 && open.2, true, down - 1);
-            step(open.1 && open.3, true, down + 1);
+            _ = open[0] && open[2] && self.step(up - 1, true, out);
+            _ = open[0] && open[3] && self.step(up + 1, true, out);
+            _ = open[1] && open[2] && self.step(down - 1, true, out);
+            _ = open[1] && open[3] && self.step(down + 1, true, out);
         }
     }
 

@@ -17,7 +17,7 @@ use crate::watch::Watch;
 use crate::{Error, SearchSpace, Stats};
 
 const LANES_A_THREAD: usize = 2;
-const LANE_STATES: usize = 8192;
+const LANE_STATES: usize = 4096;
 /// A layer is shared out if one thread would need longer than this for it.
 const WORTH_SHARING_SECONDS: f64 = 200e-6;
 /// Starting the pool must be worth it too.
@@ -93,7 +93,7 @@ impl Pace {
         }
         if self.layers != walk.sizes.len() {
             let seconds_a_state = watch.elapsed().as_secs_f64() / watch.stats.expanded.max(1) as f64;
-            self.wide = width >= LANE_STATES || width as f64 * seconds_a_state > WORTH_SHARING_SECONDS;
+            self.wide = width >= 2 * LANE_STATES || width as f64 * seconds_a_state > WORTH_SHARING_SECONDS;
             self.layers = walk.sizes.len();
         }
         self.wide
@@ -130,8 +130,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
                 let queue = &visited.states[lane.todo.clone()];
                 let expanded = (rules.expand)(space, queue, &mut lane.scratch, meter)?;
                 rules.set_keys(space, &mut lane.scratch, rank_count, hasher)?;
-                visited.screen(&mut lane.scratch);
-                lane.survivors.absorb(&mut lane.scratch, (lane.todo.start - lane.first_parent) as u32, meter)?;
+                visited.sift(lane, meter)?;
                 lane.todo.start += expanded;
             }
             visited.route(lane, meter)

@@ -16,12 +16,14 @@ pub trait Number: Sized {
     const LARGEST: Self;
     /// Sorts as valid costs do.
     type Key: Copy + Ord + Send + Sync;
+    type Detail: Copy + Debug + Send + Sync;
 
     fn sort_key(self) -> Self::Key;
     /// The sum, unless it overflows.
     fn plus(self, other: Self) -> Option<Self>;
-    /// The bucket of an integer that is small enough to have one.
-    fn bucket(self) -> Option<u64>;
+    /// A number that rises with the cost, and what it leaves out. Huge integers all get `u64::MAX`.
+    fn bucket(self) -> (u64, Self::Detail);
+    fn in_bucket(bucket: u64, detail: Self::Detail) -> Self;
     /// Whether it is greater than `other` by more than rounding explains.
     fn exceeds(self, other: Self) -> bool;
     fn to_stored(self) -> u128;
@@ -66,13 +68,16 @@ macro_rules! integers {
             const NOTHING: Self = 0;
             const LARGEST: Self = Self::MAX;
             type Key = Self;
+            type Detail = ();
 
             #[inline]
             fn sort_key(self) -> Self { self }
             #[inline]
             fn plus(self, other: Self) -> Option<Self> { self.checked_add(other) }
             #[inline]
-            fn bucket(self) -> Option<u64> { i64::try_from(self).ok().map(|small| small as u64) }
+            fn bucket(self) -> (u64, ()) { (u64::try_from(self).unwrap_or(u64::MAX), ()) }
+            #[inline]
+            fn in_bucket(bucket: u64, (): ()) -> Self { bucket as Self }
             fn exceeds(self, other: Self) -> bool { self > other }
             fn to_stored(self) -> u128 { self as u128 }
             #[inline]
@@ -90,6 +95,7 @@ macro_rules! floats {
             const NOTHING: Self = 0.0;
             const LARGEST: Self = Self::MAX;
             type Key = $bits;
+            type Detail = Self;
 
             #[inline]
             fn sort_key(self) -> $bits { self.to_bits() }
@@ -97,8 +103,11 @@ macro_rules! floats {
             fn plus(self, other: Self) -> Option<Self> {
                 Some(self + other).filter(|&sum| sum <= Self::MAX)
             }
+            // The exponent and 12 bits more, so that a bucket is narrow whatever the scale.
             #[inline]
-            fn bucket(self) -> Option<u64> { None }
+            fn bucket(self) -> (u64, Self) { (u64::from(self.to_bits() >> (Self::MANTISSA_DIGITS - 13)), self) }
+            #[inline]
+            fn in_bucket(_: u64, detail: Self) -> Self { detail }
             fn exceeds(self, other: Self) -> bool { self > other * (1.0 + 256.0 * Self::EPSILON) }
             fn to_stored(self) -> u128 { self.to_bits().into() }
             #[inline]

@@ -64,7 +64,7 @@ pub fn moves<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<(S::Acti
 }
 
 /// Calls `each` with every move from `state`.
-#[inline]
+#[inline(always)]
 pub(crate) fn visit<S: SearchSpace>(
     space: &S,
     state: &S::State,

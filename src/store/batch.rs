@@ -43,7 +43,7 @@ impl<T> Default for Batch<T> {
 /// Mixes a hash once more, since tables use its high bits and Fx hashes of bit masks cluster there.
 #[inline]
 pub fn hash_key<T: Hash>(hasher: &impl BuildHasher, state: &T) -> u64 {
-    hasher.hash_one(state).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    super::mix(hasher.hash_one(state))
 }
 
 #[inline]
@@ -92,7 +92,7 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     }
 
     /// Fills the batch from the first few of `sources`, and returns how many those were.
-    #[inline]
+    #[inline(always)]
     pub fn fill<U>(
         &mut self,
         sources: &[U],
@@ -227,15 +227,21 @@ impl<T: Clone + Eq + Hash> Batch<T> {
         self.kept.clear();
     }
 
-    /// Moves the kept candidates of `other` here, with `shift` added to their parents.
+    /// Makes room to `absorb` this many.
     #[cfg(feature = "rayon")]
-    pub fn absorb(&mut self, other: &mut Self, shift: u32, meter: &Meter) -> Result<(), Error> {
-        let more = other.kept.len();
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
         self.pool.truncate(self.len);
         self.keys.truncate(self.len);
         meter.reserve(&mut self.pool, more)?;
         meter.reserve(&mut self.keys, more)?;
-        meter.reserve(&mut self.kept, more)?;
+        meter.reserve(&mut self.kept, more)
+    }
+
+    /// Moves the kept candidates of `other` here, with `shift` added to their parents.
+    #[cfg(feature = "rayon")]
+    pub fn absorb(&mut self, other: &mut Self, shift: u32, meter: &Meter) -> Result<(), Error> {
+        let more = other.kept.len();
+        self.reserve(more, meter)?;
         self.keys.extend(other.kept.iter().map(|&at| other.keys[at as usize]));
         self.kept.extend(self.len as u32..(self.len + more) as u32);
         other.take_kept(&mut self.pool, |state, parent| Candidate { state, parent: parent + shift });

@@ -2,6 +2,8 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use smallvec::SmallVec;
+
 use super::batch::{Batch, LOOKAHEAD, hash_key};
 use super::bitset::{ones, verdicts};
 use super::meter::{Meter, bytes};
@@ -191,7 +193,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     /// Widens the table in place, and returns the few states that are left out. Buckets are in the order
     /// of their keys, so each state moves up, and one sweep from the top has no cache misses.
     fn spread(&mut self, buckets: usize, hasher: &impl BuildHasher) -> Vec<T> {
-        let (mut moving, mut homeless) = (Vec::with_capacity(64), Vec::new());
+        let mut homeless = Vec::new();
         let Some(empty) = self.empty.clone() else { return homeless };
         let mut old = self.skipped..self.skipped + self.buckets * SLOTS;
         self.slots.resize((buckets + 1) * SLOTS, empty.clone());
@@ -200,14 +202,15 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         while !old.is_empty() {
             let from = old.end.saturating_sub(64).max(old.start);
             let slots = &mut self.slots[from..std::mem::replace(&mut old.end, from)];
-            moving.extend(ones(verdicts(slots.iter(), |slot| *slot != empty)).map(|at| slots[at as usize].clone()));
-            slots.fill(empty.clone());
+            let occupied = verdicts(slots.iter(), |slot| *slot != empty);
+            let mut moving: [T; 64] = std::array::from_fn(|_| empty.clone());
+            moving[..slots.len()].swap_with_slice(slots);
             let first = from.saturating_sub(self.skipped).div_ceil(SLOTS);
             let done = &mut self.slots[self.skipped..].as_chunks_mut().0[first..buckets];
             let mut done = Part { buckets: done, first, total: buckets, empty: empty.clone() };
-            for state in moving.drain(..) {
-                if done.try_insert(hash_key(hasher, &state), &state).is_none() {
-                    homeless.push(state);
+            for state in ones(occupied).map(|at| &moving[at as usize]) {
+                if done.try_insert(hash_key(hasher, state), state).is_none() {
+                    homeless.push(state.clone());
                 }
             }
         }
@@ -282,7 +285,7 @@ impl<T: Clone + Eq + Hash> Part<'_, T> {
 
     /// Inserts those of `states` that start in this part. Returns the ones that ran past its end.
     pub fn refill(&mut self, states: &[T], hasher: &impl BuildHasher) -> Vec<T> {
-        let (mut mine, mut homeless) = (Vec::new(), Vec::new());
+        let (mut mine, mut homeless) = (SmallVec::<[_; 1024]>::new(), Vec::new());
         for states in states.chunks(1024) {
             for states in states.chunks(64) {
                 let is_mine = |state| self.home(hash_key(hasher, state)) < self.buckets.len();

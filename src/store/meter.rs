@@ -102,12 +102,17 @@ impl Meter {
     }
 
     /// Empties `buffer` and makes room for `len` items, without holding the old and the new at once.
+    /// If the limit forbids that, `buffer` is left as it was.
     pub fn renew<T>(&self, buffer: &mut Vec<T>, len: usize) -> Result<(), Error> {
-        buffer.clear();
         if buffer.capacity() < len {
+            let growth = (len as u64).saturating_mul(size_of::<T>() as u64) - bytes(buffer);
+            if growth > self.room() {
+                self.take(growth)?;
+            }
             self.free(buffer);
             self.set_capacity(buffer, len)?;
         }
+        buffer.clear();
         Ok(())
     }
 

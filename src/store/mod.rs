@@ -19,6 +19,12 @@ pub use meter::Meter;
 pub use numbered::Numbered;
 pub use visited::Visited;
 
+/// Carries every bit of `key` into the high ones.
+#[inline]
+pub fn mix(key: u64) -> u64 {
+    key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
 /// Maps a well-mixed key to `0..len`, keeping the order of keys.
 #[inline]
 pub fn scale(key: u64, len: usize) -> usize {

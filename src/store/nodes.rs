@@ -1,11 +1,10 @@
 //! The states that a search by cost has found, each with the cheapest way to it so far.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use super::Batch;
+use super::hash_key;
 use super::indexed::{Index, check_positions};
 use super::meter::{Meter, bytes};
-use super::raw::prefetch;
 use crate::{Cost, Error};
 
 /// The parent of a start.
@@ -59,56 +58,50 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
     }
 
     #[inline]
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        let len = self.list.len() as u64;
+    pub fn reserve(&mut self, more: usize, hasher: &impl BuildHasher, meter: &Meter) -> Result<(), Error> {
         match self.by_rank {
-            Some(_) => check_positions(len + more as u64)?,
-            None => self.index.reserve(0..len, more, meter)?,
+            Some(_) => check_positions(self.list.len() + more)?,
+            None => self.index.reserve((&self.list, 0), more, |node| hash_key(hasher, &node.state), meter)?,
         }
         meter.reserve(&mut self.list, more)
     }
 
-    /// Keeps the candidates that may be new, or cheaper than before at `costs`.
-    #[inline]
-    pub fn screen(&self, batch: &mut Batch<T>, costs: &[C]) {
-        match &self.by_rank {
-            Some(table) if !self.list.is_empty() => {
-                let mut costs = costs.iter();
-                batch.select(|rank, _| {
-                    let number = table[rank as usize] as usize;
-                    let known = self.list[number.saturating_sub(1)].cost;
-                    (number == 0) | costs.next().is_some_and(|&cost| cost < known)
-                });
-            }
-            _ => {
-                batch.select(|key, _| {
-                    self.index.prefetch(key);
-                    true
-                });
-                if batch.keys.len() > 32 {
-                    let likely = batch.keys.iter().filter_map(|&key| self.index.find(key, |_| true));
-                    likely.for_each(|position| prefetch(self.list.as_ptr(), position));
-                }
-            }
+    /// For a dense store, a quick test that a rank is known at this cost or less.
+    #[inline(always)]
+    pub fn beats(&self) -> impl Fn(u64, C) -> bool {
+        let (table, list) = (self.by_rank.as_deref().unwrap_or_default(), &self.list[..]);
+        move |rank, cost| {
+            let position = table.get(rank as usize).map_or(0, |&number| number as usize).wrapping_sub(1);
+            list.get(position).is_some_and(|known| known.cost <= cost)
         }
     }
 
     #[inline]
-    pub fn position(&self, key: u64, state: &T) -> Option<usize> {
-        match &self.by_rank {
-            Some(table) => (*table.get(key as usize)? as usize).checked_sub(1),
-            None => self.index.find(key, |at| self.list[at].state == *state),
+    pub fn prefetch(&self, keys: &[u64]) {
+        if self.by_rank.is_none() {
+            self.index.prefetch_all(keys, &self.list, 0);
         }
     }
 
-    /// Adds a state that is not there yet. There must be room.
-    #[inline]
-    pub fn push(&mut self, key: u64, node: Node<T, C>) -> usize {
+    /// The position of `state`, or else the slot for [`push`](Nodes::push).
+    #[inline(always)]
+    pub fn find(&self, key: u64, state: &T) -> Result<usize, usize> {
+        match &self.by_rank {
+            Some(table) => {
+                table.get(key as usize).and_then(|&number| (number as usize).checked_sub(1)).ok_or(key as usize)
+            }
+            None => self.index.probe(key, |at| self.list[at].state == *state),
+        }
+    }
+
+    /// Adds a state for which `find` has just given `slot`. There must be room.
+    #[inline(always)]
+    pub fn push(&mut self, slot: usize, key: u64, node: Node<T, C>) -> usize {
         let position = self.list.len();
         self.list.push(node);
         match &mut self.by_rank {
-            Some(table) => table[key as usize] = position as u32 + 1,
-            None => _ = self.index.find_or_add(key, position, |_| false),
+            Some(table) => table[slot] = position as u32 + 1,
+            None => self.index.fill(slot, key, position),
         }
         position
     }

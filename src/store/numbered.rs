@@ -17,22 +17,12 @@ impl<T: Eq + Hash, H: BuildHasher> Numbered<T, H> {
     /// Takes `states`, which are distinct, unless it fails.
     pub fn new(states: &mut Vec<T>, hasher: H, meter: &Meter) -> Result<Self, Error> {
         let mut index = Index::default();
-        index.reserve(0..0, states.len(), meter)?;
-        let mut keys = [0; 64];
-        for (first, chunk) in (0..).step_by(keys.len()).zip(states.chunks(keys.len())) {
-            for (key, state) in keys.iter_mut().zip(chunk) {
-                *key = hash_key(&hasher, state);
-                index.prefetch(*key);
-            }
-            for (position, &key) in (first..).zip(&keys[..chunk.len()]) {
-                index.find_or_add(key, position, |_| false);
-            }
-        }
+        index.reserve((states, 0), 0, |state| hash_key(&hasher, state), meter)?;
         Ok(Self { states: std::mem::take(states), index, hasher })
     }
 
     #[inline]
     pub fn position(&self, state: &T) -> Option<usize> {
-        self.index.find(hash_key(&self.hasher, state), |at| self.states[at] == *state)
+        self.index.probe(hash_key(&self.hasher, state), |at| self.states[at] == *state).ok()
     }
 }

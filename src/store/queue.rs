@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::meter::{Meter, bytes};
 use crate::{Cost, Error};
 
-/// Integer priorities less than this far above the least get a bucket. The rest go in the heap.
+/// Priorities less than this many buckets above the least get a bucket. The rest go in the heap.
 const RING: usize = 1024;
 const NO_LINK: u32 = u32::MAX;
 
@@ -20,17 +20,28 @@ pub struct Entry<C> {
 
 /// Gives the least priority first. Among equals, the heap gives the costliest and a bucket the
 /// newest: both dive towards the goal, rather than spread out.
+///
+/// A bucket holds one integer priority, or a narrow range of floats. Floats pass through the heap when
+/// their bucket's turn comes, so the heap stays small.
 #[derive(Debug)]
 pub struct Queue<C: Cost> {
     heap: BinaryHeap<Entry<C>>,
-    /// Each bucket is a stack, linked through one arena: `(cost, node, next)`.
-    links: Vec<(C, u32, u32)>,
+    /// Each bucket is a stack, linked through one arena.
+    links: Vec<Link<C>>,
     free: u32,
     tops: Vec<u32>,
     occupied: [u64; RING / 64],
     in_ring: usize,
-    /// No bucket holds a lower priority.
+    /// No bucket in use is lower.
     floor: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link<C: Cost> {
+    detail: C::Detail,
+    cost: C,
+    node: u32,
+    next: u32,
 }
 
 impl<C: Cost> Default for Queue<C> {
@@ -41,6 +52,9 @@ impl<C: Cost> Default for Queue<C> {
 }
 
 impl<C: Cost> Queue<C> {
+    /// Whether a bucket holds different priorities.
+    const COARSE: bool = size_of::<C::Detail>() > 0;
+
     pub fn bytes(&self) -> u64 {
         (self.heap.capacity() * size_of::<Entry<C>>()) as u64 + bytes(&self.links) + bytes(&self.tops)
     }
@@ -53,36 +67,39 @@ impl<C: Cost> Queue<C> {
 
     #[inline]
     pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        if self.heap.capacity() - self.heap.len() < more {
+        let for_heap = more + if Self::COARSE { self.in_ring } else { 0 };
+        if self.heap.capacity() - self.heap.len() < for_heap || self.tops.is_empty() {
+            let missing = RING - self.tops.len();
+            meter.reserve_exact(&mut self.tops, missing)?;
+            self.tops.resize(RING, NO_LINK);
             let mut entries = std::mem::take(&mut self.heap).into_vec();
-            let grown = meter.reserve(&mut entries, more);
+            let grown = meter.reserve(&mut entries, for_heap);
             self.heap = entries.into();
             grown?;
         }
-        if C::NOTHING.bucket().is_some() {
-            if self.tops.is_empty() {
-                meter.renew(&mut self.tops, RING)?;
-                self.tops.resize(RING, NO_LINK);
-            }
-            meter.reserve(&mut self.links, more)?;
-        }
-        Ok(())
+        meter.reserve(&mut self.links, more)
     }
 
     /// There must be room.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, entry: Entry<C>) {
-        let near = |&bucket: &u64| bucket.wrapping_sub(self.floor) < RING as u64;
-        let Some(bucket) = entry.priority.bucket().filter(near).filter(|_| self.in_ring < NO_LINK as usize) else {
+        let (bucket, detail) = entry.priority.bucket();
+        let above = bucket.wrapping_sub(self.floor);
+        if !(u64::from(Self::COARSE)..RING as u64).contains(&above) || self.in_ring >= NO_LINK as usize {
             return self.heap.push(entry);
-        };
+        }
         let at = bucket as usize % RING;
         let (word, bit) = (&mut self.occupied[at / 64], 1 << (at % 64));
-        let link = (entry.cost, entry.node, if *word & bit == 0 { NO_LINK } else { self.tops[at] });
+        let link = Link {
+            detail,
+            cost: entry.cost,
+            node: entry.node,
+            next: if *word & bit == 0 { NO_LINK } else { self.tops[at] },
+        };
         *word |= bit;
         self.in_ring += 1;
         match self.links.get_mut(self.free as usize) {
-            Some(slot) => (self.tops[at], self.free) = (self.free, std::mem::replace(slot, link).2),
+            Some(slot) => (self.tops[at], self.free) = (self.free, std::mem::replace(slot, link).next),
             None => {
                 self.tops[at] = self.links.len() as u32;
                 self.links.push(link);
@@ -90,45 +107,56 @@ impl<C: Cost> Queue<C> {
         }
     }
 
-    #[inline]
-    fn lowest_bucket(&self) -> Option<u64> {
-        if C::NOTHING.bucket().is_none() || self.in_ring == 0 {
-            return None;
-        }
+    /// The ring must not be empty.
+    #[inline(always)]
+    fn lowest_bucket(&self) -> u64 {
         let mut bucket = self.floor;
         loop {
             let at = bucket as usize % RING;
             match self.occupied[at / 64] >> (at % 64) {
                 0 => bucket += 64 - at as u64 % 64,
-                word => return Some(bucket + u64::from(word.trailing_zeros())),
+                word => return bucket + u64::from(word.trailing_zeros()),
             }
         }
     }
 
+    /// The newest entry of the lowest bucket, and whether that was its last.
+    #[inline(always)]
+    fn take(&mut self, bucket: u64) -> (Entry<C>, bool) {
+        let at = bucket as usize % RING;
+        let link = &mut self.links[self.tops[at] as usize];
+        let Link { detail, cost, node, next } = *link;
+        link.next = std::mem::replace(&mut self.free, std::mem::replace(&mut self.tops[at], next));
+        self.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
+        (self.floor, self.in_ring) = (bucket, self.in_ring - 1);
+        (Entry { priority: C::in_bucket(bucket, detail), cost, node }, next == NO_LINK)
+    }
+
     /// The first entry, unless its priority is above `most`.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, most: C) -> Option<Entry<C>> {
-        let top = self.heap.peek().map(|entry| entry.priority);
-        if let Some(bucket) = self.lowest_bucket()
-            && let priority = C::from_stored(bucket.into())
-            && top.is_none_or(|top| priority <= top)
+        let top = self.heap.peek().map_or(u64::MAX, |entry| entry.priority.bucket().0);
+        if self.in_ring > 0
+            && top >= self.floor + u64::from(Self::COARSE)
+            && let bucket = self.lowest_bucket()
+            && bucket <= top
         {
-            if priority > most {
+            if bucket > most.bucket().0 {
                 return None;
+            } else if !Self::COARSE {
+                return Some(self.take(bucket).0);
             }
-            let at = bucket as usize % RING;
-            let link = &mut self.links[self.tops[at] as usize];
-            let (cost, node, next) = *link;
-            link.2 = std::mem::replace(&mut self.free, std::mem::replace(&mut self.tops[at], next));
-            self.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
-            (self.floor, self.in_ring) = (bucket, self.in_ring - 1);
-            return Some(Entry { priority, cost, node });
+            loop {
+                let (entry, is_last) = self.take(bucket);
+                self.heap.push(entry);
+                if is_last {
+                    break;
+                }
+            }
+        } else if top < u64::MAX / 2 && (self.in_ring == 0 || top > self.floor) && top <= most.bucket().0 {
+            self.floor = top;
         }
-        if let Some(bucket) = top.filter(|&top| top <= most)?.bucket()
-            && (self.in_ring == 0 || bucket > self.floor)
-        {
-            self.floor = bucket;
-        }
+        self.heap.peek().filter(|entry| entry.priority <= most)?;
         self.heap.pop()
     }
 }

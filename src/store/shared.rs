@@ -10,12 +10,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::bitset::retain;
-use super::visited::{Set, kept_heap};
-use super::{Batch, Meter, Visited, scale};
+use super::visited::{Set, is_small, kept_heap};
+use super::{Batch, Meter, Visited, mix, scale};
 use crate::Error;
 
 /// Marks a ticket whose state was known already.
 const DUPLICATE: u32 = 1 << 31;
+const RECENT: usize = 8192;
 
 /// One stretch of the queue, and what it led to. Aligned so that lanes share no cache line.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub struct Lane<T> {
     pub first_parent: usize,
     pub todo: Range<usize>,
     pub scratch: Batch<T>,
+    /// Some states that this lane has let through, each at a place that its key picks.
+    recent: Vec<T>,
     /// The successors that passed the screen.
     pub survivors: Batch<T>,
     /// The same, by owner: a key and a position among the survivors.
@@ -34,15 +37,34 @@ impl<T> Lane<T> {
     pub fn new(owners: usize) -> Self {
         let (scratch, survivors) = Default::default();
         let tickets = (0..owners).map(|_| Vec::new()).collect();
-        Self { first_parent: 0, todo: 0..0, scratch, survivors, tickets }
+        Self { first_parent: 0, todo: 0..0, scratch, recent: Vec::new(), survivors, tickets }
     }
 }
 
+#[inline]
 fn settle(ticket: &AtomicU32, is_new: bool) {
     ticket.store(ticket.load(Relaxed) | if is_new { 0 } else { DUPLICATE }, Relaxed);
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
+    /// Moves those of a lane's scratch batch that may be new to its survivors.
+    pub fn sift(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
+        self.screen(&mut lane.scratch);
+        // The store knows nothing of this round yet, and neighbours in the queue share many successors.
+        if is_small::<T>() {
+            if lane.recent.is_empty() {
+                meter.renew(&mut lane.recent, RECENT)?;
+                lane.recent.resize(RECENT, self.states[0].clone());
+            }
+            // Nothing may fail between a state's entry here and its place among the survivors.
+            lane.survivors.reserve(lane.scratch.kept.len(), meter)?;
+            let recent = &mut lane.recent[..RECENT];
+            lane.scratch
+                .narrow(|key, state| std::mem::replace(&mut recent[scale(mix(key), RECENT)], state.clone()) != *state);
+        }
+        lane.survivors.absorb(&mut lane.scratch, (lane.todo.start - lane.first_parent) as u32, meter)
+    }
+
     /// Sorts a lane's survivors by owner.
     pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
         lane.tickets.iter_mut().for_each(Vec::clear);
@@ -54,7 +76,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         };
         for (at, &key) in (0..).zip(&lane.survivors.keys[..lane.survivors.kept.len()]) {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
-            let spread = if dense { (key / 512).wrapping_mul(0x9E37_79B9_7F4A_7C15) } else { key };
+            let spread = if dense { mix(key / 512) } else { key };
             meter.push(&mut lane.tickets[scale(spread, owners)], (key, AtomicU32::new(at)))?;
         }
         Ok(())
@@ -71,7 +93,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
         let offered = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
         let heap = |lanes: &[Lane<T>]| lanes.iter().map(|l| kept_heap(&l.survivors, &heap_bytes)).sum();
-        self.reserve(offered, meter)?;
+        self.reserve(offered, hasher, meter)?;
         let shared = &*lanes;
         match &mut self.set {
             Set::Inline(set) => {

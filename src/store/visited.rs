@@ -4,13 +4,12 @@
 use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
-use super::batch::Batch;
+use super::batch::{Batch, hash_key};
 use super::bitset::Bitset;
-use super::indexed::Index;
+use super::indexed::{Index, prefetch_heap};
 use super::inline::InlineSet;
 use super::meter::{Meter, bytes};
 use super::parents::Parents;
-use super::raw::prefetch;
 use crate::Error;
 
 const FEW_MOVES: usize = 4;
@@ -39,9 +38,14 @@ impl<T> Default for Visited<T> {
     }
 }
 
+/// Whether states are cheap enough to copy about.
+pub(super) const fn is_small<T>() -> bool {
+    size_of::<T>() <= 16 && !needs_drop::<T>()
+}
+
 impl<T> Set<T> {
     fn hashed() -> Self {
-        match size_of::<T>() <= 16 && !needs_drop::<T>() {
+        match is_small::<T>() {
             true => Self::Inline(InlineSet::default()),
             false => Self::Indexed(Index::default()),
         }
@@ -134,11 +138,12 @@ impl<T: Clone + Eq + Hash> Visited<T> {
             Set::Inline(set) => set.select(batch, known),
             Set::Indexed(index) => {
                 let (states, forgotten) = (&self.states[..], self.forgotten);
-                batch.keys.iter().for_each(|&key| index.prefetch(key));
-                for position in batch.keys.iter().filter_map(|&key| index.find(key, |_| true)) {
-                    prefetch(states.as_ptr(), position.wrapping_sub(forgotten as usize));
+                index.prefetch_all(&batch.keys, states, forgotten as usize);
+                if needs_drop::<T>() {
+                    let guesses = batch.keys.iter().map(|&key| index.guess(key).wrapping_sub(forgotten as usize));
+                    guesses.filter_map(|at| states.get(at)).for_each(prefetch_heap);
                 }
-                batch.select(|key, state| index.find(key, |at| is_at(states, forgotten, at, state)).is_some() == known);
+                batch.select(|key, state| index.probe(key, |at| is_at(states, forgotten, at, state)).is_ok() == known);
             }
             Set::Dense(bits) => bits.select(batch, known),
         }
@@ -160,7 +165,7 @@ impl<T: Clone + Eq + Hash> Visited<T> {
             self.screen(batch);
         }
         let most = if screens { batch.kept.len() } else { batch.candidates().len() };
-        self.reserve(most, meter)?;
+        self.reserve(most, hasher, meter)?;
         let mut is_marker = false;
         if let Set::Inline(set) = &mut self.set
             && !set.has_room(most)
@@ -193,10 +198,9 @@ impl<T: Clone + Eq + Hash> Visited<T> {
 
     /// Makes room for `more` states everywhere but in an inline set.
     #[inline]
-    pub(super) fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        let live = self.forgotten..self.found();
+    pub(super) fn reserve(&mut self, more: usize, hasher: &impl BuildHasher, meter: &Meter) -> Result<(), Error> {
         if let Set::Indexed(index) = &mut self.set {
-            index.reserve(live, more, meter)?;
+            index.reserve((&self.states, self.forgotten as usize), more, |state| hash_key(hasher, state), meter)?;
         }
         if self.keeps_parents {
             self.parents.reserve(more, meter)?;
@@ -214,7 +218,7 @@ impl<T: Clone + Eq + Hash> Visited<T> {
                     Some(position) => earlier.get(position) == state,
                     None => is_at(states, forgotten, at, state),
                 };
-                index.find_or_add(key, found + earlier.count(), is_it).is_none()
+                index.probe(key, is_it).map_err(|slot| index.fill(slot, key, found + earlier.count())).is_err()
             }),
             Set::Dense(bits) => bits.claim(batch),
         }

@@ -7,7 +7,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::graph::{CostBuffers, Forwards, Graph, parent_of, store_words};
 use super::{cheapest_through, lead};
-use crate::bfs::rules::Rules;
 use crate::goal::Goal;
 use crate::query::{Base, Job, Question, engine_words};
 use crate::space::{Number, add_estimate};
@@ -70,8 +69,7 @@ store_words!(Beam);
 impl<S: Weighted> Beam<S> {
     /// An engine that keeps `width` states of each layer, and hashes them.
     pub fn new(space: S, width: usize) -> Self {
-        let graph = Graph::new(Rules::new(), FxBuildHasher, CostBuffers::default());
-        Self { base: Base::new(space), core: Sweep::on(graph, width) }
+        Self { base: Base::new(space), core: Sweep::on(Graph::new(), width) }
     }
 }
 
@@ -106,7 +104,7 @@ impl<S: Weighted, H> Sweep<S, H> {
     }
 
     fn with_hasher<K>(self, hasher: K) -> Sweep<S, K> {
-        Sweep::on(Graph::new(self.graph.rules, hasher, self.graph.held), self.width)
+        Sweep::on(self.graph.with_hasher(hasher), self.width)
     }
 }
 
@@ -140,10 +138,13 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
             // A huge estimate can swallow the difference between two ways to one state.
             self.applicants.sort_unstable_by_key(|a| [a.priority, a.estimate, a.node.cost].map(Number::sort_key));
             for Applicant { estimate, key, node, .. } in &self.applicants {
-                if nodes.list.len() - layer_start < self.width && nodes.position(*key, &node.state).is_none() {
-                    nodes.reserve(1, meter)?;
+                if nodes.list.len() - layer_start == self.width {
+                    break;
+                }
+                nodes.reserve(1, &self.graph.hasher, meter)?;
+                if let Err(slot) = nodes.find(*key, &node.state) {
                     job.watch.admit(space.heap_bytes(&node.state))?;
-                    let position = nodes.push(*key, node.clone());
+                    let position = nodes.push(slot, *key, node.clone());
                     if *estimate <= self.most_promising.0 {
                         self.most_promising = (*estimate, position);
                     }
@@ -175,7 +176,7 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
         let CostBuffers { nodes, sources, batch, costs, .. } = &self.graph.held;
         meter.reserve(&mut self.applicants, costs.len())?;
         for ((candidate, &key), &cost) in batch.candidates().iter().zip(&batch.keys).zip(costs) {
-            if nodes.position(key, &candidate.state).is_none() {
+            if nodes.find(key, &candidate.state).is_err() {
                 let node = Node { state: candidate.state.clone(), cost, parent: parent_of(sources, candidate.parent) };
                 let estimate = heuristic(&node.state);
                 self.applicants.push(Applicant { priority: add_estimate(cost, estimate)?, estimate, key, node });

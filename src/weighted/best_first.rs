@@ -6,7 +6,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::graph::{CostBuffers, Forwards, Graph, Heading, parent_of};
 use super::{LeadOf, Priced, cheapest_through, lead};
-use crate::bfs::rules::Rules;
 use crate::goal::Goal;
 use crate::query::{Job, Question};
 use crate::space::{Number, add_estimate};
@@ -15,34 +14,38 @@ use crate::store::queue::Entry;
 use crate::watch::Watch;
 use crate::{Error, Stats, Weighted};
 
-/// With no heuristic, this many states of equal cost are expanded together.
+/// Up to this many states of equal priority are expanded together, so that their cache misses overlap.
 const TIED_AT_ONCE: usize = 64;
+/// A heuristic dives best one state at a time. It gets one more at once for each so many that were tied.
+const TIES_FOR_ONE_MORE: u64 = 1024;
 
 #[expect(missing_debug_implementations)]
 pub struct BestFirst<S: Weighted, H> {
     pub graph: Graph<S, H>,
     seeded: bool,
-    /// The sources that the batch came from, and how many of its kept candidates are dealt with.
+    /// The sources that the batch came from, and how many of its candidates are dealt with.
     gathered: Option<(usize, usize)>,
     lower_bound: S::Cost,
+    /// How many states had been expanded when `lower_bound` last rose.
+    bound_rose_at: u64,
     /// The least estimate so far, and whose it is.
     most_promising: (S::Cost, usize),
 }
 
 impl<S: Weighted> BestFirst<S, FxBuildHasher> {
     pub fn new() -> Self {
-        Self::on(Graph::new(Rules::new(), FxBuildHasher, CostBuffers::default()))
+        Self::on(Graph::new())
     }
 }
 
 impl<S: Weighted, H> BestFirst<S, H> {
     fn on(graph: Graph<S, H>) -> Self {
         let (lower_bound, most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
-        Self { graph, seeded: false, gathered: None, lower_bound, most_promising }
+        Self { graph, seeded: false, gathered: None, lower_bound, bound_rose_at: 0, most_promising }
     }
 
     pub fn with_hasher<K>(self, hasher: K) -> BestFirst<S, K> {
-        BestFirst::on(Graph::new(self.graph.rules, hasher, self.graph.held))
+        BestFirst::on(self.graph.with_hasher(hasher))
     }
 }
 
@@ -56,16 +59,18 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         let (space, meter) = (job.space, job.watch.meter);
         if job.fresh {
             self.graph.restart(meter);
-            (self.seeded, self.gathered) = (false, None);
+            (self.seeded, self.gathered, self.bound_rose_at) = (false, None, 0);
             (self.lower_bound, self.most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
         }
-        let at_once = if heuristic.is_some() { 1 } else { TIED_AT_ONCE };
+        let is_blind = heuristic.is_none();
         let mut estimate = |state: &S::State| heuristic.as_mut().map_or(S::Cost::NOTHING, |h| h(state));
         let mut next_check = job.watch.stats.expanded;
         loop {
             self.relax(space, job.watch, &mut estimate)?;
             let CostBuffers { nodes, queue, sources, .. } = &mut self.graph.held;
             if self.seeded && sources.is_empty() {
+                let earned = 1 + (job.watch.stats.expanded - self.bound_rose_at) / TIES_FOR_ONE_MORE;
+                let at_once = if is_blind { TIED_AT_ONCE } else { TIED_AT_ONCE.min(earned as usize) };
                 meter.reserve(sources, at_once)?;
                 let mut most = S::Cost::LARGEST;
                 while sources.len() < at_once
@@ -84,7 +89,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                     return Ok(None);
                 }
                 if most > self.lower_bound {
-                    self.lower_bound = most;
+                    (self.lower_bound, self.bound_rose_at) = (most, job.watch.stats.expanded);
                 }
             }
             if job.watch.stats.expanded >= next_check {
@@ -95,8 +100,6 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 true => self.graph.gather::<D>(space, meter)?,
                 false => self.graph.gather_starts(space, job.starts, meter).map(|()| 0)?,
             };
-            let CostBuffers { nodes, batch, costs, .. } = &mut self.graph.held;
-            nodes.screen(batch, costs);
             job.watch.stats.expanded += expanded as u64;
             (self.seeded, self.gathered) = (true, Some((expanded, 0)));
         }
@@ -112,21 +115,22 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     ) -> Result<(), Error> {
         let Some((expanded, done)) = &mut self.gathered else { return Ok(()) };
         let CostBuffers { nodes, queue, sources, batch, costs } = &mut self.graph.held;
-        nodes.reserve(batch.kept.len(), watch.meter)?;
-        queue.reserve(batch.kept.len(), watch.meter)?;
-        for (count, &at) in batch.kept.iter().enumerate().skip(*done) {
-            let (candidate, key, cost) =
-                (&batch.candidates()[at as usize], batch.keys[at as usize], costs[at as usize]);
+        nodes.reserve(costs.len(), &self.graph.hasher, watch.meter)?;
+        queue.reserve(costs.len(), watch.meter)?;
+        nodes.prefetch(&batch.keys);
+        for (count, ((candidate, &key), &cost)) in
+            batch.candidates().iter().zip(&batch.keys).zip(&*costs).enumerate().skip(*done)
+        {
             let (state, parent) = (&candidate.state, parent_of(sources, candidate.parent));
-            let position = match nodes.position(key, state) {
-                Some(position) if cost < nodes.list[position].cost => {
+            let position = match nodes.find(key, state) {
+                Ok(position) if cost < nodes.list[position].cost => {
                     (nodes.list[position].cost, nodes.list[position].parent) = (cost, parent);
                     position
                 }
-                Some(_) => continue,
-                None => {
+                Ok(_) => continue,
+                Err(slot) => {
                     watch.admit(space.heap_bytes(state)).inspect_err(|_| *done = count)?;
-                    nodes.push(key, Node { state: state.clone(), cost, parent })
+                    nodes.push(slot, key, Node { state: state.clone(), cost, parent })
                 }
             };
             let estimate = estimate(state);

@@ -124,7 +124,7 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
 
     fn position(&self, state: &S::State) -> Option<usize> {
         let rank = self.rules.ranks.map(|ranks| (ranks.of_state)(&self.space, state));
-        let position = self.nodes.position(rank.unwrap_or_else(|| hash_key(&self.hasher, state)), state);
+        let position = self.nodes.find(rank.unwrap_or_else(|| hash_key(&self.hasher, state)), state).ok();
         // A state from outside the space may have any rank.
         position.filter(|&position| self.nodes.list[position].state == *state)
     }

@@ -4,13 +4,16 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::BuildHasher;
 
+use rustc_hash::FxBuildHasher;
+
 use crate::bfs::rules::Rules;
 use crate::space::{Number, add_cost, visit};
+use crate::store::batch::Sink;
 use crate::store::meter::bytes;
 use crate::store::nodes::{NO_PARENT, Node, Nodes};
 use crate::store::queue::Queue;
 use crate::store::{Batch, Meter};
-use crate::{Cost, Error, Successors, Weighted};
+use crate::{Cost, Error, Ranked, SearchSpace, Successors, Weighted};
 
 /// The allocations of a [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) or
 /// [`Beam`](crate::Beam), on their way to the next engine's `buffers`.
@@ -39,13 +42,17 @@ impl<T, C: Cost> fmt::Debug for CostBuffers<T, C> {
 
 /// Which way the moves are followed.
 pub trait Heading<S: Weighted> {
+    const IS_FORWARDS: bool = false;
+
     fn each_move(space: &S, state: &S::State, each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error>;
 }
 
 pub struct Forwards;
 
 impl<S: Weighted> Heading<S> for Forwards {
-    #[inline]
+    const IS_FORWARDS: bool = true;
+
+    #[inline(always)]
     fn each_move(space: &S, from: &S::State, mut each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error> {
         visit(
             space,
@@ -56,17 +63,43 @@ impl<S: Weighted> Heading<S> for Forwards {
     }
 }
 
+type Gather<S> =
+    fn(&S, &mut CostBuffers<<S as SearchSpace>::State, <S as Weighted>::Cost>, &Meter) -> Result<usize, Error>;
+
 #[expect(missing_debug_implementations)]
 pub struct Graph<S: Weighted, H> {
     pub rules: Rules<S>,
     pub hasher: H,
     pub held: CostBuffers<S::State, S::Cost>,
     pub rank_count: u64,
+    /// Tests successors by rank as they come.
+    gather_dense: Option<Gather<S>>,
+}
+
+impl<S: Weighted> Graph<S, FxBuildHasher> {
+    pub fn new() -> Self {
+        let (rules, held) = (Rules::new(), CostBuffers::default());
+        Self { rules, hasher: FxBuildHasher, held, rank_count: 0, gather_dense: None }
+    }
 }
 
 impl<S: Weighted, H> Graph<S, H> {
-    pub fn new(rules: Rules<S>, hasher: H, held: CostBuffers<S::State, S::Cost>) -> Self {
-        Self { rules, hasher, held, rank_count: 0 }
+    pub fn with_hasher<K>(self, hasher: K) -> Graph<S, K> {
+        Graph { rules: self.rules, hasher, held: self.held, rank_count: 0, gather_dense: self.gather_dense }
+    }
+
+    pub fn use_ranks(&mut self)
+    where
+        S: Ranked,
+    {
+        self.rules.use_ranks();
+        self.gather_dense = Some(|space, held, meter| {
+            gather::<S, Forwards, _>(space, held, meter, |nodes| {
+                let beats = nodes.beats();
+                #[inline(always)]
+                move |state, cost| beats(space.rank(state), cost)
+            })
+        });
     }
 
     /// Forgets the search. `space` is that search's, if it is known to be unchanged.
@@ -102,26 +135,59 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
     /// Fills the batch from the first few sources, and returns how many those were.
     #[inline]
     pub fn gather<D: Heading<S>>(&mut self, space: &S, meter: &Meter) -> Result<usize, Error> {
-        let CostBuffers { nodes, sources, batch, costs, .. } = &mut self.held;
-        costs.clear();
-        let expanded = batch.fill(sources, meter, |&source, out| {
-            let Node { state, cost, .. } = &nodes.list[source as usize];
+        let expanded = match self.gather_dense.filter(|_| D::IS_FORWARDS) {
+            Some(gather) => gather(space, &mut self.held, meter)?,
+            None => gather::<S, D, _>(space, &mut self.held, meter, |_| |_, _| false)?,
+        };
+        self.rules.set_keys(space, &mut self.held.batch, self.rank_count, &self.hasher)?;
+        Ok(expanded)
+    }
+}
+
+/// Leaves out the successors for which `is_useless(nodes)(state, cost)` holds.
+#[inline(always)]
+fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
+    space: &S,
+    held: &'h mut CostBuffers<S::State, S::Cost>,
+    meter: &Meter,
+    is_useless: impl FnOnce(&'h Nodes<S::State, S::Cost>) -> F,
+) -> Result<usize, Error> {
+    let CostBuffers { nodes, sources, batch, costs, .. } = held;
+    let nodes = &*nodes;
+    let is_useless = is_useless(nodes);
+    costs.clear();
+    batch.fill(
+        sources,
+        meter,
+        #[inline(always)]
+        |&source, out| {
+            let Node { ref state, cost, .. } = nodes.list[source as usize];
             let outcome = D::each_move(
                 space,
                 state,
                 #[inline(always)]
-                |step, next| match add_cost(*cost, step).and_then(|total| meter.push(costs, total)) {
-                    Ok(()) => match next {
-                        Cow::Owned(next) => out.push((), next),
-                        Cow::Borrowed(next) => out.push_ref((), next),
-                    },
-                    refused => out.require(refused),
+                |step, next| match add_cost(cost, step) {
+                    Ok(total) if is_useless(&next, total) => {}
+                    total => offer(out, costs, next, total, meter),
                 },
             );
             out.require(outcome);
-        })?;
-        self.rules.set_keys(space, batch, self.rank_count, &self.hasher)?;
-        Ok(expanded)
+        },
+    )
+}
+
+#[inline(always)]
+fn offer<T: Clone, C>(
+    out: &mut Sink<'_, '_, T>,
+    costs: &mut Vec<C>,
+    next: Cow<'_, T>,
+    cost: Result<C, Error>,
+    meter: &Meter,
+) {
+    match (cost.and_then(|cost| meter.push(costs, cost)), next) {
+        (Ok(()), Cow::Owned(next)) => out.push((), next),
+        (Ok(()), Cow::Borrowed(next)) => out.push_ref((), next),
+        (refused, _) => out.require(refused),
     }
 }
 
@@ -143,7 +209,7 @@ macro_rules! store_words {
             where
                 S: $crate::Ranked,
             {
-                self.core.graph.rules.use_ranks();
+                self.core.graph.use_ranks();
                 self
             }
 
