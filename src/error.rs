@@ -71,6 +71,11 @@ impl Error {
         Self::new(ErrorKind::BrokenContract, message)
     }
 
+    /// For a table whose size a space's `rank_count` decides.
+    pub(crate) fn for_ranks(self, rank_count: u64) -> Self {
+        Self::new(self.kind(), format!("{self}, for a `rank_count` of {rank_count}"))
+    }
+
     /// The cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

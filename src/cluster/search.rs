@@ -16,7 +16,7 @@ use crate::watch::{Watch, state_limit};
 use crate::{Code, Error, ErrorKind, Packed, Stats};
 
 /// A worker sends its parcels once they hold this many words in all.
-const ROUND_WORDS: usize = 16 << 10;
+const ROUND_WORDS: usize = 32 << 10;
 /// Codes are expanded, stored and loaded this many at a time.
 const CHUNK: usize = 512;
 
@@ -146,14 +146,19 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
             share.visited.forget(share.range(self.first_needed(depth + 1)).start);
             self.expander.spot_check(depth, share.layer(depth))?;
             let (mut todo, mut frontier, mut waiting) = (share.range(depth), Vec::new(), 0);
+            let mut addressed = Vec::new();
             while !todo.is_empty() {
                 // A copy, since the list grows meanwhile.
                 frontier.clear();
                 frontier.extend(share.visited.states[todo.clone()].iter().take(8 * CHUNK));
                 todo.start += frontier.len();
                 self.expander.expand(&frontier, |_, batch| {
-                    for code in batch.states().map(|state| space.pack(state)) {
-                        code.to_words().for_each(|word| parcels[owner(code, workers)].push(word));
+                    // Three passes, since a store whose place waits for a hash holds up the next load.
+                    addressed.clear();
+                    addressed.extend(batch.states().map(|state| (space.pack(state), 0)));
+                    addressed.iter_mut().for_each(|(code, to)| *to = owner(*code, workers));
+                    for &(code, to) in &addressed {
+                        code.to_words().for_each(|word| parcels[to].push(word));
                     }
                     waiting += batch.states().len() * S::Code::WORDS;
                     if waiting >= ROUND_WORDS {
@@ -231,10 +236,10 @@ fn post<C: Code>(mesh: &mut Mesh<'_>, parcels: &mut [Vec<u64>], share: &mut Shar
     for (to, parcel) in parcels.iter_mut().enumerate() {
         if to == mesh.index() {
             share.add(parcel)?;
+            parcel.clear();
         } else if !parcel.is_empty() {
-            mesh.send(to, parcel.clone());
+            mesh.send(to, std::mem::replace(parcel, Vec::with_capacity(parcel.len() / 8 * 9)));
         }
-        parcel.clear();
     }
     Ok(())
 }

@@ -92,7 +92,7 @@ macro_rules! forward {
             fn identity(&self) -> String {
                 S::identity(&self$(.$field)?)
             }
-            #[inline]
+            #[inline(always)]
             fn pack(&self, state: &S::State) -> S::Code {
                 S::pack(&self$(.$field)?, state)
             }

@@ -13,7 +13,7 @@ use crate::Error;
 
 /// A bucket's slots are compared all at once, without a branch.
 const SLOTS: usize = 4;
-const FEWEST_BUCKETS: usize = 64;
+const FEWEST_BUCKETS: usize = 128;
 /// Smaller tables stay in the cache without help.
 const CACHED_BYTES: usize = 256 << 10;
 /// Smaller tables grow faster, since rebuilding them is a large share of a small search.
@@ -141,8 +141,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// The buckets and the capacity of a table for `needed` states, which is tighter near the limit.
     fn size_for(&self, needed: usize, meter: &Meter) -> (usize, usize) {
-        let growth = if needed * size_of::<T>() < SMALL_BYTES { 4 } else { 2 };
-        let ample = (needed * growth).div_ceil(Self::LOAD).max(FEWEST_BUCKETS);
+        let growth = if needed * size_of::<T>() < SMALL_BYTES { 6 } else { 3 };
+        // With the same few sizes, a cluster's workers grow at the same time and do not wait in turn.
+        let ample = (needed * growth / 2 / Self::LOAD).next_power_of_two().max(FEWEST_BUCKETS);
         let fitting = meter.room().saturating_add(self.bytes()) / 2 / size_of::<Bucket<T>>().max(1) as u64;
         if ample as u64 <= fitting {
             return (ample, ample * Self::LOAD);

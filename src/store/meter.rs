@@ -127,8 +127,7 @@ impl Meter {
 
     /// Like `zeroed`, for a table whose size a space's `rank_count` decides.
     pub fn for_ranks<T: Zeroable>(&self, len: u64, rank_count: u64) -> Result<Vec<T>, Error> {
-        self.zeroed(len)
-            .map_err(|error| Error::new(error.kind(), format!("{error}, for a `rank_count` of {rank_count}")))
+        self.zeroed(len).map_err(|error| error.for_ranks(rank_count))
     }
 }
 

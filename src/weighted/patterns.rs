@@ -65,7 +65,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
         let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
         let mut entries = Vec::new();
         let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
-        meter.renew(&mut entries, len)?;
+        meter.renew(&mut entries, len).map_err(|error| error.for_ranks(rank_count))?;
         entries.resize(len, u8::MAX);
         let mut last = None;
         for (state, cost) in costs {
@@ -74,6 +74,11 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
             entries[checked_rank(&space, state, rank_count)? as usize] = entry;
         }
         Ok(Self { space, origin, entries, levels })
+    }
+
+    /// The abstraction.
+    pub fn space(&self) -> &S {
+        &self.space
     }
 
     /// The cost from the abstract `state` to a goal. Where more than 256 different costs occur, they
@@ -103,7 +108,9 @@ where
             core.engine.search(&core.rules.backwards::<Via>(), &core.threads, &mut job)?;
             let (states, sizes) = core.engine.found();
             let depths = (0..).zip(sizes).flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
-            let distinct: Vec<u32> = (0..).take(sizes.len()).collect();
+            let mut distinct = Vec::new();
+            job.watch.meter.renew(&mut distinct, sizes.len())?;
+            distinct.extend((0..).take(sizes.len()));
             PatternDatabase::build(
                 (job.space.clone(), job.origin(MOVES)),
                 &distinct,

@@ -205,7 +205,7 @@ fn a_stalled_worker_holds_the_others_back() {
     });
     let mut bfs = Bfs::new(space).on_cluster(Cluster::local().workers(2));
     assert_eq!(bfs.starts(0..2_000_003).layers().unwrap(), [2_000_003]);
-    assert!(MEANWHILE.load(SeqCst) < 100_000, "{MEANWHILE:?} states were expanded, and their successors queued");
+    assert!(MEANWHILE.load(SeqCst) < 200_000, "{MEANWHILE:?} states were expanded, and their successors queued");
 }
 
 #[test]
