@@ -16,7 +16,7 @@ use crate::Error;
 
 /// Marks a ticket whose state was known already.
 const DUPLICATE: u32 = 1 << 31;
-const RECENT: usize = 8192;
+const MOST_RECENT: usize = 8192;
 
 /// One stretch of the queue, and what it led to. Aligned so that lanes share no cache line.
 #[derive(Debug)]
@@ -52,15 +52,17 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         self.screen(&mut lane.scratch);
         // The store knows nothing of this round yet, and neighbours in the queue share many successors.
         if is_small::<T>() {
-            if lane.recent.is_empty() {
-                meter.renew(&mut lane.recent, RECENT)?;
-                lane.recent.resize(RECENT, self.states[0].clone());
+            let wanted = MOST_RECENT.min(4 * lane.todo.len());
+            if lane.recent.len() < wanted {
+                meter.renew(&mut lane.recent, wanted)?;
+                lane.recent.resize(wanted, self.states[0].clone());
             }
             // Nothing may fail between a state's entry here and its place among the survivors.
             lane.survivors.reserve(lane.scratch.kept.len(), meter)?;
-            let recent = &mut lane.recent[..RECENT];
-            lane.scratch
-                .narrow(|key, state| std::mem::replace(&mut recent[scale(mix(key), RECENT)], state.clone()) != *state);
+            let recent = &mut lane.recent[..];
+            lane.scratch.narrow(|key, state| {
+                std::mem::replace(&mut recent[scale(mix(key), recent.len())], state.clone()) != *state
+            });
         }
         lane.survivors.absorb(&mut lane.scratch, (lane.todo.start - lane.first_parent) as u32, meter)
     }
