@@ -35,6 +35,8 @@ pub enum ErrorKind {
     BrokenContract,
     /// A sum of costs or a count of paths does not fit its type.
     Overflow,
+    /// The query or a setting makes no sense: there is no goal, say, or no such process.
+    InvalidInput,
     /// Reading or writing a file failed. The I/O error is the source.
     Io,
     /// A stored file is missing, truncated or altered.
@@ -81,8 +83,9 @@ impl Error {
         self.0.kind
     }
 
-    /// Whether one of the [`Limits`](crate::Limits) stopped the search, so that asking the same
-    /// [`Query`](crate::Query) again carries on.
+    /// Whether one of the [`Limits`](crate::Limits) stopped the search, so that the same
+    /// [`Query`](crate::Query) can carry on. After a time limit, just ask again; after any other, first
+    /// give it new limits.
     pub fn is_limit(&self) -> bool {
         use ErrorKind::{Cancelled, MemoryLimit, StateLimit, TimeLimit};
         matches!(self.kind(), StateLimit | MemoryLimit | TimeLimit | Cancelled)

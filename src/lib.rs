@@ -32,6 +32,7 @@ pub mod rank;
 pub mod spaces;
 
 mod bfs;
+mod bits;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -62,17 +63,34 @@ pub use progress::progress_display;
 pub use query::Query;
 pub use space::{
     Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost,
-    Weighted, WeightedFnSpace, from_fn, from_weighted_fn, moves,
+    Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
 };
 pub use stats::Stats;
 pub use weighted::{AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase};
 
 pub mod engines {
     //! The type parameters of [`Bfs`](crate::Bfs) and [`Query`](crate::Query). Options set them, so
-    //! they need naming only to keep such an engine or query in a struct.
+    //! they need naming only in a struct or a signature.
     //!
     //! `Bfs<S, E, X, Y>` has a space `S`, a place `E` for its states, threads `X`, and a treatment
     //! `Y` of symmetry. `Query<'_, B, G, P>` has an engine `B`, a goal `G` and a progress callback `P`.
+    //!
+    //! Code can be generic over the space, but not over `E` or `X`. To pick those at run time, ask the
+    //! question in each arm of a `match`:
+    //!
+    //! ```
+    //! use statesearch::{Bfs, Error, Ranked};
+    //!
+    //! fn layers<S: Ranked>(space: S, start: S::State, is_huge: bool) -> Result<Vec<u64>, Error> {
+    //!     let bfs: Bfs<S> = Bfs::new(space);
+    //!     match is_huge {
+    //!         true => bfs.bit_table().start(start).layers(),
+    //!         false => bfs.dense().start(start).layers(),
+    //!     }
+    //! }
+    //! # let hanoi = statesearch::spaces::Hanoi::new(1).unwrap();
+    //! # assert_eq!(layers(hanoi, hanoi.all_on(0), true).unwrap(), [1, 3]);
+    //! ```
 
     pub use crate::bfs::engine::{EveryState, OnePerClass};
     pub use crate::bfs::threads::OneThread;
@@ -84,6 +102,7 @@ pub mod engines {
     #[cfg(feature = "disk")]
     pub use crate::disk::OnDisk;
     pub use crate::goal::{GoalFn, SpaceGoal, Targets};
+    pub use crate::space::{Predecessors, ViaReversible, ViaUndirected};
 }
 
 /// Makes the tests compile and run the code in the manual.

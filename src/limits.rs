@@ -6,7 +6,7 @@ use std::time::Duration;
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
 ///
-/// Time and cancellation are checked once a batch of under 100 expansions. A call to
+/// Time and cancellation are checked once a batch of up to 128 expansions. A call to
 /// `successors` is never interrupted.
 ///
 /// ```

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::goal::{GoalFn, NoGoal, SpaceGoal, Targets};
 use crate::store::Meter;
 use crate::watch::Watch;
-use crate::{Error, Limits, SearchSpace, Stats};
+use crate::{Error, ErrorKind, Limits, SearchSpace, Stats};
 
 /// The fields that every engine has.
 #[derive(Debug)]
@@ -138,8 +138,11 @@ pub struct Query<'e, E: Searcher, G = SpaceGoal, P = fn(&Stats)> {
     engine: Held<'e, E>,
     pub(crate) starts: SmallVec<[StateOf<E>; 1]>,
     goal: G,
+    has_own_goal: bool,
     progress: Option<P>,
-    pub(crate) within: usize,
+    /// In place of the engine's.
+    limits: Option<Limits>,
+    pub(crate) most_moves: usize,
     /// The question that can be carried on.
     pub(crate) paused: Option<Question>,
 }
@@ -154,7 +157,16 @@ impl<'e, E: Searcher> Query<'e, E> {
     }
 
     fn new(engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
-        Self { engine, starts, goal: SpaceGoal, progress: None, within: usize::MAX, paused: None }
+        Self {
+            engine,
+            starts,
+            goal: SpaceGoal,
+            has_own_goal: false,
+            progress: None,
+            limits: None,
+            most_moves: usize::MAX,
+            paused: None,
+        }
     }
 }
 
@@ -184,8 +196,8 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     }
 
     fn with_goal<G>(self, goal: G) -> Query<'e, E, G, P> {
-        let Self { engine, starts, progress, within, .. } = self;
-        Query { engine, starts, goal, progress, within, paused: None }
+        let Self { engine, starts, progress, limits, most_moves, .. } = self;
+        Query { engine, starts, goal, has_own_goal: true, progress, limits, most_moves, paused: None }
     }
 }
 
@@ -203,13 +215,24 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn on_progress<F: FnMut(&Stats)>(self, report: F) -> Query<'e, E, G, F> {
-        let Self { engine, starts, goal, within, paused, .. } = self;
-        Query { engine, starts, goal, progress: Some(report), within, paused }
+        let Self { engine, starts, goal, has_own_goal, limits, most_moves, paused, .. } = self;
+        Query { engine, starts, goal, has_own_goal, progress: Some(report), limits, most_moves, paused }
     }
 
-    /// Replaces the engine's limits, so that a stopped question can carry on.
+    /// Sets limits for this query alone, in place of the engine's.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.set_limits(limits);
+        self
+    }
+
+    /// Like [`limits`](Query::limits), so that a stopped question can carry on.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.engine.get_mut().split().0.limits = limits;
+        self.limits = Some(limits);
+    }
+
+    /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
+    pub fn into_engine(self) -> Option<E> {
+        if let Held::Owned(engine) = self.engine { Some(*engine) } else { None }
     }
 
     /// What the query has done so far.
@@ -234,11 +257,19 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
             *stats = Stats::default();
             meter.restart();
         }
+        if !self.has_own_goal
+            && matches!(question, Question::Distance | Question::Path | Question::AllPaths)
+            && !space.has_goal()
+        {
+            let message = "this space has no goal of its own: give the query a `goal`, a `target` or `targets`";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        let limits = self.limits.as_ref().unwrap_or(limits);
         meter.limit = limits.memory;
         // An iterator asks many times over, and its time limit covers them all.
         let spent = if question == Question::Iterate { stats.elapsed } else { Duration::ZERO };
         let watch = &mut Watch::new(limits, spent, stats, meter, self.progress.as_mut());
-        let (starts, goal, within) = (&self.starts[..], &self.goal, self.within);
+        let (starts, goal, within) = (&self.starts[..], &self.goal, self.most_moves);
         let result = answer(core, Job { space, starts, goal, within, question, fresh, watch });
         watch.update();
         if result.as_ref().is_err_and(Error::is_limit) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// What the latest query has done, whether it finished or not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// Distinct states found. IDA\* remembers none, so it counts every successor that it examines.

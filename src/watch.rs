@@ -105,6 +105,15 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
         self.report();
     }
 
+    /// For engines that count a layer at a time: these are the sizes of the finished ones.
+    #[cfg(feature = "disk")]
+    pub fn catch_up(&mut self, sizes: &[u64]) {
+        self.stats.found = sizes.iter().sum();
+        if let Some(depth) = sizes.len().checked_sub(1).filter(|&depth| Some(depth) != self.stats.depth) {
+            self.finish_layer(depth);
+        }
+    }
+
     #[inline]
     pub fn report(&mut self) {
         if let Some(progress) = self.progress.take() {

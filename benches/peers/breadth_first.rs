@@ -50,7 +50,7 @@ pub fn paths<S: Ranked<State: Copy + Send + Sync> + Sync>(heat: &mut Heat, (spac
     scale(heat, (&space, start));
     heat.enter("hashed, 2 threads", || exhaust!(Bfs::new(&space).threads(2), start));
     heat.enter("dense, 2 threads", || exhaust!(Bfs::new(&space).dense().threads(2), start));
-    let all_states = || Bfs::new(&space).dense().start(start).iter().map(|found| found.unwrap().0).collect();
+    let all_states = || Bfs::new(&space).dense().start(start).into_states().map(|found| found.unwrap().0).collect();
     heat.enter_after("successors alone", all_states, |states: &Vec<S::State>| {
         states.iter().for_each(|state| space.successors(state, &mut Each(|_, next| _ = black_box(next))));
         States(states.len() as u64)

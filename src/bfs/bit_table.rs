@@ -10,10 +10,11 @@ use rustc_hash::FxBuildHasher;
 use super::engine::{Answer, Engine};
 use super::rules::Rules;
 use super::threads::Workers;
+use crate::bits::ones;
 use crate::goal::Goal;
 use crate::query::{Job, Question};
 use crate::store::batch::checked_rank;
-use crate::store::bitset::{Bitset, ones};
+use crate::store::bitset::Bitset;
 use crate::store::meter::bytes;
 use crate::store::{Batch, Meter, hash_key, scale};
 use crate::watch::Alarm;
@@ -141,8 +142,7 @@ impl Scan {
         reached_goal: &mut bool,
     ) -> Result<Self, Error> {
         let (space, meter, rank_count) = (job.space, job.watch.meter, job.space.rank_count());
-        // An earlier try that ran into the memory limit has dropped all that it took.
-        meter.give_back(u64::MAX);
+        meter.give_back_all();
         let plane = || Bitset::new(rank_count, meter).inspect(Bitset::prefer_huge_pages);
         let block_count = rank_count.div_ceil(BLOCK_RANKS);
         let planes = Planes {

@@ -38,7 +38,7 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
     ///
     /// let scrambled = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
     /// assert_eq!(table.distance(&scrambled)?, Some(31));
-    /// assert_eq!(table.path(&scrambled)?.unwrap().end(), &tiles.solved());
+    /// assert_eq!(table.path_from(&scrambled)?.unwrap().end(), &tiles.solved());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn distance_table(&mut self) -> Result<DistanceTable<S>, Error>
@@ -61,13 +61,13 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
     /// # Errors
     /// If the space fails or breaks a contract on the way down.
     pub fn distance(&self, state: &S::State) -> Result<Option<usize>, Error> {
-        Ok(self.path(state)?.map(|path| path.moves()))
+        Ok(self.path_from(state)?.map(|path| path.moves()))
     }
 
     /// A shortest path from `state` to a start, if it is in the table. The starts usually stand for
     /// the solved positions.
     #[expect(clippy::type_complexity)]
-    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+    pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let count = self.space.rank_count();
         let residue_of =
             |state: &S::State| Ok::<_, Error>(self.residues.pair(checked_rank(&self.space, state, count)?));

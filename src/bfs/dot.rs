@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxHashMap;
 
 use super::Table;
-use crate::{Error, SearchSpace, moves};
+use crate::{Error, SearchSpace, list_moves};
 
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// The states and their moves in Graphviz's DOT language, for debugging a small space. Starts
@@ -49,7 +49,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
             ];
             let style: String = styles.iter().filter(|(on, _)| *on).map(|(_, style)| *style).collect();
             dot += &format!("  {from} [label={}{style}]\n", quoted(state_label(state)));
-            for (action, to) in moves(&self.space, state)? {
+            for (action, to) in list_moves(&self.space, state)? {
                 let Some(to) = self.position(&to) else { continue };
                 let style = next.take_if(|next| *next == Some(to)).map_or("", |_| RED);
                 dot += &format!("  {from} -> {to} [label={}{style}]\n", quoted(action_label(&action)));

@@ -46,11 +46,11 @@ where
     /// use statesearch::{Bfs, from_fn};
     ///
     /// let mut bfs = Bfs::new(from_fn(|&n: &u64| [n * 2, n * 3]));
-    /// let nearest: Vec<_> = bfs.start(1).iter().take(4).collect::<Result<_, _>>()?;
+    /// let nearest: Vec<_> = bfs.start(1).into_states().take(4).collect::<Result<_, _>>()?;
     /// assert_eq!(nearest, [(1, 0), (2, 1), (3, 1), (4, 2)]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn iter(self) -> impl FusedIterator<Item = Result<(S::State, usize), Error>> {
+    pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, usize), Error>> {
         let (mut query, mut ready, mut depth, mut failed) = (self, VecDeque::new(), 0, false);
         let next = move || {
             if ready.is_empty() && !failed {

@@ -82,7 +82,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         self
     }
 
-    /// Relies on moves being undoable. `layers`, `distance` and `iter` then hold only three layers,
+    /// Relies on moves being undoable. `layers`, `distance` and `into_states` then hold only three layers,
     /// in memory or on disk, which pays when the space is deep. A few moves are spot-checked; a
     /// [`Checker`](crate::Checker) tests them all.
     pub fn undirected(mut self) -> Self
@@ -94,7 +94,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     }
 
     /// Searches one state of each class, which pays when a class has many states and its canonical
-    /// form is cheap. Paths are real ones, from the real start. `layers`, `iter` and `explore`
+    /// form is cheap. Paths are real ones, from the real start. `layers`, `into_states` and `explore`
     /// describe classes.
     ///
     /// ```

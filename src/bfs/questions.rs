@@ -11,7 +11,7 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     /// Looks no further than `depth` moves from a start. `Ok(None)` then proves only that no goal
     /// is that near.
     pub fn within(mut self, depth: usize) -> Self {
-        (self.within, self.paused) = (depth, None);
+        (self.most_moves, self.paused) = (depth, None);
         self
     }
 

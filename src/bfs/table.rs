@@ -81,7 +81,7 @@ where
     ///
     /// let hardest = table.farthest()[0];
     /// assert_eq!(table.distance(&hardest), Some(5));
-    /// assert_eq!(table.path(&hardest)?.unwrap().end(), &hardest);
+    /// assert_eq!(table.path_to(&hardest)?.unwrap().end(), &hardest);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explore(&mut self) -> Result<Table<S, H>, Error>
@@ -153,6 +153,11 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
         &self.states()[self.layered.layer(distance)]
     }
 
+    /// How many states lie at each distance.
+    pub fn layers(&self) -> Vec<u64> {
+        (0..self.layered.ends.len()).map(|distance| self.layered.layer(distance).len() as u64).collect()
+    }
+
     /// The states of the last layer.
     pub fn farthest(&self) -> &[S::State] {
         self.layer(self.layered.ends.len().saturating_sub(1))
@@ -169,7 +174,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// # Errors
     /// If the space fails, or no longer lists a move of the path.
     #[expect(clippy::type_complexity)]
-    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+    pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let Some(position) = self.position(state) else { return Ok(None) };
         let mut trail: Vec<_> = self.ancestors(position).map(|at| self.states()[at].clone()).collect();
         trail.reverse();
@@ -199,6 +204,11 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
         self.0.layer(distance)
     }
 
+    /// How many states lie at each distance from a goal.
+    pub fn layers(&self) -> Vec<u64> {
+        self.0.layers()
+    }
+
     /// The states that need the most moves.
     pub fn farthest(&self) -> &[S::State] {
         self.0.farthest()
@@ -213,11 +223,11 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
     ///
     /// # Errors
     /// If the space fails, or its successors disagree with its predecessors.
-    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+    pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         self.first_moves(state, usize::MAX)
     }
 
-    /// The first move of [`path`](GoalTable::path), and where it leads. `None` for a goal, and for a
+    /// The first move of [`path_from`](GoalTable::path_from), and where it leads. `None` for a goal, and for a
     /// state that is not in the table.
     pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
         let path = self.first_moves(state, 2)?;

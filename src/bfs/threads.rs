@@ -35,6 +35,12 @@ impl<S, G> Workers<S, G> for OneThread {
     }
 }
 
+/// `count`, or the number of cores in place of 0.
+#[cfg(any(feature = "rayon", feature = "cluster"))]
+pub fn or_every_core(count: usize) -> usize {
+    if count == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { count }
+}
+
 #[cfg(feature = "rayon")]
 pub use pool::Threads;
 
@@ -59,10 +65,19 @@ mod pool {
         pool: OnceLock<ThreadPool>,
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "threads cannot share this space",
+        note = "it must be `Sync`; a space from `from_fn` is not, so implement `SearchSpace` for a type of your own"
+    )]
+    pub trait Shareable {}
+
+    #[diagnostic::do_not_recommend]
+    impl<S: Sync> Shareable for S {}
+
     impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
         /// Searches on `count` threads of the engine's own; 0 means one for each core. Answers and
         /// paths are exactly those of one thread. It pays where a layer takes more than about a
-        /// millisecond; quicker layers run on one thread.
+        /// millisecond; quicker layers run on one thread. Needs the feature `rayon`.
         ///
         /// ```
         /// use statesearch::Bfs;
@@ -73,9 +88,11 @@ mod pool {
         /// assert_eq!(layers.iter().sum::<u64>(), 40_320);
         /// # Ok::<(), Box<dyn std::error::Error>>(())
         /// ```
-        pub fn threads(self, count: usize) -> Bfs<S, E, Threads, Y> {
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            self.with_threads(Some(if count == 0 { cores() } else { count }))
+        pub fn threads(self, count: usize) -> Bfs<S, E, Threads, Y>
+        where
+            S: Shareable,
+        {
+            self.with_threads(Some(super::or_every_core(count)))
         }
 
         /// Like [`threads`](Bfs::threads), on the rayon pool from which a question is asked: the
@@ -89,7 +106,10 @@ mod pool {
         /// assert_eq!(layers.len(), 10);
         /// # Ok::<(), Box<dyn std::error::Error>>(())
         /// ```
-        pub fn parallel(self) -> Bfs<S, E, Threads, Y> {
+        pub fn parallel(self) -> Bfs<S, E, Threads, Y>
+        where
+            S: Shareable,
+        {
             self.with_threads(None)
         }
 

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::space::{Number, Visitor, valid_cost};
 use crate::{
-    Dijkstra, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted, from_weighted_fn, moves,
+    Dijkstra, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted, from_weighted_fn, list_moves,
 };
 
 /// Equal states with different hashes can only be found by comparing all pairs, so only this many are.
@@ -42,7 +42,7 @@ pub struct Checker<'c, S: SearchSpace> {
 
 /// The successors of `state`. A failure is reported once, by the check of `Contract::Successors`.
 fn next_states<S: SearchSpace>(space: &S, state: &S::State) -> impl Iterator<Item = S::State> + use<S> {
-    moves(space, state).unwrap_or_default().into_iter().map(|(_, next)| next)
+    list_moves(space, state).unwrap_or_default().into_iter().map(|(_, next)| next)
 }
 
 fn require(holds: bool, detail: impl FnOnce() -> String) -> Result<(), String> {
@@ -55,7 +55,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         let checker = Self { space, starts: starts.into_iter().collect(), most_states: 100_000, checks: Vec::new() };
         let checker = checker.each(Contract::Successors, |space, state| {
             let first: Vec<_> =
-                moves(space, state).map_err(|error| error.to_string())?.into_iter().map(|m| m.1).collect();
+                list_moves(space, state).map_err(|error| error.to_string())?.into_iter().map(|m| m.1).collect();
             let second: Vec<_> = next_states(space, state).collect();
             let hashed = || FxHashSet::from_iter(&first) == FxHashSet::from_iter(&second);
             let compared = || first.iter().all(|s| second.contains(s)) && second.iter().all(|s| first.contains(s));
@@ -185,7 +185,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         S: Weighted,
     {
         self.each(Contract::Cost, |space, state| {
-            moves(space, state).unwrap_or_default().iter().try_for_each(|(action, next)| {
+            list_moves(space, state).unwrap_or_default().iter().try_for_each(|(action, next)| {
                 let cost = space.cost(state, action, next);
                 require(valid_cost(cost), || format!("the move to {next:?} costs {cost}"))
             })
@@ -193,22 +193,52 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     }
 
     /// Also checks the costs, and that `heuristic` never exceeds the cost to the space's own goal,
-    /// beyond the rounding of floats. Only paths through the checked states count.
-    pub fn admissible(self, mut heuristic: impl FnMut(&S::State) -> S::Cost + 'c) -> Self
+    /// beyond the rounding of floats. Only paths through the checked states count, so one of those
+    /// must be a goal.
+    pub fn admissible(self, heuristic: impl FnMut(&S::State) -> S::Cost + 'c) -> Self
+    where
+        S: Weighted,
+    {
+        self.admissible_with(|space, state| space.is_goal(state), heuristic)
+    }
+
+    /// Like [`admissible`](Checker::admissible), for a query's own goal.
+    pub fn admissible_for(
+        self,
+        is_goal: impl Fn(&S::State) -> bool + 'c,
+        heuristic: impl FnMut(&S::State) -> S::Cost + 'c,
+    ) -> Self
+    where
+        S: Weighted,
+    {
+        self.admissible_with(move |_, state| is_goal(state), heuristic)
+    }
+
+    fn admissible_with(
+        self,
+        is_goal: impl Fn(&S, &S::State) -> bool + 'c,
+        mut heuristic: impl FnMut(&S::State) -> S::Cost + 'c,
+    ) -> Self
     where
         S: Weighted,
     {
         self.weighted().all(Contract::Admissible, move |space, states| {
             let mut moves_into = FxHashMap::<_, Vec<_>>::default();
             for state in states {
-                for (action, next) in moves(space, state).unwrap_or_default() {
+                for (action, next) in list_moves(space, state).unwrap_or_default() {
                     let cost = space.cost(state, &action, &next);
                     moves_into.entry(next).or_default().extend(valid_cost(cost).then_some((state, cost)));
                 }
             }
             let backwards = from_weighted_fn(|&state: &&S::State| moves_into.get(state).into_iter().flatten().copied());
-            let goals = states.iter().filter(|state| space.is_goal(state));
+            let goals = states.iter().filter(|state| is_goal(space, state));
             let Some(first) = states.first() else { return Ok(()) };
+            if goals.clone().next().is_none() {
+                return Err((
+                    first.clone(),
+                    "no goal is among the checked states, so the heuristic is untested".into(),
+                ));
+            }
             let table =
                 Dijkstra::new(&backwards).starts(goals).explore().map_err(|e| (first.clone(), e.to_string()))?;
             table.costs().try_for_each(|(&state, cost)| {

@@ -62,6 +62,11 @@ impl<'a> Mesh<'a> {
         self.worker.peers()
     }
 
+    /// Call once a batch, to learn soon that another worker has stopped.
+    pub fn check(&self) -> Result<(), Error> {
+        self.halt.check().and_then(|()| self.alarm.check())
+    }
+
     pub fn send(&mut self, to: usize, words: Vec<u64>) {
         let parcel = (to as u64, self.time >> ROUND_BITS, words);
         self.input.iter_mut().zip([parcel]).for_each(|(input, parcel)| input.send(parcel));
@@ -79,8 +84,7 @@ impl<'a> Mesh<'a> {
         let mut patience = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
-            self.halt.check()?;
-            self.alarm.check()?;
+            self.check()?;
             self.worker.step_or_park(Some(patience));
             // A quicker worker may be in the next phase already.
             self.inbox

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use crate::bfs::InMemory;
 use crate::bfs::engine::KeepsPaths;
-use crate::bfs::threads::OneThread;
+use crate::bfs::threads::{OneThread, or_every_core};
 use crate::{Bfs, Packed};
 
 /// The processes of a search, for [`on_cluster`](Bfs::on_cluster). Each runs the same program with the
@@ -58,8 +58,7 @@ impl Cluster {
     /// How many threads search in this process, up to 1024. All processes must have as many. The
     /// default, 0, means one for each core.
     pub fn workers(mut self, count: usize) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.workers = if count == 0 { cores() } else { count };
+        self.workers = or_every_core(count);
         self
     }
 
@@ -96,11 +95,12 @@ impl KeepsPaths for OnCluster {}
 impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
     /// Spreads the states over the memory of all of `cluster`'s workers. It answers `layers`,
     /// `distance` and `shortest_path`, for the space's own goal or for targets. Every process must ask
-    /// the same, and gets the whole answer or an error.
+    /// the same, and gets the whole answer or an error. Needs the feature `cluster`.
     ///
     /// A limit, a cancellation or a failure in one process stops them all, and asking again starts from
     /// the last checkpoint. The memory limit and `peak_bytes` are this process's, and leave out the
-    /// few megabytes a peer that are in flight. All other limits and statistics are the whole
+    /// data in flight: a few megabytes for each worker and peer, and more past 64 workers a process.
+    /// All other limits and statistics are the whole
     /// search's, and count states a layer at a time.
     ///
     /// ```

@@ -2,7 +2,7 @@
 
 use std::net::{Shutdown, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 use timely::communication::allocator::ProcessBuilder;
@@ -43,8 +43,7 @@ where
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
         let (cluster, space, alarm) = (&self.0, job.space, job.watch.alarm);
-        // An earlier call has dropped all that it took.
-        job.watch.meter.give_back(u64::MAX);
+        job.watch.meter.give_back_all();
         let identity =
             Identity::of_search(rules, job).and("processes", cluster.process_count()).and("workers", cluster.workers);
         let terms = identity
@@ -82,10 +81,10 @@ fn run<R: Send>(
     let (process, count, workers) = (cluster.process, cluster.process_count(), cluster.workers);
     if process >= count {
         let message = format!("there is no process {process}: this cluster's go from 0 to {}", count - 1);
-        return Err(Error::new(ErrorKind::Network, message));
+        return Err(Error::new(ErrorKind::InvalidInput, message));
     } else if workers > MOST_WORKERS {
         let message = format!("a process has at most {MOST_WORKERS} workers, not {workers}");
-        return Err(Error::new(ErrorKind::Exhausted, message));
+        return Err(Error::new(ErrorKind::InvalidInput, message));
     }
     let set_up = |cause| network_error("could not set up the cluster".into(), cause);
     let halt = Arc::new(Halt::default());
@@ -98,22 +97,34 @@ fn run<R: Send>(
         };
         links.push(pair.map(link).transpose().map_err(set_up)?);
     }
-    let hooks = Hooks::default();
-    let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
-    let (mut builders, network) =
-        initialize_networking_from_sockets(local, links, process, workers, hooks).map_err(set_up)?;
-
-    let outcomes = thread::scope(|scope| {
+    let (outcomes, network) = thread::scope(|scope| {
         let (halt, follow) = (&*halt, &follow);
-        if !control.is_empty() {
-            scope.spawn(|| halt.keep_watch(cluster, control));
-        }
-        let spawn = |builder| scope.spawn(move || work(builder, halt, alarm, follow));
-        let followers: Vec<_> = builders.drain(1..).map(spawn).collect();
+        let refused = |cause| Error::new(ErrorKind::Exhausted, format!("could not start a thread: {cause}"));
+        // Timely's workers wait for each other for ever, so none is built until all have a thread.
+        let start = || {
+            if !control.is_empty() {
+                thread::Builder::new().spawn_scoped(scope, || halt.keep_watch(cluster, control))?;
+            }
+            let spawn = |_| {
+                let (sender, receiver) = mpsc::channel();
+                let wait = move || receiver.recv().map_or(Ok(None), |builder| work(builder, halt, alarm, follow));
+                Ok((sender, thread::Builder::new().spawn_scoped(scope, wait)?))
+            };
+            let followers = (1..workers).map(spawn).collect::<std::io::Result<Vec<_>>>()?;
+            let hooks = Hooks::default();
+            let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
+            Ok((followers, initialize_networking_from_sockets(local, links, process, workers, hooks)?))
+        };
+        let Ok((followers, (mut builders, network))) =
+            start().map_err(|cause: std::io::Error| halt.raise(refused(cause)))
+        else {
+            return (Vec::new(), None);
+        };
+        builders.drain(1..).zip(&followers).for_each(|(builder, (sender, _))| _ = sender.send(builder));
         let mut outcomes = vec![work(builders.remove(0), halt, alarm, lead)];
-        outcomes.extend(followers.into_iter().map(|follower| follower.join().and_then(|outcome| outcome)));
+        outcomes.extend(followers.into_iter().map(|(_, follower)| follower.join().and_then(|outcome| outcome)));
         halt.finish();
-        outcomes
+        (outcomes, Some(network))
     });
     // That ends Timely's threads, which may be stuck on a lost peer.
     data.iter().for_each(|socket| _ = socket.shutdown(Shutdown::Both));

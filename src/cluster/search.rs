@@ -6,7 +6,7 @@ use std::path::Path;
 use rustc_hash::FxBuildHasher;
 
 use super::mesh::Mesh;
-use crate::disk::directory::{Directory, Name};
+use crate::disk::directory::{Directory, Name, layers_within};
 use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
 use crate::goal::Goal;
@@ -85,24 +85,18 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         let mut share = Share { visited: Visited::default(), batch: Batch::default(), ends: Vec::new(), meter };
         let (directory, mut sizes) = self.resume(mesh, &mut share)?;
         loop {
-            let answer = sizes.iter().take_while(|&&size| size > 0).take(self.within.saturating_add(1));
-            let (depth, count, found) = (sizes.len(), answer.clone().count(), answer.clone().sum());
-            if let Some(watch) = &mut watch
-                && (watch.stats.found != found || watch.stats.depth != count.checked_sub(1))
-            {
-                (watch.stats.found, watch.stats.depth) = (found, count.checked_sub(1));
-                watch.report();
-            }
-            if found > self.most_states {
+            let (depth, answer) = (sizes.len(), layers_within(&sizes, self.within));
+            watch.iter_mut().for_each(|watch| watch.catch_up(answer));
+            if answer.iter().sum::<u64>() > self.most_states {
                 return Err(state_limit(self.most_states));
-            } else if depth > self.within || count < depth {
-                return Ok(Found::Layers(answer.copied().collect()));
+            } else if depth > self.within || answer.len() < depth {
+                return Ok(Found::Layers(answer.to_vec()));
             }
 
             self.find_layer(mesh, &mut share, || watch.as_mut().map_or(Ok(()), |watch| watch.check()))?;
             let layer = share.layer(depth);
-            let goal =
-                layer.iter().filter(|&&code| !G::NEVER && self.goal.is_reached(space, &space.unpack(code))).min();
+            let is_goal = |code: &S::Code| !G::NEVER && self.goal.is_reached(space, &space.unpack(*code));
+            let goal = least_in(layer, mesh, |codes| Ok(codes.iter().copied().filter(is_goal).min()))?;
             let reports =
                 mesh.gather([layer.len() as u64].into_iter().chain(goal.iter().flat_map(|code| code.to_words())))?;
             if let Some(watch) = &mut watch {
@@ -112,7 +106,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 watch.into_iter().for_each(|watch| watch.stats.found += 1);
                 let steps_back = if self.wants_path { depth } else { 0 };
                 let trail = self.expander.trail((goal, steps_back), |depth, child| {
-                    let parent = self.expander.parent_among(share.layer(depth), child)?;
+                    let parent = least_in(share.layer(depth), mesh, |codes| self.expander.parent_among(codes, child))?;
                     Ok(mesh
                         .gather(parent.into_iter().flat_map(Encode::to_words))?
                         .iter()
@@ -124,6 +118,8 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
             sizes.push(reports.iter().map(|report| report[0]).sum());
             if let Some(directory) = &directory {
                 self.save(directory, layer, &sizes)?;
+                // Otherwise a limit that this layer has passed could stop a slower worker before it saves.
+                mesh.gather([])?;
             }
         }
     }
@@ -153,6 +149,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 frontier.extend(share.visited.states[todo.clone()].iter().take(8 * CHUNK));
                 todo.start += frontier.len();
                 self.expander.expand(&frontier, |_, batch| {
+                    mesh.check().and_then(|()| check())?;
                     // Three passes, since a store whose place waits for a hash holds up the next load.
                     addressed.clear();
                     addressed.extend(batch.states().map(|state| (space.pack(state), 0)));
@@ -163,7 +160,6 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                     waiting += batch.states().len() * S::Code::WORDS;
                     if waiting >= ROUND_WORDS {
                         waiting = 0;
-                        check()?;
                         post(mesh, &mut parcels, share)?;
                         mesh.end_round(|words| share.add(words))?;
                     }
@@ -229,6 +225,18 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         }
         Ok((Some(directory), sizes))
     }
+}
+
+/// The least code that `find` gives for any chunk of `codes`.
+fn least_in<C: Code>(
+    codes: &[C],
+    mesh: &Mesh<'_>,
+    find: impl Fn(&[C]) -> Result<Option<C>, Error>,
+) -> Result<Option<C>, Error> {
+    codes.chunks(CHUNK).try_fold(None, |least, codes| {
+        mesh.check()?;
+        Ok(find(codes)?.into_iter().chain(least).min())
+    })
 }
 
 /// Sends the parcels that are not empty, and stores this worker's own.

@@ -35,6 +35,12 @@ impl Name {
     }
 }
 
+/// The sizes in a manifest that an answer gives: those `within` the depth, without the 0 that ends a space.
+pub fn layers_within(sizes: &[u64], within: usize) -> &[u64] {
+    let sizes = sizes.strip_suffix(&[0]).unwrap_or(sizes);
+    &sizes[..sizes.len().min(within.saturating_add(1))]
+}
+
 pub struct Directory {
     path: PathBuf,
     identity: Identity,
@@ -57,7 +63,15 @@ impl Directory {
         let (directory, mut sizes) = (Self { path: path.into(), identity, lock }, Vec::new());
         let (manifest, identity) = directory.file("manifest");
         if attempt("look for", &manifest, || manifest.try_exists())? {
-            Reader::open(manifest, &identity)?.values(None, |_, size| sizes.push(u64::from_le_bytes(size)))?;
+            let advise = |error: Error| match error.kind() {
+                kind @ ErrorKind::Mismatch => {
+                    Error::new(kind, format!("{error}; use another directory, or remove this one"))
+                }
+                _ => error,
+            };
+            Reader::open(manifest, &identity)
+                .map_err(advise)?
+                .values(None, |_, size| sizes.push(u64::from_le_bytes(size)))?;
         } else if directory.names()?.is_empty() {
             sync_entry(path)?;
             directory.publish(&[])?;

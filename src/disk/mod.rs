@@ -27,10 +27,10 @@ impl KeepsPaths for OnDisk {}
 
 impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// Holds the states in files in `directory`, which is created if need be. It answers `layers`,
-    /// `distance` and `shortest_path`, for the space's own goal or for targets.
+    /// `distance` and `shortest_path`, for the space's own goal or for targets. Needs the feature `disk`.
     ///
-    /// [`Limits::memory`](crate::Limits::memory) is its budget: at least 1 MiB, and 256 MiB if there
-    /// is no limit. The state limit is checked after each layer.
+    /// [`Limits::memory`](crate::Limits::memory) is its budget: 256 MiB if there is no limit, and at least
+    /// 1 MiB, or more for states of hundreds of bytes. The state limit is checked after each layer.
     ///
     /// Each finished layer is a checkpoint. After a crash, an error or a limit, the same question on
     /// the same directory carries on from the last one; only `within` may differ. A directory serves

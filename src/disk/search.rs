@@ -3,7 +3,7 @@
 
 use super::OnDisk;
 use super::codes::{block_len, open_file_bytes};
-use super::directory::{Directory, Name};
+use super::directory::{Directory, Name, layers_within};
 use super::expand::Expander;
 use super::identity::Identity;
 use super::sort::{Runs, Sorter};
@@ -12,11 +12,10 @@ use crate::bfs::rules::Rules;
 use crate::bfs::threads::Workers;
 use crate::goal::{Goal, Identifiable};
 use crate::query::{Job, Question};
+use crate::store::batch::Candidate;
 use crate::{Error, ErrorKind, Packed, Stats};
 
 const DEFAULT_BUDGET: u64 = 256 << 20;
-/// The least that a thread can work with.
-const LEAST_BUDGET: u64 = 1 << 20;
 /// A merge reads at most this many runs, and at most this many threads write one each.
 const MOST_FILES: u64 = 128;
 
@@ -72,17 +71,13 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
         loop {
             let checkpoint = self.checkpoint();
             self.directory.retain(|name| checkpoint.contains(&name))?;
-            let sizes = self.sizes.iter().take_while(|&&size| size > 0).take(self.job.within.saturating_add(1));
-            let sizes: Vec<u64> = sizes.copied().collect();
-            self.job.watch.stats.found = sizes.iter().sum();
-            if let Some(depth) = sizes.len().checked_sub(1).filter(|&depth| Some(depth) != self.job.watch.stats.depth) {
-                self.job.watch.finish_layer(depth);
-            }
+            let sizes = layers_within(&self.sizes, self.job.within);
+            self.job.watch.catch_up(sizes);
             self.job.watch.check_states()?;
             if self.sizes.len() > self.job.within || self.sizes.last() == Some(&0) {
-                return Ok(Answer::no_goal(sizes));
+                return Ok(Answer::no_goal(sizes.to_vec()));
             }
-            let runs = Runs::new(self.directory);
+            let runs = Runs::new(self.directory, self.job.watch.meter);
             match self.generate(&runs)? {
                 Some(goal) => return self.answer(goal),
                 None => self.finish_layer(runs)?,
@@ -90,24 +85,28 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
         }
     }
 
-    /// A quarter at most for open files, an eighth for the frontier and batches, and the rest to sort.
+    /// A quarter at most for open files, an eighth or more for the frontier and batches, and the rest to sort.
     fn divide_budget(&mut self) -> Result<(), Error> {
         let (meter, per_file) = (self.job.watch.meter, open_file_bytes::<S::Code>());
+        let per_batch = 2048 * size_of::<Candidate<S::State>>() as u64;
         let budget = meter.limit.unwrap_or(DEFAULT_BUDGET);
-        if budget < LEAST_BUDGET {
-            let message = format!("the memory limit of {budget} bytes is below the 1 MiB that a search on disk needs");
+        let per_lane = (2 * per_batch + 4 * per_file).next_multiple_of(1 << 20);
+        if budget < per_lane {
+            let needed = per_lane >> 20;
+            let message =
+                format!("the memory limit of {budget} bytes is below the {needed} MiB that this search needs on disk");
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }
-        // An earlier call has dropped all that it took.
-        meter.give_back(u64::MAX);
-        let lanes = (self.threads.count() as u64).min(budget / LEAST_BUDGET).min(MOST_FILES);
+        meter.give_back_all();
+        let lanes = (self.threads.count() as u64).min(budget / per_lane).min(MOST_FILES);
         let fan_in = (budget / 4 / per_file).clamp(2, MOST_FILES);
-        meter.take(fan_in.max(lanes).saturating_add(2) * per_file)?;
-        let blocks_a_lane = (budget / lanes / LEAST_BUDGET).min(8);
+        meter.take((fan_in.max(lanes) + 2) * per_file)?;
+        let blocks_a_lane = (budget / lanes / per_lane).min(8);
         meter.renew(&mut self.frontier, (lanes * blocks_a_lane) as usize * block_len::<S::Code>())?;
-        let share = budget.saturating_sub(budget / 8 + (fan_in.max(lanes) + 2) * per_file) / lanes;
+        let share =
+            (budget - (fan_in.max(lanes) + 2) * per_file).saturating_sub(budget / 8 + lanes * per_batch) / lanes;
         for _ in 0..lanes {
-            self.lanes.push(Lane { sorter: Sorter::new(share, meter)?, todo: 0..0, pushed: 0, goal: None });
+            self.lanes.push(Lane { sorter: Sorter::new(share), todo: 0..0, pushed: 0, goal: None });
         }
         self.fan_in = fan_in as usize;
         Ok(())

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::codes::{CodeReader, CodeWriter};
 use super::directory::{Directory, Name};
+use crate::bits::ones;
 use crate::store::Meter;
-use crate::store::bitset::ones;
 use crate::{Code, Error};
 
 /// Sorts `codes` and drops duplicates. Numbers that lie close together need no comparisons: they go
@@ -34,6 +34,7 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
 /// The run files of the layer being found, which are numbered as they are made.
 pub struct Runs<'d> {
     directory: &'d Directory,
+    meter: &'d Meter,
     count: AtomicUsize,
 }
 
@@ -41,16 +42,22 @@ pub struct Runs<'d> {
 pub struct Sorter<C> {
     codes: Vec<C>,
     bitmap: Vec<u64>,
+    bytes: u64,
+    most_bytes: u64,
 }
 
 impl<C: Code> Sorter<C> {
-    pub fn new(bytes: u64, meter: &Meter) -> Result<Self, Error> {
-        let (mut codes, mut bitmap) = (Vec::new(), Vec::new());
-        let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+    pub fn new(most_bytes: u64) -> Self {
+        Self { codes: Vec::new(), bitmap: Vec::new(), bytes: 0, most_bytes }
+    }
+
+    /// A sorter grows while it is empty, so that a small search never takes a large budget.
+    fn grow(&mut self, meter: &Meter) -> Result<(), Error> {
+        self.bytes = self.bytes.saturating_mul(8).max(1 << 20).min(self.most_bytes);
+        let bytes = usize::try_from(self.bytes).unwrap_or(usize::MAX);
         let for_bitmap = if C::LOWEST.as_number().is_some() { bytes / 4 } else { 0 };
-        meter.renew(&mut bitmap, for_bitmap / 8)?;
-        meter.renew(&mut codes, ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1))?;
-        Ok(Self { codes, bitmap })
+        meter.renew(&mut self.bitmap, for_bitmap / 8)?;
+        meter.renew(&mut self.codes, ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1))
     }
 
     pub fn room(&self) -> usize {
@@ -68,14 +75,15 @@ impl<C: Code> Sorter<C> {
     }
 
     pub fn spill(&mut self, runs: &Runs<'_>) -> Result<(), Error> {
+        let is_crowded = self.codes.len() >= self.room();
         if !self.codes.is_empty() {
             sort_distinct(&mut self.codes, &mut self.bitmap);
             let mut run = runs.create()?;
             run.write(&self.codes)?;
             run.finish(false)?;
-            self.codes.clear();
         }
-        Ok(())
+        self.codes.clear();
+        if is_crowded { self.grow(runs.meter) } else { Ok(()) }
     }
 
     /// Writes the codes that are in any of `sources` and none of `known`. The sorter must be empty.
@@ -114,8 +122,8 @@ impl<C: Code> Sorter<C> {
 }
 
 impl<'d> Runs<'d> {
-    pub fn new(directory: &'d Directory) -> Self {
-        Self { directory, count: AtomicUsize::new(0) }
+    pub fn new(directory: &'d Directory, meter: &'d Meter) -> Self {
+        Self { directory, meter, count: AtomicUsize::new(0) }
     }
 
     fn create<C: Code>(&self) -> Result<CodeWriter<C>, Error> {

@@ -1,5 +1,6 @@
 //! Saving and loading distance tables and pattern databases.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::file::{Reader, Writer, publish};
@@ -21,7 +22,7 @@ impl<T> Origin<T> {
 
 fn save(path: &Path, identity: &Identity, fill: impl FnOnce(&mut Writer) -> Result<(), Error>) -> Result<(), Error> {
     let mut draft = PathBuf::from(path).into_os_string();
-    draft.push(format!(".{}.draft", std::process::id()));
+    draft.push(format!(".{:x}.draft", RandomState::new().hash_one(std::process::id())));
     publish(draft.as_ref(), path, identity, fill)
 }
 
@@ -67,6 +68,9 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTab
             let mut file = Reader::open(path.as_ref().into(), &origin.identity(&space, "distance table"))?;
             let (residues, mut layer_count) = (Bitset::new(space.rank_count().saturating_mul(2), job.watch.meter)?, 0);
             file.values(Some(1), |_, count| layer_count = u64::from_le_bytes(count) as usize)?;
+            if layer_count as u64 > space.rank_count() {
+                return Err(file.altered());
+            }
             file.values(Some(residues.word_count()), |at, word| residues.set_word(at, u64::from_le_bytes(word)))?;
             file.finish().map(|()| DistanceTable { space, origin, residues, layer_count })
         })

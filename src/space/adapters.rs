@@ -34,7 +34,7 @@ impl<S: Weighted> Weighted for &S {
 
 /// Gives a wrapper every trait of the space inside, except `Weighted`.
 macro_rules! forward {
-    ($wrapper:ty $(, $field:tt)?) => {
+    ($wrapper:ty, $suffix:literal $(, $field:tt)?) => {
         impl<S: SearchSpace> SearchSpace for $wrapper {
             type State = S::State;
             type Action = S::Action;
@@ -46,6 +46,9 @@ macro_rules! forward {
             #[inline]
             fn is_goal(&self, state: &S::State) -> bool {
                 S::is_goal(&self$(.$field)?, state)
+            }
+            fn has_goal(&self) -> bool {
+                S::has_goal(&self$(.$field)?)
             }
             #[inline]
             fn heap_bytes(&self, state: &S::State) -> usize {
@@ -90,7 +93,7 @@ macro_rules! forward {
             type Code = S::Code;
 
             fn identity(&self) -> String {
-                S::identity(&self$(.$field)?)
+                S::identity(&self$(.$field)?) + $suffix
             }
             #[inline(always)]
             fn pack(&self, state: &S::State) -> S::Code {
@@ -104,26 +107,35 @@ macro_rules! forward {
     };
 }
 
-forward!(&S);
-forward!(UnitCost<S>, 0);
+forward!(&S, "");
+forward!(UnitCost<S>, " at unit cost", 0);
 
-/// A space that is [`Undirected`] or [`Reversible`]. The compiler infers `Via`, which exists because
-/// "every `Undirected` space is `Reversible`" would overlap with the impls for `&S`.
+/// A space that is [`Undirected`] or [`Reversible`]. Implement one of those, never this. The compiler
+/// infers `Via`, unless a space is both: then write, say, `both_ends::<ViaUndirected>()`.
+// "Every `Undirected` space is `Reversible`" would be simpler, but overlaps with the impls for `&S`.
 #[diagnostic::on_unimplemented(
     message = "the predecessors of a state of `{Self}` are not known",
     note = "implement `Undirected` if every move can be undone, and `Reversible` otherwise"
 )]
 pub trait Predecessors<Via>: SearchSpace {
     /// The action of what `list_predecessors` pushes. It means nothing.
+    #[doc(hidden)]
     type Label;
+    #[doc(hidden)]
     const UNDIRECTED: bool;
 
+    #[doc(hidden)]
     fn list_predecessors(&self, state: &Self::State, out: &mut impl Successors<Self::Label, Self::State>);
 }
 
-#[derive(Debug)]
+/// A state's predecessors are its successors.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ViaUndirected;
-#[derive(Debug)]
+
+/// A state's predecessors come from [`Reversible`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ViaReversible;
 
 impl<S: Undirected> Predecessors<ViaUndirected> for S {

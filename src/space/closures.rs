@@ -77,6 +77,10 @@ where
     fn is_goal(&self, _: &T) -> bool {
         false
     }
+
+    fn has_goal(&self) -> bool {
+        false
+    }
 }
 
 impl<T, C, I, F> SearchSpace for WeightedFnSpace<T, F>
@@ -95,6 +99,10 @@ where
     }
 
     fn is_goal(&self, _: &T) -> bool {
+        false
+    }
+
+    fn has_goal(&self) -> bool {
         false
     }
 }

@@ -4,9 +4,10 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 /// The code of a [`Packed`](crate::Packed) state: `u8` to `u128`, or `[u8; N]`. This trait is
-/// sealed.
+/// sealed, and the items of its hidden supertrait are no part of the API.
 pub trait Code: Copy + Ord + Hash + Debug + Send + Sync + 'static + Encode {}
 
+#[doc(hidden)]
 pub trait Encode: Copy {
     const KIND: &str;
     const LOWEST: Self;

@@ -4,12 +4,14 @@ use std::fmt::{Debug, Display};
 
 use crate::{Error, ErrorKind};
 
-/// The cost of a move or a path: any primitive integer or float. This trait is sealed.
+/// The cost of a move or a path: any primitive integer or float. This trait is sealed, and the items
+/// of its hidden supertrait are no part of the API.
 ///
 /// A negative, infinite or NaN cost is an error, and so is a sum that overflows. Floats are added
 /// in path order and compared exactly.
 pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + Number {}
 
+#[doc(hidden)]
 pub trait Number: Sized {
     const NAME: &str;
     const NOTHING: Self;
@@ -21,7 +23,7 @@ pub trait Number: Sized {
     fn sort_key(self) -> Self::Key;
     /// The sum, unless it overflows.
     fn plus(self, other: Self) -> Option<Self>;
-    /// A number that rises with the cost, and what it leaves out. Huge integers all get `u64::MAX`.
+    /// A number that rises with the cost, and what it leaves out. Huge integers and `LARGEST` get `u64::MAX`.
     fn bucket(self) -> (u64, Self::Detail);
     fn in_bucket(bucket: u64, detail: Self::Detail) -> Self;
     /// Whether it is greater than `other` by more than rounding explains.
@@ -75,7 +77,7 @@ macro_rules! integers {
             #[inline]
             fn plus(self, other: Self) -> Option<Self> { self.checked_add(other) }
             #[inline]
-            fn bucket(self) -> (u64, ()) { (u64::try_from(self).unwrap_or(u64::MAX), ()) }
+            fn bucket(self) -> (u64, ()) { (u64::try_from(self).ok().filter(|_| self < Self::MAX).unwrap_or(u64::MAX), ()) }
             #[inline]
             fn in_bucket(bucket: u64, (): ()) -> Self { bucket as Self }
             fn exceeds(self, other: Self) -> bool { self > other }

@@ -6,15 +6,14 @@ mod code;
 mod cost;
 mod successors;
 
-pub use adapters::UnitCost;
-pub(crate) use adapters::{Predecessors, ViaReversible, ViaUndirected};
+pub use adapters::{Predecessors, UnitCost, ViaReversible, ViaUndirected};
 pub use closures::{FnSpace, WeightedFnSpace, from_fn, from_weighted_fn};
 pub use code::Code;
 #[cfg(feature = "disk")]
 pub(crate) use code::Encode;
 pub use cost::Cost;
 pub(crate) use cost::{Number, add_cost, add_estimate, valid_cost};
-pub use successors::{Successors, moves};
+pub use successors::{Successors, list_moves};
 pub(crate) use successors::{Visitor, visit};
 
 use std::hash::Hash;
@@ -60,6 +59,12 @@ pub trait SearchSpace {
 
     /// Whether a search may end in `state`.
     fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Whether `is_goal` means anything. A space whose queries bring their own goals can say `false`:
+    /// a query that forgets to is then an error, and not a long search that ends in `Ok(None)`.
+    fn has_goal(&self) -> bool {
+        true
+    }
 
     /// The heap that `state` owns, for the memory limit and the statistics. Equal states must
     /// report the same. The default counts none.
@@ -122,7 +127,7 @@ pub trait Symmetric: SearchSpace {
 /// [`IdaStar`](crate::IdaStar) and [`Beam`](crate::Beam).
 #[diagnostic::on_unimplemented(
     message = "the moves of `{Self}` have no costs",
-    note = "implement `Weighted`, or wrap the space in `UnitCost` to pay one a move"
+    note = "implement `Weighted`, wrap the space in `UnitCost` to pay one a move, or use `from_weighted_fn`"
 )]
 pub trait Weighted: SearchSpace {
     /// Any primitive integer or float.

@@ -50,14 +50,14 @@ pub trait Successors<A, S> {
 ///
 /// ```
 /// let space = statesearch::from_fn(|&n: &u32| [n + 1, n * 2]);
-/// assert_eq!(statesearch::moves(&space, &5)?, [((), 6), ((), 10)]);
+/// assert_eq!(statesearch::list_moves(&space, &5)?, [((), 6), ((), 10)]);
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 ///
 /// # Errors
 /// If the space calls [`fail`](Successors::fail).
 #[expect(clippy::type_complexity)]
-pub fn moves<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<(S::Action, S::State)>, Error> {
+pub fn list_moves<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<(S::Action, S::State)>, Error> {
     let mut moves = Vec::new();
     visit(space, state, |action, next| moves.push((action, next.into_owned())))?;
     Ok(moves)

@@ -4,8 +4,8 @@
 use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
-use super::bitset::{ones, retain, verdicts};
 use super::meter::{Meter, bytes};
+use crate::bits::{ones, retain, verdicts};
 use crate::error::Source;
 use crate::{Error, ErrorKind, Ranked, Successors};
 

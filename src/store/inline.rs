@@ -5,11 +5,11 @@ use std::hash::{BuildHasher, Hash};
 use smallvec::SmallVec;
 
 use super::batch::{Batch, LOOKAHEAD, hash_key};
-use super::bitset::{ones, verdicts};
 use super::meter::{Meter, bytes};
 use super::raw::prefetch;
 use super::scale;
 use crate::Error;
+use crate::bits::{ones, verdicts};
 
 /// A bucket's slots are compared all at once, without a branch.
 const SLOTS: usize = 4;

@@ -1,4 +1,4 @@
-//! Every buffer of every engine is allocated here, so the memory limit holds in one place.
+//! Every buffer that grows with a search is allocated here, so the memory limit holds in one place.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -60,6 +60,11 @@ impl Meter {
                 format!("stopped at the memory limit of {limit} bytes: {used} are in use, and {bytes} more are needed"),
             )),
         }
+    }
+
+    /// For an engine that starts a call with nothing, having dropped all that the last one took.
+    pub fn give_back_all(&self) {
+        self.used.store(0, Relaxed);
     }
 
     pub fn give_back(&self, bytes: u64) {

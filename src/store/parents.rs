@@ -1,8 +1,8 @@
 //! Every state's parent, in two bits a state.
 
-use super::bitset::ones;
 use super::meter::{Meter, bytes};
 use crate::Error;
+use crate::bits::ones;
 
 /// In breadth-first order a later state never has an earlier parent, so `child + parent` rises with
 /// each child. One bit is set at each such sum: the `n`th one, less `n`, is the parent of state `n`.

@@ -19,7 +19,8 @@ pub struct Entry<C> {
 }
 
 /// Gives the least priority first. Among equals, the heap gives the costliest and a bucket the
-/// newest: both dive towards the goal, rather than spread out.
+/// newest: both dive towards the goal, rather than spread out. The largest priority says nothing about
+/// the goal, so there the cheapest comes first, and states are not reopened over and over.
 ///
 /// A bucket holds one integer priority, or a narrow range of floats. Floats pass through the heap when
 /// their bucket's turn comes, so the heap stays small.
@@ -170,13 +171,16 @@ impl<C: Cost> PartialOrd for Entry<C> {
     #[inline]
     fn le(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.priority.sort_key(), other.priority.sort_key());
-        (mine > theirs) | ((mine == theirs) & (self.cost.sort_key() <= other.cost.sort_key()))
+        let is_cheaper = self.cost.sort_key() <= other.cost.sort_key();
+        (mine > theirs) | ((mine == theirs) & (is_cheaper != (self.priority == C::LARGEST)))
     }
 }
 
 impl<C: Cost> Ord for Entry<C> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (other.priority.sort_key(), self.cost.sort_key()).cmp(&(self.priority.sort_key(), other.cost.sort_key()))
+        let by_cost = self.cost.sort_key().cmp(&other.cost.sort_key());
+        let by_cost = if self.priority == C::LARGEST { by_cost.reverse() } else { by_cost };
+        other.priority.sort_key().cmp(&self.priority.sort_key()).then(by_cost)
     }
 }
 

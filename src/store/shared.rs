@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::bitset::retain;
 use super::visited::{Set, is_small, kept_heap};
 use super::{Batch, Meter, Visited, mix, scale};
 use crate::Error;
+use crate::bits::retain;
 
 /// Marks a ticket whose state was known already.
 const DUPLICATE: u32 = 1 << 31;

@@ -13,7 +13,8 @@ use crate::{Error, Lead, Path, Query, Stats, Weighted};
 /// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
 ///
 /// The answer is exact if the heuristic never overestimates. It need not be consistent: a state is
-/// reopened when a cheaper way to it turns up. Up to 2^32 - 2 states are stored.
+/// reopened when a cheaper way to it turns up. An estimate of infinity or `MAX` puts a state last.
+/// Up to 2^32 - 2 states are stored.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;

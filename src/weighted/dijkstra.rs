@@ -118,7 +118,7 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// # Errors
     /// If the space fails, or no longer lists a move of the path.
     #[expect(clippy::type_complexity)]
-    pub fn path(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+    pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         self.position(state).map(|position| cheapest_through(&self.space, &self.nodes.trail(position))).transpose()
     }
 

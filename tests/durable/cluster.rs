@@ -91,14 +91,17 @@ fn a_peer_that_never_starts_is_named() {
 
 #[test]
 fn a_cluster_that_cannot_exist_is_refused() {
-    assert_error(layers(wheel(7), Cluster::new(hosts(2), 2)), ErrorKind::Network, "no process 2");
+    assert_error(layers(wheel(7), Cluster::new(hosts(2), 2)), ErrorKind::InvalidInput, "no process 2");
     assert_error(layers(wheel(7), Cluster::new(["no port", "none"], 0)), ErrorKind::Network, "could not listen");
-    assert_error(layers(wheel(7), Cluster::local().workers(1025)), ErrorKind::Exhausted, "1024");
+    assert_error(layers(wheel(7), Cluster::local().workers(1025)), ErrorKind::InvalidInput, "1024");
 }
 
 #[test]
 fn a_busy_peer_is_not_a_lost_one() {
-    let slow = hooked_wheel(7, |n| Ok(thread::sleep(if n == 1 { Duration::from_secs(3) } else { Duration::ZERO })));
+    let slow = hooked_wheel(7, |n| {
+        thread::sleep(if n == 1 { Duration::from_secs(3) } else { Duration::ZERO });
+        Ok(())
+    });
     for sizes in members(&hosts(2), |_, cluster| layers(slow, cluster.timeout(Duration::from_secs(2)))) {
         assert_eq!(sizes.unwrap(), reference(&wheel(7), 1).0);
     }
@@ -156,11 +159,24 @@ fn a_stop_in_one_process_reaches_all_with_its_cause() {
 
     static CANCEL: std::sync::LazyLock<Cancel> = std::sync::LazyLock::new(Cancel::new);
     let cancelling = hooked_wheel(100_003, |n| {
-        Ok(if n == 5 {
-            CANCEL.cancel()
-        })
+        if n == 5 {
+            CANCEL.cancel();
+        }
+        Ok(())
     });
     stops_all(cancelling, Limits::new().cancel(CANCEL.clone()), ErrorKind::Cancelled, "cancelled");
+}
+
+#[test]
+fn a_busy_worker_stops_within_a_batch_of_another_s_failure() {
+    static EXPANDED: AtomicU32 = AtomicU32::new(0);
+    let space = hooked_wheel(100_003, |_| {
+        thread::sleep(Duration::from_millis(1));
+        if EXPANDED.fetch_add(1, SeqCst) == 50 { Err("no fuel") } else { Ok(()) }
+    });
+    let outcome = Bfs::new(space).on_cluster(Cluster::local().workers(2)).starts(0..20_000).layers();
+    assert_error(outcome, ErrorKind::Failed, "no fuel");
+    assert!(EXPANDED.load(SeqCst) < 2000, "{EXPANDED:?}");
 }
 
 #[test]

@@ -2,11 +2,11 @@ use std::fs;
 use std::path::Path;
 
 use statesearch::spaces::{Hanoi, Pancakes};
-use statesearch::{Bfs, ErrorKind, Limits};
+use statesearch::{Bfs, ErrorKind, Limits, Packed, SearchSpace, Successors};
 use tempfile::tempdir;
 
 use crate::child::{Child, Task, moments};
-use crate::models::{Spread, assert_error, coded_wheel, reference, wheel};
+use crate::models::{Spread, Wheel, assert_error, coded_wheel, reference, wheel};
 
 const SMALLEST_BUDGET: u64 = 1 << 20;
 
@@ -47,6 +47,56 @@ fn a_budget_too_small_to_work_in_is_refused() {
     let directory = tempdir().unwrap();
     let mut bfs = Bfs::new(wheel(7)).on_disk(directory.path()).limits(Limits::new().memory(SMALLEST_BUDGET - 1));
     assert_error(bfs.start(0).layers(), ErrorKind::MemoryLimit, "1 MiB");
+}
+
+#[test]
+fn a_small_search_takes_little_of_a_huge_budget() {
+    let directory = tempdir().unwrap();
+    let mut bfs = Bfs::new(wheel(1009)).on_disk(directory.path()).limits(Limits::new().memory(1 << 50));
+    assert_eq!(bfs.start(1).layers().unwrap(), reference(&wheel(1009), 1).0);
+    assert!(bfs.stats().peak_bytes < 16 << 20);
+}
+
+#[test]
+fn wide_states_fit_the_budget_that_a_refusal_names() {
+    #[derive(Clone, Copy)]
+    struct Padded(Wheel);
+    type Wide = (u32, [u8; 1000]);
+
+    impl SearchSpace for Padded {
+        type State = Wide;
+        type Action = f64;
+
+        fn successors(&self, (n, padding): &Wide, out: &mut impl Successors<f64, Wide>) {
+            (0..5).for_each(|_| self.0.successors(n, &mut out.map(|cost, next| (cost, (next, *padding)))));
+        }
+
+        fn is_goal(&self, _: &Wide) -> bool {
+            false
+        }
+    }
+
+    impl Packed for Padded {
+        type Code = u32;
+
+        fn identity(&self) -> String {
+            "padded".into()
+        }
+
+        fn pack(&self, state: &Wide) -> u32 {
+            state.0
+        }
+
+        fn unpack(&self, code: u32) -> Wide {
+            (code, [0; 1000])
+        }
+    }
+    let directory = tempdir().unwrap();
+    let mut query = Bfs::new(Padded(wheel(10_007))).threads(4).on_disk(directory.path()).into_query([(1, [0; 1000])]);
+    query.set_limits(Limits::new().memory(SMALLEST_BUDGET));
+    assert_error(query.layers(), ErrorKind::MemoryLimit, "5 MiB");
+    query.set_limits(Limits::new().memory(5 << 20));
+    assert_eq!(query.layers().unwrap(), reference(&wheel(10_007), 1).0);
 }
 
 #[test]

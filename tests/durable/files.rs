@@ -141,11 +141,24 @@ fn a_table_loads_only_for_the_query_that_built_it() {
     assert_error(
         Dijkstra::new(statesearch::UnitCost(hanoi())).start(goal).load_pattern_database(&file),
         mismatch,
-        "u32",
+        "at unit cost",
     );
     assert_error(bfs.start(goal).load_pattern_database(fixture("absent")), ErrorKind::Io, "absent");
     bfs.set_limits(Limits::new().memory(10));
     assert_error(bfs.start(goal).load_pattern_database(&file), ErrorKind::MemoryLimit, "10 bytes");
+}
+
+#[test]
+fn two_saves_to_one_path_leave_one_whole_table() {
+    let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(9).unwrap());
+    let (file, query) = (directory.path().join("table"), |peg| Bfs::new(hanoi).dense().into_query([hanoi.all_on(peg)]));
+    let databases = [0, 1].map(|peg| query(peg).pattern_database().unwrap());
+    for _ in 0..20 {
+        std::thread::scope(|scope| {
+            databases.iter().for_each(|database| _ = scope.spawn(|| database.save(&file).unwrap()))
+        });
+        assert!((0..2).any(|peg| query(peg).load_pattern_database(&file).is_ok()));
+    }
 }
 
 #[test]

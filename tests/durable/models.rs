@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use statesearch::{Code, Error, ErrorKind, Packed, Ranked, Reversible, SearchSpace, Successors, Weighted, moves};
+use statesearch::{Code, Error, ErrorKind, Packed, Ranked, Reversible, SearchSpace, Successors, Weighted, list_moves};
 
 /// A directed space: from `n` to `n + 1` and `3n`, modulo `size`. The goal is `size - 1`.
 #[derive(Clone, Copy)]
@@ -133,7 +133,7 @@ impl<C: Spread> Packed for Wheel<C> {
 
 /// The sizes of the layers and the depth of the nearest goal, according to `pathfinding`.
 pub fn reference<S: SearchSpace>(space: &S, start: S::State) -> (Vec<u64>, Option<usize>) {
-    let next = |state: &S::State| moves(space, state).unwrap().into_iter().map(|(_, next)| (next, 1usize));
+    let next = |state: &S::State| list_moves(space, state).unwrap().into_iter().map(|(_, next)| (next, 1usize));
     let (mut sizes, mut goal) = (Vec::new(), None);
     for item in pathfinding::prelude::dijkstra_reach(&start, next) {
         sizes.resize(item.total_cost + 1, 0);

@@ -39,7 +39,7 @@ fn path_shows_each_move_and_its_board() {
     let outcome = feed("pieces --path", GAP);
     let blocks: Vec<_> = outcome.answer().split("\n\n").collect();
     assert_eq!(blocks[..2], ["1", &format!("start\n{}", GAP.trim_end())]);
-    assert_eq!(blocks[2..], ["move 1: row 1, column 3 goes left\n**...\n.....\n.....\n.....\n....."]);
+    assert_eq!(blocks[2..], ["move 1: row 1, column 1 goes right\n.**..\n.....\n.....\n.....\n....."]);
 }
 
 #[test]

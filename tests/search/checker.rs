@@ -196,3 +196,11 @@ fn heuristic_that_overestimates_at_one_state_is_found() {
     let guide = Graph::new(0, []).estimate(|n| 8 - n / 5 - n % 5 + u64::from(n == 13)).leak();
     assert_broken(grid(5), |checker| checker.admissible(heuristic(guide)), Contract::Admissible, 13);
 }
+
+#[test]
+fn heuristic_is_checked_against_a_query_s_goal_and_never_against_none() {
+    let checker = || Checker::new(statesearch::from_weighted_fn(|&n: &u8| [(n / 2, 1)]), [9]);
+    assert!(checker().admissible_for(|&n| n == 0, |&n| n.min(1)).run().is_ok());
+    assert!(checker().admissible_for(|&n| n == 0, |&n| n).run().is_err());
+    assert!(checker().admissible(|_| 0).run().unwrap_err().to_string().contains("no goal"));
+}

@@ -223,3 +223,21 @@ fn lead_of_ida_star_ends_at_the_least_estimate_so_far() {
     let paths: [&[u64]; 5] = [&[0], &[0, 2], &[0, 2, 3], &[0, 1, 4, 5], &[0, 1, 4, 5, 6]];
     assert_eq!(leads, paths.map(|path| (5, path.to_vec())));
 }
+
+#[test]
+fn hopeless_estimates_do_not_reopen_states_over_and_over() {
+    fn expansions<C: statesearch::Cost + From<u8>>(hopeless: C) -> u64 {
+        let steps = |&(x, y): &(u8, u8)| {
+            let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+            around.into_iter().filter(|&(x, y)| x.max(y) < 40).map(|(x, y)| ((x, y), C::from(1 + (x ^ y) % 5)))
+        };
+        let mut a_star = statesearch::AStar::new(statesearch::from_weighted_fn(steps));
+        assert!(a_star.start((0, 0)).target((99, 99)).cost(|_| hopeless).unwrap().is_none());
+        a_star.stats().expanded
+    }
+    assert!(
+        [expansions(f64::INFINITY), expansions(u64::MAX), expansions(u16::MAX)]
+            .iter()
+            .all(|&count| count < 2 * 40 * 40)
+    );
+}

@@ -32,7 +32,7 @@ fn iterator_gives_each_state_once_nearest_first() {
         let bfs = if graph.undirected { bfs.undirected() } else { bfs };
         let query = if round % 2 == 0 { bfs.dense() } else { bfs }.into_query(graph.states(&graph.starts));
         let listed: Vec<_> =
-            query.iter().map(Result::unwrap).map(|(state, depth)| (state.id(), depth as u64)).collect();
+            query.into_states().map(Result::unwrap).map(|(state, depth)| (state.id(), depth as u64)).collect();
         let expected = depths(graph, &graph.starts);
         assert!(listed.is_sorted_by_key(|&(_, depth)| depth) && listed.len() == expected.len());
         assert_eq!(expected, listed.into_iter().collect());
@@ -43,15 +43,16 @@ fn iterator_gives_each_state_once_nearest_first() {
 fn iterator_is_lazy_and_ends_at_its_depth_or_after_an_error() {
     let graph = endless_tree().leak();
     let (mut bfs, root) = (Bfs::new(graph.small()), || Small::new(0, graph));
-    assert_eq!(bfs.start(root()).iter().nth(2000).unwrap().unwrap(), (Small::new(2000, graph), 10));
+    assert_eq!(bfs.start(root()).into_states().nth(2000).unwrap().unwrap(), (Small::new(2000, graph), 10));
     assert!(graph.expansions.load(Relaxed) <= 1000 + 64);
-    assert_eq!(bfs.start(root()).within(3).iter().map(Result::unwrap).count(), 15);
+    assert_eq!(bfs.start(root()).within(3).into_states().map(Result::unwrap).count(), 15);
 
     bfs.set_limits(Limits::new().states(5));
-    let items: Vec<_> = bfs.start(root()).iter().map(|item| item.map(|(s, _)| s.id()).map_err(|e| e.kind())).collect();
+    let items: Vec<_> =
+        bfs.start(root()).into_states().map(|item| item.map(|(s, _)| s.id()).map_err(|e| e.kind())).collect();
     assert_eq!(items, [Ok(0), Ok(1), Ok(2), Ok(3), Ok(4), Err(ErrorKind::StateLimit)]);
     bfs.set_limits(Limits::new().time(Duration::from_millis(5)));
-    assert_eq!(bfs.start(root()).iter().last().unwrap().unwrap_err().kind(), ErrorKind::TimeLimit);
+    assert_eq!(bfs.start(root()).into_states().last().unwrap().unwrap_err().kind(), ErrorKind::TimeLimit);
 }
 
 #[test]
@@ -142,4 +143,21 @@ fn move_that_vanishes_from_the_path_is_an_error() {
     let mut once = Some(1);
     let error = Bfs::new(from_fn(|_: &u8| once.take())).start(0).target(1).shortest_path().unwrap_err();
     assert!(error.kind() == ErrorKind::BrokenContract && error.to_string().contains("move 1"), "{error:?}");
+}
+
+#[test]
+fn a_forgotten_goal_is_an_error_and_no_proof() {
+    let mut bfs = Bfs::new(statesearch::from_fn(|&n: &u8| [n / 2]));
+    assert_eq!(bfs.start(9).distance().unwrap_err().kind(), statesearch::ErrorKind::InvalidInput);
+    assert!(bfs.start(9).shortest_path().is_err() && bfs.start(9).count_shortest_paths().is_err());
+    assert!(statesearch::Dijkstra::new(statesearch::UnitCost(bfs.space())).start(9).cost().is_err());
+    assert_eq!(bfs.start(9).layers().unwrap(), [1; 5]);
+    assert_eq!(bfs.start(9).explore().unwrap().layers(), [1; 5]);
+}
+
+#[test]
+fn limits_of_a_query_end_with_it() {
+    let mut query = Bfs::new(statesearch::from_fn(|&n: &u8| [n / 2])).into_query([9]).limits(Limits::new().states(2));
+    assert!(query.layers().unwrap_err().is_limit());
+    assert_eq!(query.into_engine().unwrap().start(9).layers().unwrap(), [1; 5]);
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
 use statesearch::spaces::{Board, Direction, Maze, Pieces};
-use statesearch::{AStar, Bfs, Dijkstra, Path, Ranked, from_weighted_fn, moves};
+use statesearch::{AStar, Bfs, Dijkstra, Path, Ranked, from_weighted_fn, list_moves};
 
 use crate::engines::{Tag, Tag::*, engines};
 use crate::graph::Graph;
@@ -104,7 +104,7 @@ fn solve<S: Ranked>(space: &S, start: S::State, distance: Option<u64>) -> Option
     assert!(path.as_ref().map(Path::states) == dense.as_ref().map(Path::states));
     assert_eq!(path.as_ref().map(|path| path.moves() as u64), distance);
 
-    let next = |state: &S::State| moves(space, state).unwrap().into_iter().map(|m| m.1).collect::<Vec<_>>();
+    let next = |state: &S::State| list_moves(space, state).unwrap().into_iter().map(|m| m.1).collect::<Vec<_>>();
     let mut states: Vec<_> = bfs(std::slice::from_ref(&start), next).into_keys().collect();
     states.sort_by_key(|state| space.rank(state));
     let edges = states.iter().flat_map(|from| next(from).into_iter().map(|to| (space.rank(from), space.rank(&to))));

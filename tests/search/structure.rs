@@ -1,7 +1,7 @@
 //! Searches that rely on what a space states about itself.
 
 use statesearch::spaces::{Board, Pieces};
-use statesearch::{Bfs, ErrorKind, Limits, SearchSpace, moves};
+use statesearch::{Bfs, ErrorKind, Limits, SearchSpace, list_moves};
 
 use crate::engines::{Answer, Question, Tag::*, engines, runs};
 use crate::graph::{Graph, UNRANKED};
@@ -78,7 +78,7 @@ fn path_under_symmetry_replays_from_the_real_board() {
         assert_eq!(Some(path.moves()), Bfs::new(&pieces).start(start).distance().unwrap());
         assert!(path.states()[0] == start && pieces.is_goal(path.end()));
         for (pair, &slide) in path.states().windows(2).zip(path.actions()) {
-            assert!(moves(&pieces, &pair[0]).unwrap().contains(&(slide, pair[1])));
+            assert!(list_moves(&pieces, &pair[0]).unwrap().contains(&(slide, pair[1])));
         }
     }
 }

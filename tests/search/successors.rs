@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::num::ParseIntError;
 
-use statesearch::{Bfs, ErrorKind, SearchSpace, Successors, moves};
+use statesearch::{Bfs, ErrorKind, SearchSpace, Successors, list_moves};
 
 /// Each state is a list of numbers, which are its moves. `push_ref` and `push` take turns.
 struct Listed;
@@ -43,14 +43,14 @@ impl SearchSpace for Odd {
 
 #[test]
 fn map_and_filter_pass_on_both_kinds_of_push() {
-    let found = moves(&Odd, &("1 3 4 6 7".into(), 4)).unwrap();
+    let found = list_moves(&Odd, &("1 3 4 6 7".into(), 4)).unwrap();
     assert_eq!(found, [(10, ("1".into(), 5)), (30, ("3".into(), 5)), (70, ("7".into(), 5))]);
 }
 
 #[test]
 fn first_failure_comes_through_ok_map_and_filter() {
     let state = ("1 300 x".to_string(), 0);
-    for error in [moves(&Odd, &state).unwrap_err(), Bfs::new(Odd).start(state).within(1).layers().unwrap_err()] {
+    for error in [list_moves(&Odd, &state).unwrap_err(), Bfs::new(Odd).start(state).within(1).layers().unwrap_err()] {
         assert_eq!(error.kind(), ErrorKind::Failed);
         assert_eq!(error.source().unwrap().downcast_ref::<ParseIntError>(), "300".parse::<u8>().err().as_ref());
     }

@@ -32,7 +32,7 @@ fn judge(graph: &'static Graph, table: &Table<Space<Small>>, depths: HashMap<u64
     assert_eq!(table.farthest(), table.layer(sizes.len().saturating_sub(1)));
     for (state, depth) in entries(graph, depths) {
         assert_eq!(table.distance(&state), depth.map(|depth| depth as usize));
-        let path = summary(graph, table.path(&state)).inspect(|path| assert!(graph.starts.contains(&path.0)));
+        let path = summary(graph, table.path_to(&state)).inspect(|path| assert!(graph.starts.contains(&path.0)));
         assert_eq!(path.map(|(_, end, cost)| (end, cost)), depth.map(|depth| (state.id(), depth)));
     }
 }
@@ -80,7 +80,7 @@ fn explore_under_symmetry_describes_classes_and_gives_real_paths() {
     let table = Bfs::new(graph.small()).symmetric().starts(graph.states(&[0b10000])).explore().unwrap();
     assert_eq!(table.states().len(), 6);
     for id in 0..32u64 {
-        let (start, end, moves) = summary(graph, table.path(&Small::new(id, graph))).unwrap();
+        let (start, end, moves) = summary(graph, table.path_to(&Small::new(id, graph))).unwrap();
         assert_eq!((start, end.count_ones(), moves), (0b10000, id.count_ones(), id.count_ones().abs_diff(1).into()));
     }
 }
@@ -100,7 +100,7 @@ fn explore_backwards_gives_the_best_move_from_each_state() {
         );
         for (state, depth) in entries(graph, depths.clone()) {
             assert_eq!(table.distance(&state), depth.map(|depth| depth as usize));
-            let path = summary(graph, table.path(&state)).inspect(|path| assert!(graph.goals.contains(&path.1)));
+            let path = summary(graph, table.path_from(&state)).inspect(|path| assert!(graph.goals.contains(&path.1)));
             assert_eq!(path.map(|(start, _, cost)| (start, cost)), depth.map(|depth| (state.id(), depth)));
             let best = table.best_move(&state).unwrap();
             let nearer =
@@ -122,7 +122,7 @@ fn distance_table_descends_to_a_start_by_a_shortest_path() {
         for (state, depth) in entries(graph, depths(graph, &graph.starts)) {
             let depth = depth.filter(|&depth| depth <= within as u64);
             assert_eq!(table.distance(&state).unwrap(), depth.map(|depth| depth as usize));
-            let path = summary(graph, table.path(&state)).inspect(|path| assert!(graph.starts.contains(&path.1)));
+            let path = summary(graph, table.path_from(&state)).inspect(|path| assert!(graph.starts.contains(&path.1)));
             assert_eq!(path.map(|(start, _, cost)| (start, cost)), depth.map(|depth| (state.id(), depth)));
         }
     }
@@ -141,7 +141,7 @@ fn cost_table_agrees_with_bellman_ford() {
         assert_eq!((table.costs().len(), table.cost(&Small::new(graph.size, graph))), (costs.len(), None));
         for (state, cost) in entries(graph, costs) {
             assert_eq!(table.cost(&state), cost);
-            let path = summary(graph, table.path(&state)).inspect(|path| assert!(graph.starts.contains(&path.0)));
+            let path = summary(graph, table.path_to(&state)).inspect(|path| assert!(graph.starts.contains(&path.0)));
             assert_eq!(path.map(|(_, end, cost)| (end, cost)), cost.map(|cost| (state.id(), cost)));
         }
     }

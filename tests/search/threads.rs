@@ -85,5 +85,5 @@ fn callers_own_pool_explores_in_the_order_of_one_thread() {
 
     assert!(present.load(Relaxed).count_ones() > 1);
     assert_eq!(ids(shared.states()), ids(alone.states()));
-    assert!(alone.states().iter().all(|state| shared.path(state).unwrap() == alone.path(state).unwrap()));
+    assert!(alone.states().iter().all(|state| shared.path_to(state).unwrap() == alone.path_to(state).unwrap()));
 }
