@@ -124,9 +124,10 @@ impl<const N: usize> Encode for [u8; N] {
         out.extend_from_slice(&self[common..]);
     }
 
-    fn read_after(mut previous: Self, input: &mut &[u8]) -> Option<Self> {
-        let rest = previous.get_mut(usize::from(*input.split_off_first()?)..)?;
+    fn read_after(previous: Self, input: &mut &[u8]) -> Option<Self> {
+        let mut code = previous;
+        let rest = code.get_mut(usize::from(*input.split_off_first()?)..)?;
         rest.copy_from_slice(input.split_off(..rest.len())?);
-        Some(previous)
+        (code >= previous).then_some(code)
     }
 }

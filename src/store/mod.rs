@@ -12,6 +12,8 @@ pub mod queue;
 pub mod raw;
 #[cfg(feature = "rayon")]
 pub mod shared;
+#[cfg(test)]
+mod tests;
 mod visited;
 
 pub use batch::{Batch, hash_key};

@@ -130,6 +130,38 @@ fn damage_to_a_saved_table_is_an_error() {
     every_damage_is_refused(&patterns, || Bfs::new(hanoi()).start(goal).load_pattern_database(&patterns).map(drop));
 }
 
+/// Changes the frames of the body, and makes the checksums agree.
+fn forge(file: &Path, change: impl FnOnce(&mut [Vec<u8>])) {
+    let whole = fs::read(file).unwrap();
+    let (mut forged, mut rest, mut frames) = (whole[..16].to_vec(), &whole[16..], Vec::new());
+    while let Some(header) = rest.split_off(..8) {
+        frames.push(rest.split_off(..u32::from_le_bytes(*header.first_chunk().unwrap()) as usize).unwrap().to_vec());
+    }
+    change(&mut frames[1..]);
+    let mut checksum = crc32fast::Hasher::new();
+    for payload in frames {
+        let len = (payload.len() as u32).to_le_bytes();
+        checksum.update(&[&len[..], &payload].concat());
+        forged.extend([&len[..], &checksum.clone().finalize().to_le_bytes(), &payload].concat());
+    }
+    fs::write(file, forged).unwrap();
+}
+
+#[test]
+fn nonsense_under_right_checksums_is_an_error_and_no_endless_loop() {
+    let (directory, goal) = (copy_of(""), hanoi().all_on(3));
+    let table = directory.path().join("distances.table");
+    let load = || Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(&table);
+    forge(&table, |_| {});
+    load().unwrap();
+    forge(&table, |body| body[0].fill(0x7F));
+    assert_error(load(), ErrorKind::Damaged, "altered");
+
+    forge(&directory.path().join("path/seen-3.statesearch"), |body| *body[0].last_mut().unwrap() = 0);
+    let mut bfs = Bfs::new(coded_wheel::<[u8; 9]>(101)).on_disk(directory.path().join("path"));
+    assert_error(bfs.start(1).target(100).shortest_path(), ErrorKind::Damaged, "altered");
+}
+
 #[test]
 fn a_table_loads_only_for_the_query_that_built_it() {
     let (mut bfs, goal, file) = (Bfs::new(hanoi()), hanoi().all_on(3), fixture("moves.patterns"));

@@ -8,6 +8,7 @@ mod graph;
 mod models;
 mod reference;
 
+mod accounts;
 mod all_paths;
 mod any_search;
 mod carrying_on;
