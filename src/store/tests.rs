@@ -85,3 +85,17 @@ fn a_batch_ends_at_a_failure_or_once_it_is_full() {
     });
     assert_eq!((failed.is_err(), calls, batch.states().len()), (true, 1, 0));
 }
+
+#[test]
+fn an_index_finds_every_position_up_to_its_capacity() {
+    let (keys, meter) = ((0..700).map(mix).collect::<Vec<_>>(), Meter::default());
+    for first_room in 1..100 {
+        let mut index = Index::default();
+        index.reserve((&keys[..0], 0), first_room, |&key| key, &meter).unwrap();
+        for (position, &key) in keys.iter().enumerate() {
+            index.reserve((&keys[..position], 0), 1, |&key| key, &meter).unwrap();
+            index.fill(index.probe(key, |at| at == position).unwrap_err(), key, position);
+            assert_eq!(index.probe(key, |at| at == position), Ok(position));
+        }
+    }
+}
