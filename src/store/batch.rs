@@ -11,8 +11,8 @@ use crate::{Error, ErrorKind, Ranked, Successors};
 
 const MOST_EXPANDED: usize = 128;
 const ENOUGH_CANDIDATES: usize = 512;
-/// About as many cache misses as a core can have under way.
-pub const LOOKAHEAD: usize = 48;
+/// As many cache misses as the widest cores can have under way.
+pub const LOOKAHEAD: usize = 128;
 
 #[derive(Debug)]
 pub struct Candidate<T> {

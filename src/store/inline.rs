@@ -121,14 +121,13 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// Inserts all candidates, and keeps the new ones. There must be room.
     pub fn claim_all(&mut self, batch: &mut Batch<T>) {
-        let Some(mut table) = self.whole() else { return };
-        let (start, total) = (table.buckets.as_ptr(), table.total);
-        match total * size_of::<Bucket<T>>() < CACHED_BYTES {
-            true => batch.select(|key, state| table.insert(key, state)),
-            false => {
-                batch.select_ahead(|key| prefetch(start, scale(key, total)), |key, state| table.insert(key, state))
-            }
+        if let Some(mut table) = self.whole() {
+            batch.select(|key, state| table.insert(key, state));
         }
+    }
+
+    pub fn is_cached(&self) -> bool {
+        self.buckets * size_of::<Bucket<T>>() < CACHED_BYTES
     }
 
     pub fn has_room(&self, more: usize) -> bool {
@@ -192,16 +191,20 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// Widens the table in place, and returns the few states that are left out. Buckets are in the order
-    /// of their keys, so each state moves up, and one sweep from the top has no cache misses.
+    /// of their keys, so each state moves up, and one sweep from the top does it.
     fn spread(&mut self, buckets: usize, hasher: &impl BuildHasher) -> Vec<T> {
         let mut homeless = Vec::new();
         let Some(empty) = self.empty.clone() else { return homeless };
         let mut old = self.skipped..self.skipped + self.buckets * SLOTS;
         self.slots.resize((buckets + 1) * SLOTS, empty.clone());
         self.align();
-        self.buckets = buckets;
+        let growth = buckets / std::mem::replace(&mut self.buckets, buckets);
         while !old.is_empty() {
             let from = old.end.saturating_sub(64).max(old.start);
+            // The processor does not foresee a sweep that goes down in upward steps.
+            let (soon, line) = (from.saturating_sub(512), 64 / size_of::<T>().clamp(1, 64));
+            (soon..soon + 64).step_by(line).for_each(|at| prefetch(self.slots.as_ptr(), at));
+            (soon * growth..(soon + 64) * growth).step_by(line).for_each(|at| prefetch(self.slots.as_ptr(), at));
             let slots = &mut self.slots[from..std::mem::replace(&mut old.end, from)];
             let occupied = verdicts(slots.iter(), |slot| *slot != empty);
             let mut moving: [T; 64] = std::array::from_fn(|_| empty.clone());

@@ -159,8 +159,13 @@ impl<T: Clone + Eq + Hash> Visited<T> {
         heap_bytes: impl Fn(&T) -> usize,
         meter: &Meter,
     ) -> Result<(), Error> {
-        // Screening pays where most candidates are duplicates, which takes many moves a state.
-        let screens = needs_drop::<T>() || matches!(self.set, Set::Indexed(_)) || batch.has_more_moves_than(FEW_MOVES);
+        // Screening pays where probes miss the cache, or where many moves make most candidates duplicates.
+        let screens = batch.has_more_moves_than(FEW_MOVES)
+            || match &self.set {
+                Set::Inline(set) => !set.is_cached(),
+                Set::Indexed(_) => true,
+                Set::Dense(_) => needs_drop::<T>(),
+            };
         if screens {
             self.screen(batch);
         }
