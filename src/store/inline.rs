@@ -112,8 +112,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// Inserts the kept candidates, and keeps only the new ones. There must be room.
     pub fn claim(&mut self, batch: &mut Batch<T>) {
+        let is_cached = self.is_cached();
         let Some(mut table) = self.whole() else { return };
-        if size_of_val(table.buckets) >= CACHED_BYTES {
+        if !is_cached {
             batch.kept.iter().for_each(|&at| table.prefetch_overflow(batch.keys[at as usize]));
         }
         batch.narrow(|key, state| table.insert(key, state));

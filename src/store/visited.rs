@@ -159,10 +159,10 @@ impl<T: Clone + Eq + Hash> Visited<T> {
         heap_bytes: impl Fn(&T) -> usize,
         meter: &Meter,
     ) -> Result<(), Error> {
-        // Screening pays where probes miss the cache, or where many moves make most candidates duplicates.
+        // Screening pays where several probes miss the cache, or where many moves make most candidates duplicates.
         let screens = batch.has_more_moves_than(FEW_MOVES)
             || match &self.set {
-                Set::Inline(set) => !set.is_cached(),
+                Set::Inline(set) => !set.is_cached() && batch.candidates().len() > FEW_MOVES,
                 Set::Indexed(_) => true,
                 Set::Dense(_) => needs_drop::<T>(),
             };
