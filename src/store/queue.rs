@@ -133,32 +133,39 @@ impl<C: Cost> Queue<C> {
         (Entry { priority: C::in_bucket(bucket, detail), cost, node }, next == NO_LINK)
     }
 
-    /// The first entry, unless its priority is above `most`.
+    /// The first entry, unless its priority is above `most`. Entries that are not `current` are dropped.
     #[inline(always)]
-    pub fn pop(&mut self, most: C) -> Option<Entry<C>> {
-        let top = self.heap.peek().map_or(u64::MAX, |entry| entry.priority.bucket().0);
-        if self.in_ring > 0
-            && top >= self.floor + u64::from(Self::COARSE)
-            && let bucket = self.lowest_bucket()
-            && bucket <= top
-        {
-            if bucket > most.bucket().0 {
-                return None;
-            } else if !Self::COARSE {
-                return Some(self.take(bucket).0);
-            }
-            loop {
-                let (entry, is_last) = self.take(bucket);
-                self.heap.push(entry);
-                if is_last {
-                    break;
+    pub fn pop(&mut self, most: C, current: impl Fn(&Entry<C>) -> bool) -> Option<Entry<C>> {
+        loop {
+            let top = self.heap.peek().map_or(u64::MAX, |entry| entry.priority.bucket().0);
+            if self.in_ring > 0
+                && top >= self.floor + u64::from(Self::COARSE)
+                && let bucket = self.lowest_bucket()
+                && bucket <= top
+            {
+                if bucket > most.bucket().0 {
+                    return None;
                 }
+                loop {
+                    let (entry, is_last) = self.take(bucket);
+                    match current(&entry) {
+                        true if Self::COARSE => self.heap.push(entry),
+                        true => return Some(entry),
+                        false => {}
+                    }
+                    if is_last {
+                        break;
+                    }
+                }
+                continue;
+            } else if top < u64::MAX / 2 && (self.in_ring == 0 || top > self.floor) && top <= most.bucket().0 {
+                self.floor = top;
             }
-        } else if top < u64::MAX / 2 && (self.in_ring == 0 || top > self.floor) && top <= most.bucket().0 {
-            self.floor = top;
+            self.heap.peek().filter(|entry| entry.priority <= most)?;
+            if let Some(entry) = self.heap.pop().filter(&current) {
+                return Some(entry);
+            }
         }
-        self.heap.peek().filter(|entry| entry.priority <= most)?;
-        self.heap.pop()
     }
 }
 

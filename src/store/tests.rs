@@ -6,7 +6,7 @@ use super::queue::{Entry, Queue};
 use super::{Batch, mix};
 use crate::{Cost, ErrorKind, Successors};
 
-/// Pushes and pops around a rising priority, against a plain list.
+/// Pushes and pops around a rising priority, against a plain list. Every third entry is stale.
 fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
     let (mut random, meter, mut queue) = (fastrand::Rng::with_seed(1), Meter::default(), Queue::default());
     for spread in [2, 30, 3000, 100_000, 30] {
@@ -17,12 +17,12 @@ fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
                 let number = level + random.u64(..spread) - spread / 8;
                 queue.reserve(1, &meter).unwrap();
                 queue.push(Entry { priority: priority(number), cost: C::NOTHING, node });
-                waiting.push((number, node));
+                waiting.extend((node % 3 != 0).then_some((number, node)));
                 continue;
             }
             let most = if random.bool() { level } else { 1 << 40 };
             let least = waiting.iter().map(|&(number, _)| number).min().filter(|&least| least <= most);
-            let popped = queue.pop(priority(most));
+            let popped = queue.pop(priority(most), |entry| entry.node % 3 != 0);
             assert_eq!(popped.map(|entry| entry.priority), least.map(&priority));
             if let Some((entry, least)) = popped.zip(least) {
                 waiting.swap_remove(waiting.iter().position(|&item| item == (least, entry.node)).unwrap());

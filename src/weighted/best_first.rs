@@ -73,17 +73,15 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 let at_once = if is_blind { TIED_AT_ONCE } else { TIED_AT_ONCE.min(earned as usize) };
                 meter.reserve(sources, at_once)?;
                 let mut most = S::Cost::LARGEST;
+                let current = |entry: &Entry<_>| entry.cost == nodes.list[entry.node as usize].cost;
                 while sources.len() < at_once
-                    && let Some(Entry { priority, cost, node }) = queue.pop(most)
+                    && let Some(Entry { priority, node, .. }) = queue.pop(most, current)
                 {
-                    let current = &nodes.list[node as usize];
-                    if cost == current.cost {
-                        if job.goal.is_reached(space, &current.state) {
-                            return Ok(Some(node as usize));
-                        }
-                        sources.push(node);
-                        most = priority;
+                    if job.goal.is_reached(space, &nodes.list[node as usize].state) {
+                        return Ok(Some(node as usize));
                     }
+                    sources.push(node);
+                    most = priority;
                 }
                 if sources.is_empty() {
                     return Ok(None);
