@@ -77,6 +77,12 @@ impl<T: Clone + Eq + Hash> Batch<T> {
         self.kept.iter().map(|&at| &self.pool[at as usize].state)
     }
 
+    #[inline]
+    pub fn kept_parents(&self) -> impl Iterator<Item = usize> {
+        let candidates = self.candidates();
+        self.kept.iter().map(|&at| candidates[at as usize].parent as usize)
+    }
+
     pub fn bytes(&self) -> u64 {
         bytes(&self.pool) + bytes(&self.extra) + bytes(&self.keys) + bytes(&self.kept)
     }

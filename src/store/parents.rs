@@ -44,6 +44,17 @@ impl Parents {
         self.children = child;
     }
 
+    /// Adds the children of `more`, whose parents count from `first_parent`. There must be room.
+    #[cfg(feature = "rayon")]
+    pub fn append(&mut self, more: &Self, first_parent: usize) {
+        let (offset, mut carry) = (self.children + first_parent, 0);
+        for (word, &added) in self.words.iter_mut().skip(offset / 64).zip(more.words.iter().chain([&0])) {
+            carry = carry >> 64 | u128::from(added) << (offset % 64);
+            *word |= carry as u64;
+        }
+        self.children += more.children;
+    }
+
     /// The parent of each state, in order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.words.iter().enumerate();

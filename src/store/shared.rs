@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::parents::Parents;
 use super::visited::{Set, is_small, kept_heap};
 use super::{Batch, Meter, Visited, mix, scale};
 use crate::Error;
@@ -31,13 +32,15 @@ pub struct Lane<T> {
     pub survivors: Batch<T>,
     /// The same, by owner: a key and a position among the survivors.
     tickets: Vec<Vec<(u64, AtomicU32)>>,
+    /// The parents of those that turn out new, counted from `first_parent`.
+    parents: Parents,
 }
 
 impl<T> Lane<T> {
     pub fn new(owners: usize) -> Self {
-        let (scratch, survivors) = Default::default();
+        let (scratch, survivors, parents) = Default::default();
         let tickets = (0..owners).map(|_| Vec::new()).collect();
-        Self { first_parent: 0, todo: 0..0, scratch, recent: Vec::new(), survivors, tickets }
+        Self { first_parent: 0, todo: 0..0, scratch, recent: Vec::new(), survivors, tickets, parents }
     }
 }
 
@@ -70,6 +73,10 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
     /// Sorts a lane's survivors by owner.
     pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
         lane.tickets.iter_mut().for_each(Vec::clear);
+        if self.keeps_parents && is_small::<T>() {
+            lane.parents.clear();
+            lane.parents.reserve(lane.survivors.kept.len().max(lane.todo.end - lane.first_parent), meter)?;
+        }
         let owners = lane.tickets.len();
         let dense = match self.set {
             Set::Indexed(_) => return Ok(()),
@@ -141,6 +148,10 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
             // An index needs each state's final position, so it is filled below, on one thread.
             Set::Indexed(_) => meter.take(heap(shared))?,
         }
+        if is_small::<T>() {
+            self.append_side_by_side(lanes);
+            return Ok(());
+        }
         meter.give_back(heap(lanes));
         lanes.par_iter_mut().for_each(Lane::drop_duplicates);
         for lane in lanes {
@@ -152,6 +163,33 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
             self.append(&mut lane.survivors, lane.first_parent);
         }
         Ok(())
+    }
+
+    /// Like [`Visited::append`] for each lane in turn, which would be most of what is left to one thread.
+    fn append_side_by_side(&mut self, lanes: &mut [Lane<T>]) {
+        lanes.par_iter_mut().for_each(|lane| {
+            lane.drop_duplicates();
+            if self.keeps_parents {
+                lane.parents.extend(lane.survivors.kept_parents());
+            }
+        });
+        let added = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
+        // A thread takes its positions in rising order, so it only ever moves on to later lanes.
+        let state_at = |(rest, first): &mut (&[Lane<T>], usize), position: usize| loop {
+            let survivors = &rest[0].survivors;
+            match survivors.kept.get(position - *first) {
+                Some(&at) => break survivors.candidates()[at as usize].state.clone(),
+                None => (*rest, *first) = (&rest[1..], *first + survivors.kept.len()),
+            }
+        };
+        self.states.par_extend((0..added).into_par_iter().with_min_len(2048).map_init(|| (&*lanes, 0), state_at));
+        if let Set::Inline(set) = &mut self.set {
+            set.count_in(added);
+        }
+        for lane in lanes {
+            self.parents.append(&lane.parents, lane.first_parent);
+            lane.survivors.clear();
+        }
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Visited<T> {
     /// How many states have been dropped from the front of `states`.
     pub forgotten: u64,
     pub parents: Parents,
-    keeps_parents: bool,
+    pub(super) keeps_parents: bool,
     pub(super) set: Set<T>,
 }
 
@@ -235,9 +235,7 @@ impl<T: Clone + Eq + Hash> Visited<T> {
             set.count_in(batch.kept.len());
         }
         if self.keeps_parents {
-            let candidates = batch.candidates();
-            let parent = |&at: &u32| first_parent + candidates[at as usize].parent as usize;
-            self.parents.extend(batch.kept.iter().map(parent));
+            self.parents.extend(batch.kept_parents().map(|parent| first_parent + parent));
         }
         batch.take_kept(&mut self.states, |state, _| state);
     }
