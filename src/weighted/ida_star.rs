@@ -1,8 +1,10 @@
 //! Iterative-deepening A*.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 
 use super::graph::{Forwards, Heading};
+use super::on_path::OnPath;
 use super::{cheapest_through, lead};
 use crate::goal::Goal;
 use crate::query::{Base, Job, Question, TakesAnyGoal, engine_words};
@@ -83,6 +85,7 @@ struct Waiting<T, C> {
 #[derive(Debug)]
 pub struct Dive<T, C> {
     path: Vec<T>,
+    on_path: OnPath,
     stack: Vec<Waiting<T, C>>,
     height: usize,
     bound: C,
@@ -98,11 +101,12 @@ impl<T, C: Cost> Default for Dive<T, C> {
     fn default() -> Self {
         let (path, stack, promising_path) = Default::default();
         let (bound, next_bound) = (C::NOTHING, Some(C::NOTHING));
-        Self { path, stack, height: 0, bound, next_bound, least_estimate: None, promising_path, in_common: 0 }
+        let on_path = OnPath::new();
+        Self { path, on_path, stack, height: 0, bound, next_bound, least_estimate: None, promising_path, in_common: 0 }
     }
 }
 
-impl<T: Clone + Eq, C: Cost> Dive<T, C> {
+impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     /// The depth of the goal, to which `path` leads, and its cost.
     fn search<S: Weighted<State = T, Cost = C>, G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
@@ -134,7 +138,7 @@ impl<T: Clone + Eq, C: Cost> Dive<T, C> {
             };
 
             let Waiting { ref mut state, cost, estimate, depth } = self.stack[top];
-            if self.path[..depth].iter().fold(false, |found, earlier| found | (earlier == state)) {
+            if !self.on_path.admits(&self.path[..depth], state) {
                 self.height = top;
                 continue;
             }
