@@ -7,6 +7,7 @@ mod inline;
 pub mod meter;
 pub mod nodes;
 mod numbered;
+pub mod on_path;
 mod parents;
 pub mod queue;
 pub mod raw;

@@ -166,6 +166,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
     }
 
     /// Like [`Visited::append`] for each lane in turn, which would be most of what is left to one thread.
+    /// Only for small states, which own no heap and are in the set already.
     fn append_side_by_side(&mut self, lanes: &mut [Lane<T>]) {
         lanes.par_iter_mut().for_each(|lane| {
             lane.drop_duplicates();

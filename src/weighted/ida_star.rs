@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::graph::{Forwards, Heading};
-use super::on_path::OnPath;
 use super::{cheapest_through, lead};
 use crate::goal::Goal;
 use crate::query::{Base, Job, Question, TakesAnyGoal, engine_words};
 use crate::space::{add_cost, add_estimate};
 use crate::store::Meter;
 use crate::store::meter::bytes;
+use crate::store::on_path::OnPath;
 use crate::{Cost, Error, Lead, Path, Query, Stats, Weighted};
 
 /// IDA\*: the cheapest path, in memory linear in its length.

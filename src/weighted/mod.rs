@@ -6,7 +6,6 @@ mod best_first;
 mod dijkstra;
 mod graph;
 mod ida_star;
-mod on_path;
 mod patterns;
 
 pub use a_star::AStar;

@@ -1,10 +1,10 @@
-//! Tells whether a state is on a depth-first path, nearly always without going through the path.
+//! Tells whether a state is on a depth-first path. A path of tens of states is seldom gone through.
 
 use std::hash::Hash;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::store::{hash_key, scale};
+use super::{hash_key, scale};
 
 const SLOTS: usize = 512;
 
