@@ -91,7 +91,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         let is_absent = |key, state: &T| !holds(&table[scale(key, table.len())], state);
         match size_of_val(table) {
             0 => batch.select_all(),
-            1..CACHED_BYTES => batch.select(is_absent),
+            _ if self.is_cached() => batch.select(is_absent),
             _ => batch.select_ahead(|key| prefetch(table.as_ptr(), scale(key, table.len())), is_absent),
         }
     }
