@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
 /// `cargo test --test examples` does not build the examples, so the first test to need one does.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let (profile, directory) = if cfg!(debug_assertions) { ("dev", "debug") } else { ("release", "release") };
+    let is_release = env::current_exe().unwrap().starts_with(target.join("release"));
+    let (profile, directory) = if is_release { ("release", "release") } else { ("dev", "debug") };
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--examples", "--profile", profile, "--target-dir"]).arg(target);
     let build = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
