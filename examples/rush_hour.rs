@@ -37,11 +37,19 @@ impl SearchSpace for RushHour {
     type Action = ();
 
     fn successors(&self, position: &Position, out: &mut impl Successors<(), Position>) {
-        let taken = (0..self.lanes.len()).fold(self.walls, |taken, vehicle| taken | self.covered(position, vehicle));
+        let taken = (0..self.lanes.len()).fold(self.walls, |taken, vehicle| {
+            taken | self.covered(position, vehicle)
+        });
         for (vehicle, lane) in self.lanes.iter().enumerate() {
-            let (here, others) = (position.0[vehicle], taken & !self.covered(position, vehicle));
+            let (here, others) = (
+                position.0[vehicle],
+                taken & !self.covered(position, vehicle),
+            );
             let is_free = |&stop: &u8| lane[usize::from(stop)] & others == 0;
-            let (back, ahead) = ((0..here).rev().take_while(is_free), (here + 1..lane.len() as u8).take_while(is_free));
+            let (back, ahead) = (
+                (0..here).rev().take_while(is_free),
+                (here + 1..lane.len() as u8).take_while(is_free),
+            );
             for stop in back.chain(ahead) {
                 let mut next = *position;
                 next.0[vehicle] = stop;
@@ -64,29 +72,50 @@ fn lane_of(cells: Cells) -> Option<(Vec<Cells>, u8)> {
         return None;
     }
     let (row_start, column_start) = (first - first % SIDE, first % SIDE);
-    [(row_start, 1), (column_start, SIDE)].into_iter().find_map(|(start, stride)| {
-        let at = |stop| (stop..stop + length).map(|along| 1_u64 << (start + along * stride)).sum();
-        let lane: Vec<Cells> = (0..=SIDE - length).map(at).collect();
-        let stop = lane.iter().position(|&covered| covered == cells)?;
-        Some((lane, stop as u8))
-    })
+    [(row_start, 1), (column_start, SIDE)]
+        .into_iter()
+        .find_map(|(start, stride)| {
+            let at = |stop| {
+                (stop..stop + length)
+                    .map(|along| 1_u64 << (start + along * stride))
+                    .sum()
+            };
+            let lane: Vec<Cells> = (0..=SIDE - length).map(at).collect();
+            let stop = lane.iter().position(|&covered| covered == cells)?;
+            Some((lane, stop as u8))
+        })
 }
 
 fn parse(text: &str) -> Result<(RushHour, Position), String> {
-    let cells: Vec<_> = common::lines(text).flat_map(|line| line.cells().map(move |cell| (line, cell))).collect();
+    let cells: Vec<_> = common::lines(text)
+        .flat_map(|line| line.cells().map(move |cell| (line, cell)))
+        .collect();
     let fault = |index: usize, cause: String| match cells.get(index) {
         Some(&(line, (column, _))) => line.fault(column, cause),
-        None => common::lines(text).last().map_or(common::at_end(text, &cause), |line| line.fault_at_end(&cause)),
+        None => common::lines(text)
+            .last()
+            .map_or(common::at_end(text, &cause), |line| {
+                line.fault_at_end(&cause)
+            }),
     };
     let is_known = |symbol: char| symbol == '.' || symbol.is_ascii_alphabetic();
-    if let Some((index, (_, (_, symbol)))) = cells.iter().enumerate().find(|(_, (_, (_, symbol)))| !is_known(*symbol)) {
+    if let Some((index, (_, (_, symbol)))) = cells
+        .iter()
+        .enumerate()
+        .find(|(_, (_, (_, symbol)))| !is_known(*symbol))
+    {
         return Err(fault(
             index,
-            format!("unexpected {symbol:?}; a board uses o or . if empty, x for walls, and letters"),
+            format!(
+                "unexpected {symbol:?}; a board uses o or . if empty, x for walls, and letters"
+            ),
         ));
     }
     if cells.len() != SIDE * SIDE {
-        return Err(fault(SIDE * SIDE, format!("there are {} cells, but a board has 36", cells.len())));
+        return Err(fault(
+            SIDE * SIDE,
+            format!("there are {} cells, but a board has 36", cells.len()),
+        ));
     }
 
     let (mut walls, mut vehicles) = (0, BTreeMap::<char, Cells>::new());
@@ -99,15 +128,28 @@ fn parse(text: &str) -> Result<(RushHour, Position), String> {
     }
     let (mut lanes, mut start) = (Vec::new(), Position::default());
     for (&name, &covered) in &vehicles {
-        let misshapen = || fault(covered.trailing_zeros() as usize, format!("{name} is not 2 or 3 cells in a line"));
+        let misshapen = || {
+            fault(
+                covered.trailing_zeros() as usize,
+                format!("{name} is not 2 or 3 cells in a line"),
+            )
+        };
         let (lane, stop) = lane_of(covered).ok_or_else(misshapen)?;
         start.0[lanes.len()] = stop;
         lanes.push(lane);
     }
     match vehicles.get(&'A') {
-        Some(_) if lanes[0].iter().any(|covered| covered & EXIT == EXIT) => Ok((RushHour { walls, lanes }, start)),
-        Some(red) => Err(fault(red.trailing_zeros() as usize, "the red car A must lie along the third row".into())),
-        None => Err(fault(2 * SIDE, "there is no red car; put AA in the third row".into())),
+        Some(_) if lanes[0].iter().any(|covered| covered & EXIT == EXIT) => {
+            Ok((RushHour { walls, lanes }, start))
+        }
+        Some(red) => Err(fault(
+            red.trailing_zeros() as usize,
+            "the red car A must lie along the third row".into(),
+        )),
+        None => Err(fault(
+            2 * SIDE,
+            "there is no red car; put AA in the third row".into(),
+        )),
     }
 }
 
@@ -138,5 +180,8 @@ fn run(Args { board, options }: Args) -> Result<Vec<String>, Failure> {
     bfs.set_limits(options.limits());
     let layers = bfs.start(start).on_progress(progress_display()).layers();
     options.report(bfs.stats());
-    Ok(vec![common::or_minus_one(moves), layers?.iter().sum::<u64>().to_string()])
+    Ok(vec![
+        common::or_minus_one(moves),
+        layers?.iter().sum::<u64>().to_string(),
+    ])
 }

@@ -55,7 +55,11 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, source: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            source: None,
+        }))
     }
 
     pub(crate) fn with_source(mut self, source: impl Into<Source>) -> Self {
@@ -75,7 +79,10 @@ impl Error {
 
     /// For a table whose size a space's `rank_count` decides.
     pub(crate) fn for_ranks(self, rank_count: u64) -> Self {
-        Self::new(self.kind(), format!("{self}, for a `rank_count` of {rank_count}"))
+        Self::new(
+            self.kind(),
+            format!("{self}, for a `rank_count` of {rank_count}"),
+        )
     }
 
     /// The cause.
@@ -88,7 +95,10 @@ impl Error {
     /// give it new limits.
     pub fn is_limit(&self) -> bool {
         use ErrorKind::{Cancelled, MemoryLimit, StateLimit, TimeLimit};
-        matches!(self.kind(), StateLimit | MemoryLimit | TimeLimit | Cancelled)
+        matches!(
+            self.kind(),
+            StateLimit | MemoryLimit | TimeLimit | Cancelled
+        )
     }
 }
 

@@ -23,7 +23,9 @@ pub trait Goal<S: SearchSpace> {
 
     #[inline]
     fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
-        states.iter().position(|state| self.is_reached(space, state))
+        states
+            .iter()
+            .position(|state| self.is_reached(space, state))
     }
 }
 
@@ -64,7 +66,11 @@ pub struct NoGoal;
 impl<T: Clone + Eq + Hash> Targets<T> {
     pub(crate) fn new(targets: impl IntoIterator<Item = T>) -> Self {
         let list: SmallVec<_> = targets.into_iter().collect();
-        let many = list.iter().filter(|_| list.len() > FEW_TARGETS).cloned().collect();
+        let many = list
+            .iter()
+            .filter(|_| list.len() > FEW_TARGETS)
+            .cloned()
+            .collect();
         Self { list, many }
     }
 }

@@ -62,11 +62,13 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use query::Query;
 pub use space::{
-    Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost,
-    Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
+    Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric,
+    Undirected, UnitCost, Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
 };
 pub use stats::Stats;
-pub use weighted::{AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase};
+pub use weighted::{
+    AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase,
+};
 
 pub mod engines {
     //! The type parameters of [`Bfs`](crate::Bfs) and [`Query`](crate::Query). Options set them, so

@@ -22,10 +22,20 @@ pub fn progress_display() -> impl FnMut(&Stats) + Send {
         let seconds = stats.elapsed.as_secs_f64();
         if seconds >= next_draw {
             next_draw = seconds + 0.05;
-            let line = line.get_or_insert_with(|| ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
-            let depth = stats.depth.map_or(String::new(), |depth| format!("depth {depth}, "));
-            let (found, rate) = (HumanCount(stats.found), HumanCount((stats.found as f64 / seconds) as u64));
-            line.set_message(format!("{depth}{found} states, {rate} a second, {}", HumanBytes(stats.peak_bytes)));
+            let line = line.get_or_insert_with(|| {
+                ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear)
+            });
+            let depth = stats
+                .depth
+                .map_or(String::new(), |depth| format!("depth {depth}, "));
+            let (found, rate) = (
+                HumanCount(stats.found),
+                HumanCount((stats.found as f64 / seconds) as u64),
+            );
+            line.set_message(format!(
+                "{depth}{found} states, {rate} a second, {}",
+                HumanBytes(stats.peak_bytes)
+            ));
             line.tick();
         }
     }

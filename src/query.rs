@@ -21,7 +21,12 @@ pub struct Base<S> {
 
 impl<S> Base<S> {
     pub fn new(space: S) -> Self {
-        Self { space, limits: Limits::new(), stats: Stats::default(), meter: Meter::default() }
+        Self {
+            space,
+            limits: Limits::new(),
+            stats: Stats::default(),
+            meter: Meter::default(),
+        }
     }
 }
 
@@ -84,12 +89,32 @@ pub(crate) const MOVES: &str = "moves";
 
 impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     pub(crate) fn origin(&self, unit: &'static str) -> Origin<S::State> {
-        Origin { starts: self.starts.to_vec(), within: self.within, unit }
+        Origin {
+            starts: self.starts.to_vec(),
+            within: self.within,
+            unit,
+        }
     }
 
     pub fn without_goal(self) -> Job<'j, 'w, S, NoGoal, P> {
-        let Self { space, starts, within, question, fresh, watch, .. } = self;
-        Job { space, starts, goal: &NoGoal, within, question, fresh, watch }
+        let Self {
+            space,
+            starts,
+            within,
+            question,
+            fresh,
+            watch,
+            ..
+        } = self;
+        Job {
+            space,
+            starts,
+            goal: &NoGoal,
+            within,
+            question,
+            fresh,
+            watch,
+        }
     }
 }
 
@@ -148,7 +173,10 @@ pub struct Query<'e, E: Searcher, G = SpaceGoal, P = fn(&Stats)> {
 }
 
 impl<'e, E: Searcher> Query<'e, E> {
-    pub(crate) fn borrowing(engine: &'e mut E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
+    pub(crate) fn borrowing(
+        engine: &'e mut E,
+        starts: impl IntoIterator<Item = StateOf<E>>,
+    ) -> Self {
         Self::new(Held::Borrowed(engine), starts.into_iter().collect())
     }
 
@@ -188,7 +216,10 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     }
 
     /// Looks for the nearest of `states`, in place of the space's own goal.
-    pub fn targets(self, states: impl IntoIterator<Item = StateOf<E>>) -> Query<'e, E, Targets<StateOf<E>>, P>
+    pub fn targets(
+        self,
+        states: impl IntoIterator<Item = StateOf<E>>,
+    ) -> Query<'e, E, Targets<StateOf<E>>, P>
     where
         E: TakesAnyGoal,
     {
@@ -196,8 +227,24 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     }
 
     fn with_goal<G>(self, goal: G) -> Query<'e, E, G, P> {
-        let Self { engine, starts, progress, limits, most_moves, .. } = self;
-        Query { engine, starts, goal, has_own_goal: true, progress, limits, most_moves, paused: None }
+        let Self {
+            engine,
+            starts,
+            progress,
+            limits,
+            most_moves,
+            ..
+        } = self;
+        Query {
+            engine,
+            starts,
+            goal,
+            has_own_goal: true,
+            progress,
+            limits,
+            most_moves,
+            paused: None,
+        }
     }
 }
 
@@ -215,8 +262,26 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn on_progress<F: FnMut(&Stats)>(self, report: F) -> Query<'e, E, G, F> {
-        let Self { engine, starts, goal, has_own_goal, limits, most_moves, paused, .. } = self;
-        Query { engine, starts, goal, has_own_goal, progress: Some(report), limits, most_moves, paused }
+        let Self {
+            engine,
+            starts,
+            goal,
+            has_own_goal,
+            limits,
+            most_moves,
+            paused,
+            ..
+        } = self;
+        Query {
+            engine,
+            starts,
+            goal,
+            has_own_goal,
+            progress: Some(report),
+            limits,
+            most_moves,
+            paused,
+        }
     }
 
     /// Sets limits for this query alone, in place of the engine's.
@@ -232,7 +297,11 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
     /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
     pub fn into_engine(self) -> Option<E> {
-        if let Held::Owned(engine) = self.engine { Some(*engine) } else { None }
+        if let Held::Owned(engine) = self.engine {
+            Some(*engine)
+        } else {
+            None
+        }
     }
 
     /// What the query has done so far.
@@ -252,13 +321,24 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     ) -> Result<R, Error> {
         // Taken first, so that a panic in user code leaves nothing to carry on.
         let fresh = self.paused.take() != Some(question);
-        let (Base { space, limits, stats, meter }, core) = self.engine.get_mut().split();
+        let (
+            Base {
+                space,
+                limits,
+                stats,
+                meter,
+            },
+            core,
+        ) = self.engine.get_mut().split();
         if fresh {
             *stats = Stats::default();
             meter.restart();
         }
         if !self.has_own_goal
-            && matches!(question, Question::Distance | Question::Path | Question::AllPaths)
+            && matches!(
+                question,
+                Question::Distance | Question::Path | Question::AllPaths
+            )
             && !space.has_goal()
         {
             let message = "this space has no goal of its own: give the query a `goal`, a `target` or `targets`";
@@ -267,10 +347,25 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let limits = self.limits.as_ref().unwrap_or(limits);
         meter.limit = limits.memory;
         // An iterator asks many times over, and its time limit covers them all.
-        let spent = if question == Question::Iterate { stats.elapsed } else { Duration::ZERO };
+        let spent = if question == Question::Iterate {
+            stats.elapsed
+        } else {
+            Duration::ZERO
+        };
         let watch = &mut Watch::new(limits, spent, stats, meter, self.progress.as_mut());
         let (starts, goal, within) = (&self.starts[..], &self.goal, self.most_moves);
-        let result = answer(core, Job { space, starts, goal, within, question, fresh, watch });
+        let result = answer(
+            core,
+            Job {
+                space,
+                starts,
+                goal,
+                within,
+                question,
+                fresh,
+                watch,
+            },
+        );
         watch.update();
         if result.as_ref().is_err_and(Error::is_limit) {
             self.paused = Some(question);
@@ -281,7 +376,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
 impl<E: Searcher, G, P> fmt::Debug for Query<'_, E, G, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Query").field("stats", &self.engine.get().base().stats).finish_non_exhaustive()
+        f.debug_struct("Query")
+            .field("stats", &self.engine.get().base().stats)
+            .finish_non_exhaustive()
     }
 }
 

@@ -22,7 +22,11 @@ pub struct Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} states found, {} expanded, ", self.found, self.expanded)?;
+        write!(
+            f,
+            "{} states found, {} expanded, ",
+            self.found, self.expanded
+        )?;
         if let Some(depth) = self.depth {
             write!(f, "depth {depth} finished, ")?;
         }

@@ -21,9 +21,10 @@ impl Alarm<'_> {
             return Err(Error::new(ErrorKind::Cancelled, "the search was cancelled"));
         }
         match self.deadline {
-            Some((deadline, time)) if Instant::now() >= deadline => {
-                Err(Error::new(ErrorKind::TimeLimit, format!("stopped at the time limit of {time:?}")))
-            }
+            Some((deadline, time)) if Instant::now() >= deadline => Err(Error::new(
+                ErrorKind::TimeLimit,
+                format!("stopped at the time limit of {time:?}"),
+            )),
             _ => Ok(()),
         }
     }
@@ -31,7 +32,10 @@ impl Alarm<'_> {
 
 #[cold]
 pub fn state_limit(most: u64) -> Error {
-    Error::new(ErrorKind::StateLimit, format!("stopped at the limit of {most} states"))
+    Error::new(
+        ErrorKind::StateLimit,
+        format!("stopped at the limit of {most} states"),
+    )
 }
 
 /// Oversees one call of a question.
@@ -56,9 +60,20 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
         progress: Option<&'a mut P>,
     ) -> Self {
         let updated = Instant::now();
-        let deadline = |time: Duration| Some((updated.checked_add(time.saturating_sub(spent))?, time));
-        let alarm = Alarm { cancel: limits.cancel.as_ref(), deadline: limits.time.and_then(deadline) };
-        Self { stats, meter, alarm, most_states: limits.states.unwrap_or(u64::MAX), progress, updated }
+        let deadline =
+            |time: Duration| Some((updated.checked_add(time.saturating_sub(spent))?, time));
+        let alarm = Alarm {
+            cancel: limits.cancel.as_ref(),
+            deadline: limits.time.and_then(deadline),
+        };
+        Self {
+            stats,
+            meter,
+            alarm,
+            most_states: limits.states.unwrap_or(u64::MAX),
+            progress,
+            updated,
+        }
     }
 
     /// Call once a batch.
@@ -96,7 +111,11 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
 
     /// For engines that count states in bulk, after the fact.
     pub fn check_states(&self) -> Result<(), Error> {
-        if self.stats.found > self.most_states { Err(self.state_limit()) } else { Ok(()) }
+        if self.stats.found > self.most_states {
+            Err(self.state_limit())
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -109,7 +128,11 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
     #[cfg(feature = "disk")]
     pub fn catch_up(&mut self, sizes: &[u64]) {
         self.stats.found = sizes.iter().sum();
-        if let Some(depth) = sizes.len().checked_sub(1).filter(|&depth| Some(depth) != self.stats.depth) {
+        if let Some(depth) = sizes
+            .len()
+            .checked_sub(1)
+            .filter(|&depth| Some(depth) != self.stats.depth)
+        {
             self.finish_layer(depth);
         }
     }

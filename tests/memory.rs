@@ -29,11 +29,18 @@ static ALLOCATOR: Counting = Counting;
 // The default `realloc` holds the old and the new block at once, which is the worst case.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if layout.size() > SLACK && GRANTS.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err() {
+        if layout.size() > SLACK
+            && GRANTS
+                .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+                .is_err()
+        {
             return std::ptr::null_mut();
         }
         CALLS.fetch_add(1, Relaxed);
-        PEAK.fetch_max(HELD.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        PEAK.fetch_max(
+            HELD.fetch_add(layout.size(), Relaxed) + layout.size(),
+            Relaxed,
+        );
         // SAFETY: the caller's promises are passed on.
         unsafe { System.alloc(layout) }
     }
@@ -55,20 +62,46 @@ struct Cubes<T> {
     heap: usize,
 }
 
-const WIDE: Cubes<()> = Cubes { size: 1 << 15, bits: 15, cargo: || (), heap: 0 };
-const WIDER: Cubes<()> = Cubes { size: 1 << 17, bits: 17, ..WIDE };
+const WIDE: Cubes<()> = Cubes {
+    size: 1 << 15,
+    bits: 15,
+    cargo: || (),
+    heap: 0,
+};
+const WIDER: Cubes<()> = Cubes {
+    size: 1 << 17,
+    bits: 17,
+    ..WIDE
+};
 const DEEP: Cubes<()> = Cubes { bits: 0, ..WIDE };
-const SHORT: Cubes<()> = Cubes { size: 1 << 12, ..DEEP };
-const OWNING: Cubes<Vec<u8>> = Cubes { size: 1 << 12, bits: 2, cargo: || vec![0; 100], heap: 100 };
-const LARGE: Cubes<[u64; 64]> = Cubes { size: 1 << 11, bits: 11, cargo: || [0; 64], heap: 0 };
+const SHORT: Cubes<()> = Cubes {
+    size: 1 << 12,
+    ..DEEP
+};
+const OWNING: Cubes<Vec<u8>> = Cubes {
+    size: 1 << 12,
+    bits: 2,
+    cargo: || vec![0; 100],
+    heap: 100,
+};
+const LARGE: Cubes<[u64; 64]> = Cubes {
+    size: 1 << 11,
+    bits: 11,
+    cargo: || [0; 64],
+    heap: 0,
+};
 
 impl<T: Clone + Eq + Hash> SearchSpace for Cubes<T> {
     type State = (u32, T);
     type Action = ();
 
     fn successors(&self, &(n, _): &(u32, T), out: &mut impl Successors<(), (u32, T)>) {
-        let along = [n.wrapping_sub(1 << self.bits), n + (1 << self.bits)].into_iter().filter(|&m| m < self.size);
-        along.chain((0..self.bits).map(|at| n ^ 1 << at)).for_each(|m| out.push((), (m, (self.cargo)())));
+        let along = [n.wrapping_sub(1 << self.bits), n + (1 << self.bits)]
+            .into_iter()
+            .filter(|&m| m < self.size);
+        along
+            .chain((0..self.bits).map(|at| n ^ 1 << at))
+            .for_each(|m| out.push((), (m, (self.cargo)())));
     }
 
     fn is_goal(&self, &(n, _): &(u32, T)) -> bool {
@@ -134,16 +167,26 @@ const SEARCHES: &[(&str, Search)] = &searches! {
 fn with_real_peak<R>(work: impl FnOnce() -> R) -> (R, u64) {
     let before = HELD.load(Relaxed);
     PEAK.store(before, Relaxed);
-    (work(), (PEAK.load(Relaxed) - before).saturating_sub(SLACK) as u64)
+    (
+        work(),
+        (PEAK.load(Relaxed) - before).saturating_sub(SLACK) as u64,
+    )
 }
 
 fn limit_holds_at_the_real_peak(search: Search) {
     let ((result, needed), real) = with_real_peak(|| search(Limits::new()));
-    assert!(result.is_ok() && real <= needed, "it held {real} bytes, and reported {needed}");
+    assert!(
+        result.is_ok() && real <= needed,
+        "it held {real} bytes, and reported {needed}"
+    );
     for limit in (1..8).map(|eighths| needed * eighths / 8) {
         let ((result, reported), real) = with_real_peak(|| search(Limits::new().memory(limit)));
-        assert!(real <= reported && reported <= limit, "it held {real} bytes of {limit}, and reported {reported}");
-        assert!(result.err().map_or(limit > needed / 8, |error| error.kind() == ErrorKind::MemoryLimit));
+        assert!(
+            real <= reported && reported <= limit,
+            "it held {real} bytes of {limit}, and reported {reported}"
+        );
+        assert!(result.err().map_or(limit > needed / 8, |error| error.kind()
+            == ErrorKind::MemoryLimit));
     }
 }
 
@@ -163,9 +206,19 @@ fn ida_star_allocates_nothing_for_each_node() {
     let tiles = Tiles::new(3, 3).unwrap();
     let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3]).unwrap().unwrap();
     let (mut ida_star, before) = (IdaStar::new(UnitCost(&tiles)), CALLS.load(Relaxed));
-    assert_eq!(ida_star.start(board).cost(|board| tiles.manhattan(board)).unwrap(), Some(31));
+    assert_eq!(
+        ida_star
+            .start(board)
+            .cost(|board| tiles.manhattan(board))
+            .unwrap(),
+        Some(31)
+    );
     let calls = CALLS.load(Relaxed) - before;
-    assert!(ida_star.stats().expanded > 5000 && calls < 16, "{calls} allocations for {}", ida_star.stats());
+    assert!(
+        ida_star.stats().expanded > 5000 && calls < 16,
+        "{calls} allocations for {}",
+        ida_star.stats()
+    );
 }
 
 fn engine_reuses_its_buffers() {
@@ -182,7 +235,10 @@ fn engine_reuses_its_buffers() {
 fn allocations_are_counted_limited_and_may_be_refused() {
     ida_star_allocates_nothing_for_each_node();
     engine_reuses_its_buffers();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(2)
+        .build()
+        .unwrap();
     pool.broadcast(|_| ());
     for &(name, search) in SEARCHES {
         println!("{name}");

@@ -24,10 +24,24 @@ pub fn dijkstra_grid(heat: &mut Heat) {
     let (from, to) = (grid.at(0, 0), grid.at(999, 999));
     heat.enter("pathfinding", || {
         let buffer = Buffer::new((0, 0u32));
-        Total(dijkstra(&from, |at| buffer.priced(&grid, at), |&at| at == to).unwrap().1.into())
+        Total(
+            dijkstra(&from, |at| buffer.priced(&grid, at), |&at| at == to)
+                .unwrap()
+                .1
+                .into(),
+        )
     });
     let cost = |mut engine: Dijkstra<&Grid<false>>| {
-        Total(engine.start(from).target(to).cheapest_path().unwrap().unwrap().1.into())
+        Total(
+            engine
+                .start(from)
+                .target(to)
+                .cheapest_path()
+                .unwrap()
+                .unwrap()
+                .1
+                .into(),
+        )
     };
     heat.enter("hashed", || cost(Dijkstra::new(&grid)));
     heat.enter("dense", || cost(Dijkstra::new(&grid).dense()));
@@ -36,10 +50,15 @@ pub fn dijkstra_grid(heat: &mut Heat) {
 pub fn a_star_maze(heat: &mut Heat) {
     let (maze, mut random) = (corridors(), fastrand::Rng::with_seed(1));
     let cells = std::iter::repeat_with(|| random.u32(..maze.cells.len() as u32));
-    let ends: Vec<u32> = cells.filter(|&at| maze.cells[at as usize] != 0).take(200).collect();
+    let ends: Vec<u32> = cells
+        .filter(|&at| maze.cells[at as usize] != 0)
+        .take(200)
+        .collect();
     let octile = |from: u32, to: u32| {
-        let (down, across) =
-            ((from / maze.stride).abs_diff(to / maze.stride), (from % maze.stride).abs_diff(to % maze.stride));
+        let (down, across) = (
+            (from / maze.stride).abs_diff(to / maze.stride),
+            (from % maze.stride).abs_diff(to % maze.stride),
+        );
         f64::from(down.max(across)) + (std::f64::consts::SQRT_2 - 1.0) * f64::from(down.min(across))
     };
     let total = |cost: &mut dyn FnMut(u32, u32) -> f64| {
@@ -48,31 +67,71 @@ pub fn a_star_maze(heat: &mut Heat) {
     heat.enter("pathfinding", || {
         let buffer = Buffer::new((0, Ordered::from(0.0)));
         total(&mut |from, to| {
-            astar(&from, |at| buffer.priced(&maze, at), |&at| octile(at, to).into(), |&at| at == to).unwrap().1.get()
+            astar(
+                &from,
+                |at| buffer.priced(&maze, at),
+                |&at| octile(at, to).into(),
+                |&at| at == to,
+            )
+            .unwrap()
+            .1
+            .get()
         })
     });
-    for (name, mut engine) in [("hashed", AStar::new(&maze)), ("dense", AStar::new(&maze).dense())] {
+    for (name, mut engine) in [
+        ("hashed", AStar::new(&maze)),
+        ("dense", AStar::new(&maze).dense()),
+    ] {
         heat.enter(name, || {
-            total(&mut |from, to| engine.start(from).target(to).cheapest_path(|&at| octile(at, to)).unwrap().unwrap().1)
+            total(&mut |from, to| {
+                engine
+                    .start(from)
+                    .target(to)
+                    .cheapest_path(|&at| octile(at, to))
+                    .unwrap()
+                    .unwrap()
+                    .1
+            })
         });
     }
 }
 
-fn solve_puzzles(heat: &mut Heat, name: &'static str, moves: impl Fn(UnitCost<&Tiles>, TileBoard) -> u32) {
+fn solve_puzzles(
+    heat: &mut Heat,
+    name: &'static str,
+    moves: impl Fn(UnitCost<&Tiles>, TileBoard) -> u32,
+) {
     let tiles = Tiles::new(4, 4).unwrap();
     let boards = PUZZLES.map(|puzzle| tiles.board(&puzzle).unwrap().unwrap());
-    heat.enter(name, || Total(boards.iter().map(|&board| u64::from(moves(UnitCost(&tiles), board))).sum()));
+    heat.enter(name, || {
+        Total(
+            boards
+                .iter()
+                .map(|&board| u64::from(moves(UnitCost(&tiles), board)))
+                .sum(),
+        )
+    });
 }
 
 pub fn a_star_tiles(heat: &mut Heat) {
     solve_puzzles(heat, "pathfinding", |space, board| {
         let (buffer, solved) = (Buffer::new((board, 0u32)), space.0.solved());
-        astar(&board, |board| buffer.priced(&space, board), |board| space.0.manhattan(board), |&board| board == solved)
-            .unwrap()
-            .1
+        astar(
+            &board,
+            |board| buffer.priced(&space, board),
+            |board| space.0.manhattan(board),
+            |&board| board == solved,
+        )
+        .unwrap()
+        .1
     });
     solve_puzzles(heat, "hashed", |space, board| {
-        AStar::new(space).start(board).cheapest_path(|board| space.0.manhattan(board)).unwrap().unwrap().1
+        AStar::new(space)
+            .start(board)
+            .cheapest_path(|board| space.0.manhattan(board))
+            .unwrap()
+            .unwrap()
+            .1
     });
 }
 
@@ -89,6 +148,11 @@ pub fn ida_star_tiles(heat: &mut Heat) {
         .1
     });
     solve_puzzles(heat, "IdaStar", |space, board| {
-        IdaStar::new(space).start(board).cheapest_path(|board| space.0.manhattan(board)).unwrap().unwrap().1
+        IdaStar::new(space)
+            .start(board)
+            .cheapest_path(|board| space.0.manhattan(board))
+            .unwrap()
+            .unwrap()
+            .1
     });
 }

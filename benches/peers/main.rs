@@ -10,7 +10,8 @@ mod peers;
 mod worlds;
 
 use breadth_first::{
-    both_ends, chain, heap_states, layers, past_memory, paths, scale, small_queries, stateright, symmetry,
+    both_ends, chain, heap_states, layers, past_memory, paths, scale, small_queries, stateright,
+    symmetry,
 };
 use harness::{Mean, Row};
 use worlds::{hanoi, maze, pancakes, pieces, tiles};
@@ -36,10 +37,16 @@ const ROWS: &[Row] = &[
     Row::new("A*: maze 512x512", costs::a_star_maze),
     Row::new("A*: 15-puzzles", costs::a_star_tiles),
     Row::new("IDA*: 15-puzzles", costs::ida_star_tiles),
-    Row::on_request("stateright: 10 pancakes", |heat| stateright(heat, pancakes(10))),
-    Row::on_request("stateright: maze 300x300", |heat| stateright(heat, maze(300))),
+    Row::on_request("stateright: 10 pancakes", |heat| {
+        stateright(heat, pancakes(10))
+    }),
+    Row::on_request("stateright: maze 300x300", |heat| {
+        stateright(heat, maze(300))
+    }),
     Row::on_request("stateright: 12 pieces", |heat| stateright(heat, pieces(12))),
-    Row::on_request("stateright: Hanoi, 12 discs", |heat| stateright(heat, hanoi(12))),
+    Row::on_request("stateright: Hanoi, 12 discs", |heat| {
+        stateright(heat, hanoi(12))
+    }),
     Row::on_request("large: 11 pancakes", |heat| past_memory(heat, pancakes(11))),
     Row::on_request("scale: maze 100x100", |heat| scale(heat, maze(100))),
     Row::on_request("scale: maze 316x316", |heat| scale(heat, maze(316))),
@@ -49,14 +56,40 @@ const ROWS: &[Row] = &[
     Row::on_request("scale: 11 pancakes", |heat| scale(heat, pancakes(11))),
 ];
 
-const LARGE: &[&str] = &["12 pieces", "maze 300x300", "Hanoi, 12 discs", "tiles 2x5", "10 pancakes"];
+const LARGE: &[&str] = &[
+    "12 pieces",
+    "maze 300x300",
+    "Hanoi, 12 discs",
+    "tiles 2x5",
+    "10 pancakes",
+];
 const LARGE_UNDIRECTED: &[&str] = &["12 pieces", "Hanoi, 12 discs", "tiles 2x5", "10 pancakes"];
 
 const MEANS: &[Mean] = &[
-    Mean { question: "paths", spaces: LARGE, ours: "hashed", theirs: "pathfinding" },
-    Mean { question: "paths", spaces: LARGE, ours: "hashed", theirs: "plain" },
-    Mean { question: "paths", spaces: LARGE.split_at(3).0, ours: "dense", theirs: "pathfinding" },
-    Mean { question: "layers", spaces: LARGE_UNDIRECTED, ours: "hashed", theirs: "pathfinding" },
+    Mean {
+        question: "paths",
+        spaces: LARGE,
+        ours: "hashed",
+        theirs: "pathfinding",
+    },
+    Mean {
+        question: "paths",
+        spaces: LARGE,
+        ours: "hashed",
+        theirs: "plain",
+    },
+    Mean {
+        question: "paths",
+        spaces: LARGE.split_at(3).0,
+        ours: "dense",
+        theirs: "pathfinding",
+    },
+    Mean {
+        question: "layers",
+        spaces: LARGE_UNDIRECTED,
+        ours: "hashed",
+        theirs: "pathfinding",
+    },
 ];
 
 fn main() {

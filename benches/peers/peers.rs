@@ -108,7 +108,8 @@ impl<S: SearchSpace> Model for AsModel<S> {
     }
 
     fn actions(&self, state: &S::State, actions: &mut Vec<S::State>) {
-        self.0.successors(state, &mut Each(|_, next| actions.push(next)));
+        self.0
+            .successors(state, &mut Each(|_, next| actions.push(next)));
     }
 
     fn next_state(&self, _: &S::State, next: S::State) -> Option<S::State> {
@@ -126,7 +127,12 @@ pub fn stateright_bfs<S: SearchSpace<State: Send + Sync> + Send + Sync + 'static
     start: S::State,
     threads: usize,
 ) -> u64 {
-    AsModel(space, start).checker().threads(threads).spawn_bfs().join().unique_state_count() as u64
+    AsModel(space, start)
+        .checker()
+        .threads(threads)
+        .spawn_bfs()
+        .join()
+        .unique_state_count() as u64
 }
 
 /// A float that `pathfinding` accepts. Costs are never negative, so their bits sort as they do.

@@ -52,7 +52,10 @@ impl SearchSpace for HeapPancakes {
     fn successors(&self, stack: &Vec<u8>, out: &mut impl Successors<(), Vec<u8>>) {
         let mut scratch = stack.clone();
         for count in 2..=stack.len() {
-            scratch[..count].iter_mut().zip(stack[..count].iter().rev()).for_each(|(slot, &size)| *slot = size);
+            scratch[..count]
+                .iter_mut()
+                .zip(stack[..count].iter().rev())
+                .for_each(|(slot, &size)| *slot = size);
             out.push_ref((), &scratch);
         }
     }
@@ -91,13 +94,17 @@ impl<const DIAGONAL: bool> Grid<DIAGONAL> {
     pub fn new(side: u32, mut cell: impl FnMut(u32, u32) -> u8) -> Self {
         let (stride, inside) = (side + 2, 1..=side);
         let places = (0..stride * stride).map(|at| (at / stride, at % stride));
-        let cells =
-            places.map(
-                |(row, column)| {
-                    if inside.contains(&row) && inside.contains(&column) { cell(row - 1, column - 1) } else { 0 }
-                },
-            );
-        Self { stride, cells: cells.collect() }
+        let cells = places.map(|(row, column)| {
+            if inside.contains(&row) && inside.contains(&column) {
+                cell(row - 1, column - 1)
+            } else {
+                0
+            }
+        });
+        Self {
+            stride,
+            cells: cells.collect(),
+        }
     }
 
     /// Pushes the step if the cell is open, and says whether it is.
@@ -170,7 +177,11 @@ impl Weighted for Grid<true> {
 
     #[inline]
     fn cost(&self, _: &u32, &is_diagonal: &bool, _: &u32) -> f64 {
-        if is_diagonal { std::f64::consts::SQRT_2 } else { 1.0 }
+        if is_diagonal {
+            std::f64::consts::SQRT_2
+        } else {
+            1.0
+        }
     }
 }
 
@@ -179,10 +190,16 @@ pub fn corridors() -> Grid<true> {
     let (mut random, mut doors) = (fastrand::Rng::with_seed(1), Vec::new());
     let (mut trail, mut seen) = (vec![(0u32, 0u32)], vec![(0, 0)]);
     while let Some(&room @ (row, column)) = trail.last() {
-        let around =
-            [(row + 1, column), (row, column + 1), (row.wrapping_sub(1), column), (row, column.wrapping_sub(1))];
-        let unseen: Vec<_> =
-            around.into_iter().filter(|next| next.0.max(next.1) < 16 && !seen.contains(next)).collect();
+        let around = [
+            (row + 1, column),
+            (row, column + 1),
+            (row.wrapping_sub(1), column),
+            (row, column.wrapping_sub(1)),
+        ];
+        let unseen: Vec<_> = around
+            .into_iter()
+            .filter(|next| next.0.max(next.1) < 16 && !seen.contains(next))
+            .collect();
         match random.choice(unseen) {
             Some(next) => {
                 doors.push((room.min(next), room.max(next)));

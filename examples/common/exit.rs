@@ -27,8 +27,12 @@ impl From<statesearch::Error> for Failure {
         match error.kind() {
             ErrorKind::MemoryLimit => Self::Limit(format!("{error}; raise --memory")),
             // The library's message gives the time that was left for the last of a run's searches.
-            ErrorKind::TimeLimit => Self::Limit("the search reached the time limit; raise --time".into()),
-            ErrorKind::StateLimit | ErrorKind::Cancelled | ErrorKind::Exhausted => Self::Limit(error.to_string()),
+            ErrorKind::TimeLimit => {
+                Self::Limit("the search reached the time limit; raise --time".into())
+            }
+            ErrorKind::StateLimit | ErrorKind::Cancelled | ErrorKind::Exhausted => {
+                Self::Limit(error.to_string())
+            }
             _ => Self::Other(error.to_string()),
         }
     }

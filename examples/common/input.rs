@@ -13,21 +13,43 @@ use super::Failure;
 const MOST_BYTES: usize = 128 << 20;
 
 /// Parses a file, or standard input if `path` is `-`. A fault in a file gets the file's name.
-pub fn read<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, Failure> {
+pub fn read<T, E: Display>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, Failure> {
     let is_stdin = path == Path::new("-");
-    let name = if is_stdin { String::new() } else { format!("{}: ", path.display()) };
+    let name = if is_stdin {
+        String::new()
+    } else {
+        format!("{}: ", path.display())
+    };
     let refuse = |cause: &dyn Display| Failure::BadInput(format!("{name}{cause}"));
 
     let mut bytes = Vec::new();
-    let mut fill = |source: &mut dyn Read| source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let filled = if is_stdin { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
+    let mut fill =
+        |source: &mut dyn Read| source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let filled = if is_stdin {
+        fill(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| fill(&mut file))
+    };
     let size = filled.map_err(|error| refuse(&error))?;
 
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if size > MOST_BYTES {
-        let last = Line { number: text.bytes().filter(|&byte| byte == b'\n').count() + 1, text: "" };
-        let column = text.rsplit('\n').next().map_or(0, |line| line.chars().count()).max(1);
-        return Err(refuse(&last.fault(column, format!("the input is past the limit of {} MiB", MOST_BYTES >> 20))));
+        let last = Line {
+            number: text.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            text: "",
+        };
+        let column = text
+            .rsplit('\n')
+            .next()
+            .map_or(0, |line| line.chars().count())
+            .max(1);
+        return Err(refuse(&last.fault(
+            column,
+            format!("the input is past the limit of {} MiB", MOST_BYTES >> 20),
+        )));
     }
     parse(&text).map_err(|cause| refuse(&cause))
 }
@@ -47,39 +69,60 @@ pub struct Word<'t> {
 
 /// The lines that hold a word. LF, CRLF and CR each end one.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    (1..).zip(lines).map(|(number, text)| Line { number, text }).filter(|line| line.words().next().is_some())
+    let lines = text
+        .lines()
+        .flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..)
+        .zip(lines)
+        .map(|(number, text)| Line { number, text })
+        .filter(|line| line.words().next().is_some())
 }
 
 /// The lines of a table of numbers, without the titles above it. A line that is mostly numbers,
 /// or has many, is never a title, so a slip in the first record is reported and not skipped.
 pub fn records(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines(text).skip_while(|line| {
-        let numbers = line.words().filter(|word| word.text.parse::<f64>().is_ok()).count();
+        let numbers = line
+            .words()
+            .filter(|word| word.text.parse::<f64>().is_ok())
+            .count();
         numbers < 6 && 2 * numbers <= line.words().count()
     })
 }
 
 /// A message about what should have followed the last line.
 pub fn at_end(text: &str, cause: impl Display) -> String {
-    Line { number: lines(text).last().map_or(1, |line| line.number + 1), text: "" }.fault(1, cause)
+    Line {
+        number: lines(text).last().map_or(1, |line| line.number + 1),
+        text: "",
+    }
+    .fault(1, cause)
 }
 
 impl<'t> Line<'t> {
     /// What stands between white space, commas and semicolons.
     pub fn words(self) -> impl Iterator<Item = Word<'t>> {
         let mut next = 1;
-        let pieces = self.text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').map(move |text| {
-            let column = next;
-            next += text.chars().count() + 1;
-            Word { line: self, column, text }
-        });
+        let pieces = self
+            .text
+            .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+            .map(move |text| {
+                let column = next;
+                next += text.chars().count() + 1;
+                Word {
+                    line: self,
+                    column,
+                    text,
+                }
+            });
         pieces.filter(|word| !word.text.is_empty())
     }
 
     /// Each character but white space, with its column.
     pub fn cells(self) -> impl Iterator<Item = (usize, char)> {
-        (1..).zip(self.text.chars()).filter(|(_, cell)| !cell.is_whitespace())
+        (1..)
+            .zip(self.text.chars())
+            .filter(|(_, cell)| !cell.is_whitespace())
     }
 
     pub fn fault(self, column: usize, cause: impl Display) -> String {
@@ -98,10 +141,21 @@ impl Word<'_> {
     }
 
     /// The word as a whole number within `range`. The message calls it `what`.
-    pub fn number<N: FromStr + PartialOrd + Display>(self, what: &str, range: RangeInclusive<N>) -> Result<N, String> {
-        self.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-            let (least, most, shown) = (range.start(), range.end(), format!("{:.20}", self.text));
-            self.fault(format!("{what} must be a whole number from {least} to {most}, not {shown:?}"))
-        })
+    pub fn number<N: FromStr + PartialOrd + Display>(
+        self,
+        what: &str,
+        range: RangeInclusive<N>,
+    ) -> Result<N, String> {
+        self.text
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                let (least, most, shown) =
+                    (range.start(), range.end(), format!("{:.20}", self.text));
+                self.fault(format!(
+                    "{what} must be a whole number from {least} to {most}, not {shown:?}"
+                ))
+            })
     }
 }

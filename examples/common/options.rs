@@ -43,7 +43,9 @@ fn binary_size(text: &str) -> Result<u64, parse_size::Error> {
 static HALF_OF_AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
     let mut system = System::new();
     system.refresh_memory();
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |group| {
+        group.total_memory.saturating_sub(group.rss)
+    });
     system.available_memory().min(in_container) / 2
 });
 
@@ -56,7 +58,9 @@ impl Options {
     /// The same with no default for memory, for an engine that has its own.
     pub fn given_limits(&self) -> Limits {
         let spent = self.first_search.get_or_init(Instant::now).elapsed();
-        let limits = self.time.map_or_else(Limits::new, |time| Limits::new().time(time.saturating_sub(spent)));
+        let limits = self.time.map_or_else(Limits::new, |time| {
+            Limits::new().time(time.saturating_sub(spent))
+        });
         self.memory.into_iter().fold(limits, Limits::memory)
     }
 
@@ -66,7 +70,11 @@ impl Options {
 
     /// Dense is the faster, if its bitset leaves room for the search. A huge bitset is mostly unused.
     pub fn default_store(&self, space: &impl Ranked) -> Store {
-        if space.rank_count() / 8 <= (self.memory() / 4).min(1 << 30) { Store::Dense } else { Store::Hashed }
+        if space.rank_count() / 8 <= (self.memory() / 4).min(1 << 30) {
+            Store::Dense
+        } else {
+            Store::Hashed
+        }
     }
 
     /// Prints a line for `--stats`.

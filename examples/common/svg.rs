@@ -38,15 +38,32 @@ impl Svg {
         self.0 += &format!("<circle cx='{x}' cy='{y}' r='{radius}' fill='{fill}'/>\n");
     }
 
-    pub fn line(&mut self, points: impl IntoIterator<Item = (usize, usize)>, width: usize, stroke: &str) {
-        let points = points.into_iter().map(|(x, y)| format!("{x},{y} ")).collect::<String>();
-        self.0 += &format!("<polyline points='{points}' fill='none' stroke='{stroke}' stroke-width='{width}'/>\n");
+    pub fn line(
+        &mut self,
+        points: impl IntoIterator<Item = (usize, usize)>,
+        width: usize,
+        stroke: &str,
+    ) {
+        let points = points
+            .into_iter()
+            .map(|(x, y)| format!("{x},{y} "))
+            .collect::<String>();
+        self.0 += &format!(
+            "<polyline points='{points}' fill='none' stroke='{stroke}' stroke-width='{width}'/>\n"
+        );
     }
 
     /// Writes `text` with its `anchor`, which is `start`, `middle` or `end`, at this point.
     pub fn text(&mut self, (x, y): (usize, usize), anchor: &str, fill: &str, text: &str) {
-        let (text, baseline) = (text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"), y + 4);
-        self.0 += &format!("<text x='{x}' y='{baseline}' text-anchor='{anchor}' fill='{fill}'>{text}</text>\n");
+        let (text, baseline) = (
+            text.replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;"),
+            y + 4,
+        );
+        self.0 += &format!(
+            "<text x='{x}' y='{baseline}' text-anchor='{anchor}' fill='{fill}'>{text}</text>\n"
+        );
     }
 
     pub fn save(self, file: &Path) -> Result<(), Failure> {

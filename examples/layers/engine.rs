@@ -56,27 +56,40 @@ impl Search {
         S: Undirected + Ranked + Packed + Sync,
         S::State: Send + Sync,
     {
-        let engine = self.engine.unwrap_or_else(|| match self.options.default_store(space) {
-            Store::Hashed => Engine::Hashed,
-            Store::Dense => Engine::Dense,
-        });
+        let engine = self
+            .engine
+            .unwrap_or_else(|| match self.options.default_store(space) {
+                Store::Hashed => Engine::Hashed,
+                Store::Dense => Engine::Dense,
+            });
         if self.dir.is_some() && !matches!(engine, Engine::Disk | Engine::Cluster) {
-            return Err(Failure::BadInput("--dir needs --engine disk or --engine cluster".into()));
+            return Err(Failure::BadInput(
+                "--dir needs --engine disk or --engine cluster".into(),
+            ));
         }
         if self.hosts.is_some() && engine != Engine::Cluster {
-            return Err(Failure::BadInput("--hosts, --process and --timeout need --engine cluster".into()));
+            return Err(Failure::BadInput(
+                "--hosts, --process and --timeout need --engine cluster".into(),
+            ));
         }
 
         // Each engine has a type of its own, and all take the same query.
         macro_rules! ask {
             ($bfs:expr) => {{
                 let (mut bfs, depth) = ($bfs, self.within.unwrap_or(usize::MAX));
-                let layers = bfs.start(start).within(depth).on_progress(progress_display()).layers();
+                let layers = bfs
+                    .start(start)
+                    .within(depth)
+                    .on_progress(progress_display())
+                    .layers();
                 self.options.report(bfs.stats());
                 Ok(layers?)
             }};
         }
-        let (bfs, threads) = (Bfs::new(space).undirected().limits(self.options.limits()), self.threads.into());
+        let (bfs, threads) = (
+            Bfs::new(space).undirected().limits(self.options.limits()),
+            self.threads.into(),
+        );
         match engine {
             Engine::Hashed => ask!(bfs.threads(threads)),
             Engine::Dense => ask!(bfs.threads(threads).dense()),
@@ -87,7 +100,11 @@ impl Search {
                 if let Some(dir) = &self.dir {
                     return ask!(bfs.on_disk(dir));
                 }
-                let refusal = |error| Failure::Other(format!("cannot make a temporary directory: {error}; give --dir"));
+                let refusal = |error| {
+                    Failure::Other(format!(
+                        "cannot make a temporary directory: {error}; give --dir"
+                    ))
+                };
                 let temporary = tempfile::tempdir().map_err(refusal)?;
                 ask!(bfs.on_disk(temporary.path()))
             }
@@ -101,7 +118,9 @@ impl Search {
             let hosts = common::read(file, hosts::parse)?;
             if process >= hosts.len() {
                 let last = hosts.len() - 1;
-                return Err(Failure::BadInput(format!("--process must be from 0 to {last}, one for each host")));
+                return Err(Failure::BadInput(format!(
+                    "--process must be from 0 to {last}, one for each host"
+                )));
             }
             cluster = Cluster::new(hosts, process);
         }

@@ -44,32 +44,60 @@ fn main() -> ExitCode {
     common::finish(run(Args::parse()))
 }
 
-fn run(Args { space, size, svg, search }: Args) -> Result<Vec<String>, Failure> {
+fn run(
+    Args {
+        space,
+        size,
+        svg,
+        search,
+    }: Args,
+) -> Result<Vec<String>, Failure> {
     let refuse = |wanted| Failure::BadInput(format!("the size must be {wanted}, not {size:?}"));
-    let count = || size.parse::<usize>().map_err(|_| refuse("a whole number, such as 10"));
+    let count = || {
+        size.parse::<usize>()
+            .map_err(|_| refuse("a whole number, such as 10"))
+    };
     let (layers, title) = match space {
         Space::Tiles => {
-            let sides = size.split_once(['x', 'X', '×']).and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+            let sides = size
+                .split_once(['x', 'X', '×'])
+                .and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
             let (rows, columns) = sides.ok_or_else(|| refuse("ROWSxCOLUMNS, such as 3x3"))?;
             let tiles = Tiles::new(rows, columns)?;
-            (search.layers(&tiles, tiles.solved())?, format!("{rows}×{columns} sliding tiles"))
+            (
+                search.layers(&tiles, tiles.solved())?,
+                format!("{rows}×{columns} sliding tiles"),
+            )
         }
         Space::Pancake => {
             let pancakes = Pancakes::new(count()?)?;
-            (search.layers(&pancakes, pancakes.sorted())?, format!("{size} pancakes"))
+            (
+                search.layers(&pancakes, pancakes.sorted())?,
+                format!("{size} pancakes"),
+            )
         }
         Space::Hanoi => {
             let hanoi = Hanoi::new(count()?)?;
-            (search.layers(&hanoi, hanoi.all_on(0))?, format!("Hanoi with {size} discs"))
+            (
+                search.layers(&hanoi, hanoi.all_on(0))?,
+                format!("Hanoi with {size} discs"),
+            )
         }
         Space::Pieces => {
             let board = Board::from_cells((0..count()?).map(|cell| (cell / 5, cell % 5)));
             let board = board.ok_or_else(|| refuse("0 to 25 pieces"))?;
-            (search.layers(&Pieces::new(board), board)?, format!("{size} pieces"))
+            (
+                search.layers(&Pieces::new(board), board)?,
+                format!("{size} pieces"),
+            )
         }
     };
     if let Some(file) = &svg {
         picture::histogram(&title, &layers).save(file)?;
     }
-    Ok(layers.iter().enumerate().map(|(depth, count)| format!("{depth} {count}")).collect())
+    Ok(layers
+        .iter()
+        .enumerate()
+        .map(|(depth, count)| format!("{depth} {count}"))
+        .collect())
 }

@@ -7,11 +7,20 @@ const TOP: usize = 48;
 
 pub fn histogram(title: &str, layers: &[u64]) -> Svg {
     let widest = layers.iter().copied().max().unwrap_or(1);
-    let (step, left, floor) = ((PLOT.0 / layers.len()).max(2), 24 + 8 * grouped(widest).len(), TOP + PLOT.1);
+    let (step, left, floor) = (
+        (PLOT.0 / layers.len()).max(2),
+        24 + 8 * grouped(widest).len(),
+        TOP + PLOT.1,
+    );
     let width = step * layers.len();
     let height_of = |count: u64| (count as f64 / widest as f64 * PLOT.1 as f64).ceil() as usize;
     let mut svg = Svg::new(left + width + 20, floor + 48);
-    svg.text((left, TOP / 2), "start", INK, &format!("{title}: {} states", grouped(layers.iter().sum())));
+    svg.text(
+        (left, TOP / 2),
+        "start",
+        INK,
+        &format!("{title}: {} states", grouped(layers.iter().sum())),
+    );
 
     for count in (0..=widest).step_by(tick(widest as usize, 5)) {
         let y = floor - height_of(count);
@@ -20,12 +29,21 @@ pub fn histogram(title: &str, layers: &[u64]) -> Svg {
     }
     for (depth, &count) in layers.iter().enumerate() {
         let (x, bar) = (left + depth * step, step - step.div_ceil(8));
-        svg.rect((x, floor - height_of(count)), (bar, height_of(count)), &colour(0));
+        svg.rect(
+            (x, floor - height_of(count)),
+            (bar, height_of(count)),
+            &colour(0),
+        );
         if depth.is_multiple_of(tick(layers.len(), 16)) {
             svg.text((x + bar / 2, floor + 12), "middle", INK, &depth.to_string());
         }
     }
-    svg.text((left + width / 2, floor + 32), "middle", INK, "moves from the start");
+    svg.text(
+        (left + width / 2, floor + 32),
+        "middle",
+        INK,
+        "moves from the start",
+    );
     svg
 }
 
@@ -37,5 +55,9 @@ fn tick(span: usize, most: usize) -> usize {
 
 /// With commas between the thousands.
 fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }

@@ -20,8 +20,15 @@ pub fn split<'p>(maze: &Maze, path: &'p Path<Walker, Direction>) -> Vec<Leg<'p>>
         let (from, to) = (first, first + stretch.len());
         first = to;
         let keys_held: String = maze.keys(&walkers[from]).collect();
-        let key_taken = maze.keys(&walkers[to]).find(|&key| !keys_held.contains(key));
-        Leg { keys_held, key_taken, walkers: &walkers[from..=to], moves: &path.actions()[from..to] }
+        let key_taken = maze
+            .keys(&walkers[to])
+            .find(|&key| !keys_held.contains(key));
+        Leg {
+            keys_held,
+            key_taken,
+            walkers: &walkers[from..=to],
+            moves: &path.actions()[from..to],
+        }
     });
     legs.collect()
 }
@@ -29,8 +36,14 @@ pub fn split<'p>(maze: &Maze, path: &'p Path<Walker, Direction>) -> Vec<Leg<'p>>
 impl Leg<'_> {
     /// Such as `to key a: right 3, down 2`.
     pub fn directions(&self) -> String {
-        let end = self.key_taken.map_or("the exit".into(), |key| format!("key {key}"));
-        let runs: Vec<_> = self.moves.chunk_by(|a, b| a == b).map(|run| format!("{} {}", run[0], run.len())).collect();
+        let end = self
+            .key_taken
+            .map_or("the exit".into(), |key| format!("key {key}"));
+        let runs: Vec<_> = self
+            .moves
+            .chunk_by(|a, b| a == b)
+            .map(|run| format!("{} {}", run[0], run.len()))
+            .collect();
         format!("to {end}: {}", runs.join(", "))
     }
 }
@@ -39,9 +52,18 @@ impl Leg<'_> {
 pub fn on_grid(maze: &Maze, legs: &[Leg<'_>]) -> String {
     let text = maze.to_string();
     // From the end, to leave out the size line if there is one.
-    let mut rows: Vec<Vec<u8>> = text.lines().rev().take(maze.size().0).map(Vec::from).collect();
+    let mut rows: Vec<Vec<u8>> = text
+        .lines()
+        .rev()
+        .take(maze.size().0)
+        .map(Vec::from)
+        .collect();
     rows.reverse();
-    for (row, column) in legs.iter().flat_map(|leg| leg.walkers).map(|walker| maze.position(walker)) {
+    for (row, column) in legs
+        .iter()
+        .flat_map(|leg| leg.walkers)
+        .map(|walker| maze.position(walker))
+    {
         if maze.cell(row, column) == Cell::Floor {
             rows[row][column] = b'*';
         }

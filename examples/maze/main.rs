@@ -45,16 +45,29 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<Vec<String>, Failure> {
-    let maze = common::read(&args.file, if args.all_keys { Maze::parse_all_keys } else { str::parse })?;
+    let maze = common::read(
+        &args.file,
+        if args.all_keys {
+            Maze::parse_all_keys
+        } else {
+            str::parse
+        },
+    )?;
 
     let mut bfs = Bfs::new(&maze).limits(args.options.limits());
-    if args.engine.unwrap_or_else(|| args.options.default_store(&maze)) == Store::Dense {
+    if args
+        .engine
+        .unwrap_or_else(|| args.options.default_store(&maze))
+        == Store::Dense
+    {
         bfs = bfs.dense();
     }
     let mut query = bfs.start(maze.start()).on_progress(progress_display());
     // The distance alone takes less memory, since no state need remember where it came from.
     let answer = if args.path || args.svg.is_some() {
-        query.shortest_path().map(|path| (path.as_ref().map(Path::moves), path))
+        query
+            .shortest_path()
+            .map(|path| (path.as_ref().map(Path::moves), path))
     } else {
         query.distance().map(|moves| (moves, None))
     };
@@ -62,7 +75,9 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     args.options.report(bfs.stats());
     let (moves, path) = answer?;
 
-    let legs = path.as_ref().map_or(Vec::new(), |path| legs::split(&maze, path));
+    let legs = path
+        .as_ref()
+        .map_or(Vec::new(), |path| legs::split(&maze, path));
     if let Some(file) = &args.svg {
         picture::route(&maze, &legs).save(file)?;
     }

@@ -42,10 +42,17 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     let pieces: Pieces = common::read(&args.file, str::parse)?;
 
     let mut bfs = Bfs::new(&pieces).limits(args.options.limits());
-    if args.engine.unwrap_or_else(|| args.options.default_store(&pieces)) == Store::Dense {
+    if args
+        .engine
+        .unwrap_or_else(|| args.options.default_store(&pieces))
+        == Store::Dense
+    {
         bfs = bfs.dense();
     }
-    let path = bfs.start(pieces.start()).on_progress(progress_display()).shortest_path();
+    let path = bfs
+        .start(pieces.start())
+        .on_progress(progress_display())
+        .shortest_path();
     args.options.report(bfs.stats());
     let path = path?.expect("pieces can reach every placing, so they can always be joined");
 
@@ -56,7 +63,11 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     if args.path {
         output.push(format!("\nstart\n{}", pieces.start()));
         let moves = path.actions().iter().zip(&path.states()[1..]);
-        output.extend((1..).zip(moves).map(|(number, (slide, board))| format!("\nmove {number}: {slide}\n{board}")));
+        output.extend(
+            (1..)
+                .zip(moves)
+                .map(|(number, (slide, board))| format!("\nmove {number}: {slide}\n{board}")),
+        );
     }
     Ok(output)
 }

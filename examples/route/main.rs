@@ -42,9 +42,19 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     let mut output = Vec::new();
     for text::Scenario { start, goal } in scenarios {
         a_star.set_limits(args.options.limits());
-        let length = a_star.start(start).target(goal).on_progress(progress_display()).cost(|at| at.octile_to(goal));
-        args.options.report(format_args!("scenario {}: {}", output.len() + 1, a_star.stats()));
-        output.push(common::or_minus_one(length?.map(|length| format!("{length:.8}"))));
+        let length = a_star
+            .start(start)
+            .target(goal)
+            .on_progress(progress_display())
+            .cost(|at| at.octile_to(goal));
+        args.options.report(format_args!(
+            "scenario {}: {}",
+            output.len() + 1,
+            a_star.stats()
+        ));
+        output.push(common::or_minus_one(
+            length?.map(|length| format!("{length:.8}")),
+        ));
     }
     Ok(output)
 }

@@ -26,7 +26,10 @@ impl Point {
 
     /// A step off the top or the left wraps round to a point that is outside every map.
     fn moved(self, across: i16, down: i16) -> Self {
-        Self { x: self.x.wrapping_add_signed(across), y: self.y.wrapping_add_signed(down) }
+        Self {
+            x: self.x.wrapping_add_signed(across),
+            y: self.y.wrapping_add_signed(down),
+        }
     }
 }
 
@@ -84,6 +87,9 @@ impl Ranked for Map {
     }
 
     fn unrank(&self, rank: u64) -> Point {
-        Point { x: (rank % u64::from(self.width)) as u16, y: (rank / u64::from(self.width)) as u16 }
+        Point {
+            x: (rank % u64::from(self.width)) as u16,
+            y: (rank / u64::from(self.width)) as u16,
+        }
     }
 }

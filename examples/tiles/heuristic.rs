@@ -22,8 +22,9 @@ pub struct Heuristic {
 impl Heuristic {
     pub fn new(side: usize, cache: Option<&Path>, options: &Options) -> Result<Self, Failure> {
         if let Some(dir) = cache {
-            fs::create_dir_all(dir)
-                .map_err(|error| Failure::Other(format!("cannot make {}: {error}", dir.display())))?;
+            fs::create_dir_all(dir).map_err(|error| {
+                Failure::Other(format!("cannot make {}: {error}", dir.display()))
+            })?;
         }
         let (groups, mut parts) = (if side == 3 { GROUPS_3X3 } else { GROUPS_4X4 }, Vec::new());
         for (index, tiles) in groups.iter().enumerate() {
@@ -31,7 +32,10 @@ impl Heuristic {
             let pattern = Pattern::new(side, tiles);
             parts.push((pattern.clone(), database(&pattern, file, options)?));
         }
-        Ok(Self { parts, mirror: std::array::from_fn(|cell| (cell % side * side + cell / side) as u8) })
+        Ok(Self {
+            parts,
+            mirror: std::array::from_fn(|cell| (cell % side * side + cell / side) as u8),
+        })
     }
 
     /// Never more than the moves needed by the board with these tiles, row by row.
@@ -48,19 +52,29 @@ impl Heuristic {
     #[inline]
     fn sum(&self, cell_of: &[u8; 16]) -> u32 {
         let cell_of = |tile| cell_of[usize::from(tile)];
-        self.parts.iter().map(|(pattern, database)| database.estimate(&pattern.places(cell_of))).sum()
+        self.parts
+            .iter()
+            .map(|(pattern, database)| database.estimate(&pattern.places(cell_of)))
+            .sum()
     }
 }
 
 /// Loads the pattern's database from `file` if it is there. Otherwise builds it, and saves it there.
-fn database(pattern: &Pattern, file: Option<PathBuf>, options: &Options) -> Result<PatternDatabase<Pattern>, Failure> {
+fn database(
+    pattern: &Pattern,
+    file: Option<PathBuf>,
+    options: &Options,
+) -> Result<PatternDatabase<Pattern>, Failure> {
     let mut bfs = Bfs::new(pattern.clone()).dense().limits(options.limits());
     if let Some(file) = file.as_ref().filter(|file| file.exists()) {
         let database = bfs.start(pattern.home()).load_pattern_database(file)?;
         options.report(format_args!("database loaded: {}", file.display()));
         return Ok(database);
     }
-    let database = bfs.start(pattern.home()).on_progress(progress_display()).pattern_database();
+    let database = bfs
+        .start(pattern.home())
+        .on_progress(progress_display())
+        .pattern_database();
     options.report(format_args!("database built: {}", bfs.stats()));
     let database = database?;
     if let Some(file) = file {

@@ -37,7 +37,13 @@ fn main() -> ExitCode {
     common::finish(run(Args::parse()))
 }
 
-fn run(Args { file, cache, options }: Args) -> Result<Vec<String>, Failure> {
+fn run(
+    Args {
+        file,
+        cache,
+        options,
+    }: Args,
+) -> Result<Vec<String>, Failure> {
     let (mut heuristics, mut output) = (HashMap::new(), Vec::new());
     let (mut searches, mut nodes) = (0, 0);
     for text::Puzzle { side, board } in common::read(&file, text::puzzles)? {
@@ -53,11 +59,21 @@ fn run(Args { file, cache, options }: Args) -> Result<Vec<String>, Failure> {
         let tiles = Tiles::new(side, side)?;
         let mut ida_star = IdaStar::new(UnitCost(&tiles)).limits(options.limits());
         let estimate = |board: &_| heuristic.estimate(tiles.tiles(board));
-        let moves = ida_star.start(board).on_progress(progress_display()).cost(estimate);
-        options.report(format_args!("puzzle {}: {}", output.len() + 1, ida_star.stats()));
+        let moves = ida_star
+            .start(board)
+            .on_progress(progress_display())
+            .cost(estimate);
+        options.report(format_args!(
+            "puzzle {}: {}",
+            output.len() + 1,
+            ida_star.stats()
+        ));
         output.push(common::or_minus_one(moves?));
         (searches, nodes) = (searches + 1, nodes + ida_star.stats().found);
     }
-    options.report(format_args!("mean: {} nodes generated, over {searches} solvable puzzles", nodes / searches.max(1)));
+    options.report(format_args!(
+        "mean: {} nodes generated, over {searches} solvable puzzles",
+        nodes / searches.max(1)
+    ));
     Ok(output)
 }

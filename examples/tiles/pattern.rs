@@ -36,9 +36,16 @@ impl Places {
 
 impl Pattern {
     pub fn new(side: usize, tiles: &'static [u8]) -> Self {
-        let placings = Permutations::partial(side * side, tiles.len() + 1).expect("the tiles fit on the board");
+        let placings = Permutations::partial(side * side, tiles.len() + 1)
+            .expect("the tiles fit on the board");
         let first_column = (0..side).fold(0, |cells, row| cells | 1 << (row * side));
-        Self { side: side as u8, tiles, placings, board: (1 << (side * side)) - 1, first_column }
+        Self {
+            side: side as u8,
+            tiles,
+            placings,
+            board: (1 << (side * side)) - 1,
+            first_column,
+        }
     }
 
     /// What the pattern sees of a board on which `cell_of` finds each tile.
@@ -57,7 +64,10 @@ impl Pattern {
 
     #[inline]
     fn with_blank(&self, places: Places, blank: u8, taken: Cells) -> Places {
-        places.with(self.tiles.len(), self.region(blank, taken).trailing_zeros() as u8)
+        places.with(
+            self.tiles.len(),
+            self.region(blank, taken).trailing_zeros() as u8,
+        )
     }
 
     /// The cells that the blank can reach without moving the tiles on `taken`.
@@ -75,7 +85,10 @@ impl Pattern {
 
     #[inline]
     fn beside(&self, cells: Cells) -> Cells {
-        let (left, right) = ((cells & !self.first_column) >> 1, cells << 1 & !self.first_column);
+        let (left, right) = (
+            (cells & !self.first_column) >> 1,
+            cells << 1 & !self.first_column,
+        );
         (left | right | cells >> self.side | cells << self.side) & self.board
     }
 }
@@ -92,7 +105,10 @@ impl SearchSpace for Pattern {
             let mut targets = self.beside(1 << from) & region;
             while targets != 0 {
                 let to = targets.trailing_zeros() as u8;
-                out.push((), self.with_blank(places.with(slot, to), from, taken ^ 1 << from ^ 1 << to));
+                out.push(
+                    (),
+                    self.with_blank(places.with(slot, to), from, taken ^ 1 << from ^ 1 << to),
+                );
                 targets ^= 1 << to;
             }
         }
@@ -116,7 +132,10 @@ impl Ranked for Pattern {
     }
 
     fn unrank(&self, rank: u64) -> Places {
-        self.placings.unrank(rank).enumerate().fold(Places(0), |places, (slot, cell)| places.with(slot, cell))
+        self.placings
+            .unrank(rank)
+            .enumerate()
+            .fold(Places(0), |places, (slot, cell)| places.with(slot, cell))
     }
 }
 
@@ -124,7 +143,10 @@ impl Packed for Pattern {
     type Code = u64;
 
     fn identity(&self) -> String {
-        format!("tiles {:?} and the blank's region on {1}x{1}", self.tiles, self.side)
+        format!(
+            "tiles {:?} and the blank's region on {1}x{1}",
+            self.tiles, self.side
+        )
     }
 
     fn pack(&self, places: &Places) -> u64 {

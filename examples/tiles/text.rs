@@ -11,9 +11,14 @@ pub struct Puzzle {
 }
 
 pub fn puzzles(text: &str) -> Result<Vec<Puzzle>, String> {
-    let puzzles = common::records(text).map(puzzle).collect::<Result<Vec<_>, _>>()?;
+    let puzzles = common::records(text)
+        .map(puzzle)
+        .collect::<Result<Vec<_>, _>>()?;
     if puzzles.is_empty() {
-        return Err(common::at_end(text, "there is no puzzle; write 9 or 16 numbers on a line, with spaces between"));
+        return Err(common::at_end(
+            text,
+            "there is no puzzle; write 9 or 16 numbers on a line, with spaces between",
+        ));
     }
     Ok(puzzles)
 }
@@ -31,11 +36,17 @@ fn puzzle(line: Line<'_>) -> Result<Puzzle, String> {
     for word in line.words() {
         let tile = word.number("a tile", 0..=count as u8 - 1)?;
         if tiles.contains(&tile) {
-            return Err(word.fault(format!("a second {tile}; each of 0 to {} must occur once", count - 1)));
+            return Err(word.fault(format!(
+                "a second {tile}; each of 0 to {} must occur once",
+                count - 1
+            )));
         }
         tiles.push(tile);
     }
     let side = count.isqrt();
     let board = Tiles::new(side, side).and_then(|puzzle| puzzle.board(&tiles));
-    Ok(Puzzle { side, board: board.map_err(|error| line.fault(1, error))? })
+    Ok(Puzzle {
+        side,
+        board: board.map_err(|error| line.fault(1, error))?,
+    })
 }

@@ -81,9 +81,20 @@ where
     /// # Errors
     /// [`ErrorKind::Overflow`] if the count does not fit, or if the search does not finish.
     pub fn count_shortest_paths(&mut self) -> Result<u128, Error> {
-        let Some(ways) = self.ways()? else { return Ok(0) };
-        let total = ways.layered.layer(0).map(|start| ways.count_from(start)).fold(Some(0), add);
-        total.ok_or_else(|| Error::new(ErrorKind::Overflow, "the count of shortest paths overflows u128"))
+        let Some(ways) = self.ways()? else {
+            return Ok(0);
+        };
+        let total = ways
+            .layered
+            .layer(0)
+            .map(|start| ways.count_from(start))
+            .fold(Some(0), add);
+        total.ok_or_else(|| {
+            Error::new(
+                ErrorKind::Overflow,
+                "the count of shortest paths overflows u128",
+            )
+        })
     }
 
     /// Each path that [`count_shortest_paths`](Query::count_shortest_paths) counts, however many
@@ -107,7 +118,11 @@ where
     {
         let (ways, space) = (self.ways()?, self.engine().space());
         let starts = |ways: &Ways<_, _>| {
-            let useful = ways.layered.layer(0).rev().filter(|&start| ways.count_from(start) != Some(0));
+            let useful = ways
+                .layered
+                .layer(0)
+                .rev()
+                .filter(|&start| ways.count_from(start) != Some(0));
             useful.map(|start| (None, start)).collect()
         };
         let mut choices: Vec<_> = ways.as_deref().map(starts).into_iter().collect();
@@ -123,7 +138,9 @@ where
         self.ask(Question::AllPaths, |core, mut job| {
             let (space, goal, meter) = (job.space, job.goal, job.watch.meter);
             if job.fresh || matches!(core.engine.counting, Counting::Seeking) {
-                let Some(depth) = core.search(&mut job)?.distance else { return Ok(None) };
+                let Some(depth) = core.search(&mut job)?.distance else {
+                    return Ok(None);
+                };
                 core.engine.counting = Counting::Finishing(depth);
             }
             let mut job = job.without_goal();
@@ -132,8 +149,13 @@ where
                 core.search(&mut job)?;
                 let mut counts = Vec::new();
                 meter.renew(&mut counts, core.engine.walk.visited.states.len())?;
-                let layered = Layered::take(&mut core.engine, meter).inspect_err(|_| meter.free(&mut counts))?;
-                core.engine.counting = Counting::Summing(Box::new(Ways { layered, depth, counts }));
+                let layered = Layered::take(&mut core.engine, meter)
+                    .inspect_err(|_| meter.free(&mut counts))?;
+                core.engine.counting = Counting::Summing(Box::new(Ways {
+                    layered,
+                    depth,
+                    counts,
+                }));
             }
             if let Counting::Summing(ways) = &mut core.engine.counting {
                 let goals_from = ways.layered.layer(ways.depth).start;
@@ -143,9 +165,14 @@ where
                     }
                     let mut count = Some(0);
                     if position >= goals_from {
-                        count = Some(goal.is_reached(space, &ways.layered.numbered.states[position]).into());
+                        count = Some(
+                            goal.is_reached(space, &ways.layered.numbered.states[position])
+                                .into(),
+                        );
                     } else {
-                        ways.onward(space, position, |_, next| count = add(count, ways.count_from(next)))?;
+                        ways.onward(space, position, |_, next| {
+                            count = add(count, ways.count_from(next))
+                        })?;
                     }
                     ways.counts.push(count);
                 }
@@ -167,9 +194,13 @@ fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
     choices: &mut Choices<S::Action>,
 ) -> Result<Option<PathOf<S>>, Error> {
     while choices.len() <= ways.depth {
-        let Some(&(_, position)) = choices.last().and_then(|moves| moves.last()) else { return Ok(None) };
+        let Some(&(_, position)) = choices.last().and_then(|moves| moves.last()) else {
+            return Ok(None);
+        };
         let mut moves = Vec::new();
-        ways.onward(space, position, |action, next| moves.push((Some(action), next)))?;
+        ways.onward(space, position, |action, next| {
+            moves.push((Some(action), next))
+        })?;
         if moves.is_empty() {
             return Err(vanished(choices.len() - 1));
         }
@@ -177,9 +208,14 @@ fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
         choices.push(moves);
     }
     let current = || choices.iter().filter_map(|moves| moves.last());
-    let states = current().map(|&(_, at)| ways.layered.numbered.states[at].clone()).collect();
+    let states = current()
+        .map(|&(_, at)| ways.layered.numbered.states[at].clone())
+        .collect();
     let actions = current().filter_map(|(action, _)| action.clone()).collect();
-    while choices.last_mut().is_some_and(|moves| moves.pop().is_some() && moves.is_empty()) {
+    while choices
+        .last_mut()
+        .is_some_and(|moves| moves.pop().is_some() && moves.is_empty())
+    {
         choices.pop();
     }
     Ok(Some(Path { states, actions }))

@@ -70,7 +70,12 @@ struct Share<'b> {
 
 fn shares(blocks: &[u64], count: usize) -> Vec<Share<'_>> {
     let chunks = blocks.chunks(blocks.len().div_ceil(count).max(1));
-    chunks.map(|blocks| Share { blocks, ..Share::default() }).collect()
+    chunks
+        .map(|blocks| Share {
+            blocks,
+            ..Share::default()
+        })
+        .collect()
 }
 
 impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, P> for BitTable {
@@ -80,14 +85,17 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
         threads: &X,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
-        let (shared @ (space, _), meter, alarm) = ((job.space, job.goal), job.watch.meter, job.watch.alarm);
+        let (shared @ (space, _), meter, alarm) =
+            ((job.space, job.goal), job.watch.meter, job.watch.alarm);
         let paused = self.scan.take().filter(|_| !job.fresh);
         let mut reached_goal = false;
         let scan = self.scan.insert(match paused {
             Some(scan) => scan,
             None => Scan::seeded(rules, job, &mut reached_goal)?,
         });
-        let reversed = rules.reversed().filter(|_| space.every_rank_is_a_state() && rules.canonical.is_none());
+        let reversed = rules
+            .reversed()
+            .filter(|_| space.every_rank_is_a_state() && rules.canonical.is_none());
         let answer = loop {
             if reached_goal {
                 break Answer::goal(scan.sizes.len(), Vec::new());
@@ -106,13 +114,25 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
                 continue;
             }
 
-            let round = if job.watch.most_states == u64::MAX { ROUND_BLOCKS } else { 1 };
+            let round = if job.watch.most_states == u64::MAX {
+                ROUND_BLOCKS
+            } else {
+                1
+            };
             let end = scan.blocks.len().min(scan.done + round * threads.count());
             let mut shares = shares(&scan.blocks[scan.done..end], share_count);
             let rules = reversed.filter(|_| scan.planes.backwards).unwrap_or(*rules);
             let (planes, alone) = (&scan.planes, shares.len() == 1 || threads.count() == 1);
             let outcome = threads.run(shared, &mut shares, |space, goal, share| {
-                let mut sweep = Sweep { planes, rules, space, goal, alone, meter, batch: Batch::default() };
+                let mut sweep = Sweep {
+                    planes,
+                    rules,
+                    space,
+                    goal,
+                    alone,
+                    meter,
+                    batch: Batch::default(),
+                };
                 let mut states = Vec::new();
                 let outcome = sweep.run(share, &mut states, alarm);
                 meter.give_back(sweep.batch.bytes() + bytes(&states));
@@ -154,16 +174,39 @@ impl Scan {
             touched: Bitset::new(block_count, meter)?,
             touched_list: meter.zeroed(block_count)?,
             touched_count: AtomicUsize::new(0),
-            residues: Bitset::new(if job.question == Question::Table { 2 * rank_count } else { 0 }, meter)?,
+            residues: Bitset::new(
+                if job.question == Question::Table {
+                    2 * rank_count
+                } else {
+                    0
+                },
+                meter,
+            )?,
         };
         let (mut blocks, mut batch) = (Vec::new(), Batch::default());
         meter.renew(&mut blocks, block_count as usize)?;
-        batch.load(job.starts.iter().map(|start| rules.kept_for(space, start).into_owned()), meter)?;
+        batch.load(
+            job.starts
+                .iter()
+                .map(|start| rules.kept_for(space, start).into_owned()),
+            meter,
+        )?;
         batch.rank_keys(space, rank_count)?;
-        job.watch.stats.found = batch.keys.iter().filter(|&&rank| planes.reach(rank, true)).count() as u64;
-        *reached_goal = batch.states().any(|start| job.goal.is_reached(space, start));
+        job.watch.stats.found = batch
+            .keys
+            .iter()
+            .filter(|&&rank| planes.reach(rank, true))
+            .count() as u64;
+        *reached_goal = batch
+            .states()
+            .any(|start| job.goal.is_reached(space, start));
         meter.give_back(batch.bytes());
-        Ok(Self { planes, sizes: Vec::new(), blocks, done: 0 })
+        Ok(Self {
+            planes,
+            sizes: Vec::new(),
+            blocks,
+            done: 0,
+        })
     }
 
     /// Makes the newly reached states the next layer, unless there are none.
@@ -178,16 +221,31 @@ impl Scan {
         meter.reserve(&mut self.sizes, 1)?;
         let touched = std::mem::take(self.planes.touched_count.get_mut());
         self.blocks.clear();
-        self.blocks.extend(self.planes.touched_list[..touched].iter().map(|block| block.load(Relaxed)));
+        self.blocks.extend(
+            self.planes.touched_list[..touched]
+                .iter()
+                .map(|block| block.load(Relaxed)),
+        );
         self.blocks.sort_unstable();
         self.done = 0;
         if touched == 0 {
             return Ok(false);
         }
         let planes = &self.planes;
-        let mut shares = shares(&self.blocks, if touched < ROUND_BLOCKS { 1 } else { threads.count() });
+        let mut shares = shares(
+            &self.blocks,
+            if touched < ROUND_BLOCKS {
+                1
+            } else {
+                threads.count()
+            },
+        );
         threads.run((space, job.goal), &mut shares, |_, _, share| {
-            share.found = share.blocks.iter().map(|&block| planes.settle(block, depth)).sum();
+            share.found = share
+                .blocks
+                .iter()
+                .map(|&block| planes.settle(block, depth))
+                .sum();
             Ok(())
         })?;
         let width = shares.iter().map(|share| share.found).sum();
@@ -196,20 +254,42 @@ impl Scan {
 
         if rules.undirected {
             let block = self.blocks[depth % touched];
-            let ranks = || planes.words(block).flat_map(|at| ranks_in(at, planes.todo.word(at)));
+            let ranks = || {
+                planes
+                    .words(block)
+                    .flat_map(|at| ranks_in(at, planes.todo.word(at)))
+            };
             let sample = ranks().nth(scale(hash_key(&FxBuildHasher, &depth), ranks().count()));
             let mut batch = Batch::default();
-            rules.spot_check(space, depth, sample.as_slice(), |&rank| space.unrank(rank), &mut batch, meter)?;
+            rules.spot_check(
+                space,
+                depth,
+                sample.as_slice(),
+                |&rank| space.unrank(rank),
+                &mut batch,
+                meter,
+            )?;
             meter.give_back(batch.bytes());
         }
 
         // Looking backwards scans the whole table, which only a wide layer pays for.
-        let (unseen, words) = (planes.rank_count - job.watch.stats.found, planes.todo.word_count());
+        let (unseen, words) = (
+            planes.rank_count - job.watch.stats.found,
+            planes.todo.word_count(),
+        );
         self.planes.backwards = may_turn && unseen < width && width >= words as u64;
         if self.planes.backwards {
-            let Planes { todo, reached, rank_count, .. } = &self.planes;
+            let Planes {
+                todo,
+                reached,
+                rank_count,
+                ..
+            } = &self.planes;
             (0..words).for_each(|at| todo.set_word(at, !reached.word(at)));
-            todo.set_word(words - 1, todo.word(words - 1) & u64::MAX >> (rank_count.wrapping_neg() % 64));
+            todo.set_word(
+                words - 1,
+                todo.word(words - 1) & u64::MAX >> (rank_count.wrapping_neg() % 64),
+            );
             self.blocks.clear();
             self.blocks.extend(0..rank_count.div_ceil(BLOCK_RANKS));
         }
@@ -230,7 +310,11 @@ impl Planes {
     /// Whether `rank` is new. `alone` says that no other thread is at work.
     #[inline]
     fn reach(&self, rank: u64, alone: bool) -> bool {
-        let is_new = if alone { self.reached.insert(rank) } else { self.reached.insert_shared(rank) };
+        let is_new = if alone {
+            self.reached.insert(rank)
+        } else {
+            self.reached.insert_shared(rank)
+        };
         let block = rank / BLOCK_RANKS;
         if !self.touched.contains(block) && self.touched.insert_shared(block) {
             self.touched_list[self.touched_count.fetch_add(1, Relaxed)].store(block, Relaxed);
@@ -248,7 +332,8 @@ impl Planes {
             self.todo.set_word(at, new);
             count += u64::from(new.count_ones());
             if self.residues.word_count() > 0 {
-                ranks_in(at, new).for_each(|rank| self.residues.set_pair(rank, 1 + depth as u64 % 3));
+                ranks_in(at, new)
+                    .for_each(|rank| self.residues.set_pair(rank, 1 + depth as u64 % 3));
             }
         }
         count
@@ -268,7 +353,12 @@ struct Sweep<'a, S: Ranked, G> {
 
 impl<S: Ranked, G: Goal<S>> Sweep<'_, S, G> {
     /// Clears `todo` as it goes, so that a stopped share can simply be run again.
-    fn run(&mut self, share: &mut Share<'_>, states: &mut Vec<S::State>, alarm: Alarm<'_>) -> Result<(), Error> {
+    fn run(
+        &mut self,
+        share: &mut Share<'_>,
+        states: &mut Vec<S::State>,
+        alarm: Alarm<'_>,
+    ) -> Result<(), Error> {
         let planes = self.planes;
         let words = share.blocks.iter().flat_map(|&block| planes.words(block));
         let mut words = words.filter(|&at| planes.todo.word(at) != 0).peekable();
@@ -299,23 +389,41 @@ impl<S: Ranked, G: Goal<S>> Sweep<'_, S, G> {
     }
 
     fn look_ahead(&mut self, share: &mut Share<'_>) -> Result<(), Error> {
-        let Self { planes, batch, alone, .. } = self;
+        let Self {
+            planes,
+            batch,
+            alone,
+            ..
+        } = self;
         batch.rank_keys(self.space, planes.rank_count)?;
         planes.reached.select(batch, false);
         batch.narrow(|rank, _| planes.reach(rank, *alone));
         share.found += batch.kept.len() as u64;
-        share.goal |= !G::NEVER && batch.kept_states().any(|state| self.goal.is_reached(self.space, state));
+        share.goal |= !G::NEVER
+            && batch
+                .kept_states()
+                .any(|state| self.goal.is_reached(self.space, state));
         Ok(())
     }
 
     /// The batch holds the predecessors of `unseen`. One that is settled is enough.
     fn look_back(&mut self, unseen: &[S::State], share: &mut Share<'_>) -> Result<(), Error> {
         let (planes, space) = (self.planes, self.space);
-        for predecessors in self.batch.candidates().chunk_by(|a, b| a.parent == b.parent) {
+        for predecessors in self
+            .batch
+            .candidates()
+            .chunk_by(|a, b| a.parent == b.parent)
+        {
             for predecessor in predecessors {
-                if planes.settled.contains(checked_rank(space, &predecessor.state, planes.rank_count)?) {
+                if planes.settled.contains(checked_rank(
+                    space,
+                    &predecessor.state,
+                    planes.rank_count,
+                )?) {
                     let state = &unseen[predecessor.parent as usize];
-                    share.found += u64::from(planes.reach(checked_rank(space, state, planes.rank_count)?, true));
+                    share.found += u64::from(
+                        planes.reach(checked_rank(space, state, planes.rank_count)?, true),
+                    );
                     share.goal |= self.goal.is_reached(space, state);
                     break;
                 }

@@ -49,7 +49,11 @@ where
         }
         let answer = loop {
             let [first, second] = &mut self.walks;
-            let (walk, other) = if self.turn == FORWARDS { (first, second) } else { (second, first) };
+            let (walk, other) = if self.turn == FORWARDS {
+                (first, second)
+            } else {
+                (second, first)
+            };
             let other_depth = other.sizes.len().saturating_sub(1);
             match walk.review(job.within - other_depth, job.watch, |_| None)? {
                 Step::Expand => {
@@ -74,23 +78,37 @@ where
                 Step::Goal(_) | Step::Exhausted => break Answer::no_goal(Vec::new()),
             }
         };
-        self.walks.iter_mut().for_each(|walk| walk.release(rules, space));
+        self.walks
+            .iter_mut()
+            .for_each(|walk| walk.release(rules, space));
         Ok(answer)
     }
 }
 
 impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
     pub(super) fn new(engine: InMemory<T, H>) -> Self {
-        Self { walks: [engine.walk, Walk::default()], hasher: engine.hasher, turn: BACKWARDS }
+        Self {
+            walks: [engine.walk, Walk::default()],
+            hasher: engine.hasher,
+            turn: BACKWARDS,
+        }
     }
 
     /// The narrower side, unless it has already had far more work. Otherwise an endless corridor on
     /// one side would keep the other from ever running out.
     fn next_turn(&self) -> usize {
         let width = |side: usize| self.walks[side].sizes.last().copied().unwrap_or(0);
-        let narrower = if width(FORWARDS) <= width(BACKWARDS) { FORWARDS } else { BACKWARDS };
+        let narrower = if width(FORWARDS) <= width(BACKWARDS) {
+            FORWARDS
+        } else {
+            BACKWARDS
+        };
         let found = |side: usize| self.walks[side].visited.found();
-        if found(narrower) > 4 * found(1 - narrower) { 1 - narrower } else { narrower }
+        if found(narrower) > 4 * found(1 - narrower) {
+            1 - narrower
+        } else {
+            narrower
+        }
     }
 
     /// The answer, given the candidate of this turn's batch that the other side has found too.
@@ -104,8 +122,16 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
                 path.extend(walk.trail_back(first_parent + meeting.parent as usize, depth - 1));
                 path.reverse();
             }
-            let position = other.visited.states.iter().rposition(|state| *state == meeting.state);
-            path.extend(position.into_iter().flat_map(|at| other.trail_back(at, other_depth)));
+            let position = other
+                .visited
+                .states
+                .iter()
+                .rposition(|state| *state == meeting.state);
+            path.extend(
+                position
+                    .into_iter()
+                    .flat_map(|at| other.trail_back(at, other_depth)),
+            );
             if self.turn == BACKWARDS {
                 path.reverse();
             }

@@ -48,9 +48,23 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
     {
         self.ask(Question::Table, |core, job| {
             let (mut job, rules) = (job.without_goal(), core.rules.backwards::<ViaUndirected>());
-            let layer_count = core.engine.search(&rules, &core.threads, &mut job)?.sizes.len();
-            let residues = core.engine.scan.take().map(|scan| scan.planes.residues).unwrap_or_default();
-            Ok(DistanceTable { space: job.space.clone(), origin: job.origin(MOVES), residues, layer_count })
+            let layer_count = core
+                .engine
+                .search(&rules, &core.threads, &mut job)?
+                .sizes
+                .len();
+            let residues = core
+                .engine
+                .scan
+                .take()
+                .map(|scan| scan.planes.residues)
+                .unwrap_or_default();
+            Ok(DistanceTable {
+                space: job.space.clone(),
+                origin: job.origin(MOVES),
+                residues,
+                layer_count,
+            })
         })
     }
 }
@@ -69,18 +83,23 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
     #[expect(clippy::type_complexity)]
     pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let count = self.space.rank_count();
-        let residue_of =
-            |state: &S::State| Ok::<_, Error>(self.residues.pair(checked_rank(&self.space, state, count)?));
+        let residue_of = |state: &S::State| {
+            Ok::<_, Error>(self.residues.pair(checked_rank(&self.space, state, count)?))
+        };
         let mut residue = residue_of(state)?;
         if residue == 0 {
             return Ok(None);
         }
-        let mut path = Path { states: vec![state.clone()], actions: Vec::new() };
+        let mut path = Path {
+            states: vec![state.clone()],
+            actions: Vec::new(),
+        };
         while path.moves() < self.layer_count {
             let (nearer, mut step) = ((residue + 1) % 3 + 1, Ok(None));
             visit(&self.space, path.end(), |action, next| {
                 if let Ok(None) = step {
-                    step = residue_of(&next).map(|r| (r == nearer).then(|| (action, next.into_owned())));
+                    step = residue_of(&next)
+                        .map(|r| (r == nearer).then(|| (action, next.into_owned())));
                 }
             })?;
             match step? {
@@ -93,12 +112,16 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
                 None => break,
             }
         }
-        Err(Error::contract("the space claims to be `Undirected`, but no moves lead back to a start"))
+        Err(Error::contract(
+            "the space claims to be `Undirected`, but no moves lead back to a start",
+        ))
     }
 }
 
 impl<S: SearchSpace> fmt::Debug for DistanceTable<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DistanceTable").field("layers", &self.layer_count).finish_non_exhaustive()
+        f.debug_struct("DistanceTable")
+            .field("layers", &self.layer_count)
+            .finish_non_exhaustive()
     }
 }

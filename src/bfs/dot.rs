@@ -33,7 +33,10 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
         const RED: &str = ", color=red, penwidth=2";
         let end = match marked {
             Some(state) => self.position(state),
-            None => self.states().iter().position(|state| self.space.is_goal(state)),
+            None => self
+                .states()
+                .iter()
+                .position(|state| self.space.is_goal(state)),
         };
         let mut next = None;
         let trail = end.into_iter().flat_map(|end| self.ancestors(end));
@@ -47,12 +50,21 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
                 (self.space.is_goal(state), ", style=filled"),
                 (next.is_some(), RED),
             ];
-            let style: String = styles.iter().filter(|(on, _)| *on).map(|(_, style)| *style).collect();
+            let style: String = styles
+                .iter()
+                .filter(|(on, _)| *on)
+                .map(|(_, style)| *style)
+                .collect();
             dot += &format!("  {from} [label={}{style}]\n", quoted(state_label(state)));
             for (action, to) in list_moves(&self.space, state)? {
-                let Some(to) = self.position(&to) else { continue };
+                let Some(to) = self.position(&to) else {
+                    continue;
+                };
                 let style = next.take_if(|next| *next == Some(to)).map_or("", |_| RED);
-                dot += &format!("  {from} -> {to} [label={}{style}]\n", quoted(action_label(&action)));
+                dot += &format!(
+                    "  {from} -> {to} [label={}{style}]\n",
+                    quoted(action_label(&action))
+                );
             }
         }
         Ok(dot + "}\n")

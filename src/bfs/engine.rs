@@ -28,7 +28,10 @@ pub trait Engine<S: SearchSpace, X, G, P> {
 }
 
 impl<S: SearchSpace, E, X> Core<S, E, X> {
-    pub fn search<G, P>(&mut self, job: &mut Job<'_, '_, S, G, P>) -> Result<Answer<S::State>, Error>
+    pub fn search<G, P>(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Answer<S::State>, Error>
     where
         E: Engine<S, X, G, P>,
     {
@@ -46,11 +49,19 @@ pub struct Answer<T> {
 
 impl<T> Answer<T> {
     pub fn no_goal(sizes: Vec<u64>) -> Self {
-        Self { sizes, distance: None, path: Vec::new() }
+        Self {
+            sizes,
+            distance: None,
+            path: Vec::new(),
+        }
     }
 
     pub fn goal(distance: usize, path: Vec<T>) -> Self {
-        Self { sizes: Vec::new(), distance: Some(distance), path }
+        Self {
+            sizes: Vec::new(),
+            distance: Some(distance),
+            path,
+        }
     }
 }
 

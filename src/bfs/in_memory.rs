@@ -69,7 +69,9 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
     ) -> Result<Step, Error> {
         loop {
             let step = self.walk.review(job.within, job.watch, &mut find_goal)?;
-            let Step::Layer(depth) = step else { return Ok(step) };
+            let Step::Layer(depth) = step else {
+                return Ok(step);
+            };
             job.watch.finish_layer(depth);
             self.walk.open_layer(rules, job.space, job.watch.meter)?;
         }
@@ -81,7 +83,13 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
         rules: &Rules<S>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        self.walk.gather(rules, job.space, (job.starts, job.question), &self.hasher, job.watch)?;
+        self.walk.gather(
+            rules,
+            job.space,
+            (job.starts, job.question),
+            &self.hasher,
+            job.watch,
+        )?;
         self.walk.store(job.space, &self.hasher, job.watch.meter)
     }
 
@@ -104,7 +112,10 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
             (_, Question::Layers) => Answer::no_goal(self.walk.sizes.clone()),
             _ => Answer::no_goal(Vec::new()),
         };
-        if matches!(job.question, Question::Layers | Question::Distance | Question::Path) {
+        if matches!(
+            job.question,
+            Question::Layers | Question::Distance | Question::Path
+        ) {
             self.walk.release(rules, job.space);
         }
         answer
@@ -113,7 +124,11 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
 
 impl<T> Default for InMemory<T> {
     fn default() -> Self {
-        Self { walk: Walk::default(), hasher: FxBuildHasher, counting: Counting::Seeking }
+        Self {
+            walk: Walk::default(),
+            hasher: FxBuildHasher,
+            counting: Counting::Seeking,
+        }
     }
 }
 

@@ -52,7 +52,12 @@ use threads::OneThread;
 /// An engine keeps its buffers from one query to the next. Its options set the type parameters after
 /// `S`, which are described in [`engines`](crate::engines).
 #[must_use]
-pub struct Bfs<S: SearchSpace, E = InMemory<<S as SearchSpace>::State>, X = OneThread, Y = EveryState> {
+pub struct Bfs<
+    S: SearchSpace,
+    E = InMemory<<S as SearchSpace>::State>,
+    X = OneThread,
+    Y = EveryState,
+> {
     base: Base<S>,
     pub(crate) core: Core<S, E, X>,
     classes: PhantomData<Y>,
@@ -65,8 +70,16 @@ impl<S: SearchSpace, E, X> TakesAnyGoal for Bfs<S, E, X, EveryState> {}
 impl<S: SearchSpace> Bfs<S> {
     /// An engine that hashes states, in memory, on one thread. `space` may be a reference.
     pub fn new(space: S) -> Self {
-        let core = Core { rules: Rules::new(), engine: InMemory::default(), threads: OneThread };
-        Self { base: Base::new(space), core, classes: PhantomData }
+        let core = Core {
+            rules: Rules::new(),
+            engine: InMemory::default(),
+            threads: OneThread,
+        };
+        Self {
+            base: Base::new(space),
+            core,
+            classes: PhantomData,
+        }
     }
 }
 
@@ -89,7 +102,9 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     where
         S: Undirected,
     {
-        self.core.rules.use_predecessors::<crate::space::ViaUndirected>();
+        self.core
+            .rules
+            .use_predecessors::<crate::space::ViaUndirected>();
         self
     }
 
@@ -125,12 +140,28 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         S: Symmetric,
     {
         self.core.rules.use_classes();
-        Bfs { base: self.base, core: self.core, classes: PhantomData }
+        Bfs {
+            base: self.base,
+            core: self.core,
+            classes: PhantomData,
+        }
     }
 
     pub(crate) fn with_engine<F>(self, convert: impl FnOnce(E) -> F) -> Bfs<S, F, X, Y> {
-        let Core { rules, engine, threads } = self.core;
-        Bfs { base: self.base, core: Core { rules, engine: convert(engine), threads }, classes: PhantomData }
+        let Core {
+            rules,
+            engine,
+            threads,
+        } = self.core;
+        Bfs {
+            base: self.base,
+            core: Core {
+                rules,
+                engine: convert(engine),
+                threads,
+            },
+            classes: PhantomData,
+        }
     }
 }
 
@@ -146,7 +177,11 @@ impl<S: SearchSpace, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn hasher<K: BuildHasher>(self, hasher: K) -> Bfs<S, InMemory<S::State, K>, X, Y> {
-        self.with_engine(|InMemory { walk, .. }| InMemory { walk, hasher, counting: all_paths::Counting::Seeking })
+        self.with_engine(|InMemory { walk, .. }| InMemory {
+            walk,
+            hasher,
+            counting: all_paths::Counting::Seeking,
+        })
     }
 
     /// Gives up the buffers, for the next engine's [`buffers`](Bfs::buffers).
@@ -200,7 +235,9 @@ impl<S: SearchSpace, X, Y> Bfs<S, BitTable, X, Y> {
     where
         S: crate::Reversible,
     {
-        self.core.rules.use_predecessors::<crate::space::ViaReversible>();
+        self.core
+            .rules
+            .use_predecessors::<crate::space::ViaReversible>();
         self
     }
 }

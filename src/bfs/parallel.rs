@@ -62,7 +62,9 @@ where
                 _ => states
                     .par_chunks(512)
                     .enumerate()
-                    .find_map_first(|(chunk, states)| goal.first_among(space, states).map(|at| chunk * 512 + at)),
+                    .find_map_first(|(chunk, states)| {
+                        goal.first_among(space, states).map(|at| chunk * 512 + at)
+                    }),
             };
             loop {
                 match self.review(rules, job, find_goal)? {
@@ -85,15 +87,21 @@ struct Pace {
 }
 
 impl Pace {
-    fn is_wide<T, H, P: FnMut(&Stats)>(&mut self, engine: &InMemory<T, H>, watch: &Watch<'_, P>) -> bool {
+    fn is_wide<T, H, P: FnMut(&Stats)>(
+        &mut self,
+        engine: &InMemory<T, H>,
+        watch: &Watch<'_, P>,
+    ) -> bool {
         let walk = &engine.walk;
         let width = walk.layer_end - walk.head;
         if width < NARROW || walk.gathered.is_some() {
             return false;
         }
         if self.layers != walk.sizes.len() {
-            let seconds_a_state = watch.elapsed().as_secs_f64() / watch.stats.expanded.max(1) as f64;
-            self.wide = width >= 2 * LANE_STATES || width as f64 * seconds_a_state > WORTH_SHARING_SECONDS;
+            let seconds_a_state =
+                watch.elapsed().as_secs_f64() / watch.stats.expanded.max(1) as f64;
+            self.wide =
+                width >= 2 * LANE_STATES || width as f64 * seconds_a_state > WORTH_SHARING_SECONDS;
             self.layers = walk.sizes.len();
         }
         self.wide
@@ -111,9 +119,12 @@ impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
         if walk.gathered.is_none() {
             if walk.lanes.is_empty() {
                 let threads = rayon::current_num_threads();
-                walk.lanes.resize_with(threads * LANES_A_THREAD, || Lane::new(threads));
+                walk.lanes
+                    .resize_with(threads * LANES_A_THREAD, || Lane::new(threads));
             }
-            let share = (walk.layer_end - walk.head).div_ceil(walk.lanes.len()).min(LANE_STATES);
+            let share = (walk.layer_end - walk.head)
+                .div_ceil(walk.lanes.len())
+                .min(LANE_STATES);
             (walk.gathered, walk.lanes_in_use) = (Some(walk.head), true);
             for lane in &mut walk.lanes {
                 lane.first_parent = walk.head;
@@ -122,7 +133,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
             }
         }
 
-        let waiting = |lanes: &[Lane<T>]| lanes.iter().map(|lane| lane.todo.len() as u64).sum::<u64>();
+        let waiting =
+            |lanes: &[Lane<T>]| lanes.iter().map(|lane| lane.todo.len() as u64).sum::<u64>();
         let (visited, rank_count, before) = (&walk.visited, walk.rank_count, waiting(&walk.lanes));
         let expand = |lane: &mut Lane<T>| {
             while !lane.todo.is_empty() {
@@ -135,11 +147,21 @@ impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
             }
             visited.route(lane, meter)
         };
-        let outcome = walk.lanes.par_iter_mut().with_max_len(1).map(expand).reduce(|| Ok(()), Result::and);
+        let outcome = walk
+            .lanes
+            .par_iter_mut()
+            .with_max_len(1)
+            .map(expand)
+            .reduce(|| Ok(()), Result::and);
         job.watch.stats.expanded += before - waiting(&walk.lanes);
         outcome?;
 
-        walk.visited.add_lanes(&mut walk.lanes, hasher, |state| space.heap_bytes(state), meter)?;
+        walk.visited.add_lanes(
+            &mut walk.lanes,
+            hasher,
+            |state| space.heap_bytes(state),
+            meter,
+        )?;
         (walk.gathered, walk.lanes_in_use) = (None, false);
         Ok(())
     }

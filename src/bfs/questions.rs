@@ -27,7 +27,10 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     {
         self.ask(Question::Path, |core, mut job| {
             let answer = core.search(&mut job)?;
-            answer.distance.map(|_| core.rules.path(job.space, job.starts, &answer.path)).transpose()
+            answer
+                .distance
+                .map(|_| core.rules.path(job.space, job.starts, &answer.path))
+                .transpose()
         })
     }
 
@@ -36,7 +39,9 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     where
         E: Engine<S, X, G, P>,
     {
-        self.ask(Question::Distance, |core, mut job| Ok(core.search(&mut job)?.distance))
+        self.ask(Question::Distance, |core, mut job| {
+            Ok(core.search(&mut job)?.distance)
+        })
     }
 
     /// How many states lie at each distance from the starts. It ignores goals.
@@ -44,6 +49,8 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     where
         E: Engine<S, X, NoGoal, P>,
     {
-        self.ask(Question::Layers, |core, job| Ok(core.search(&mut job.without_goal())?.sizes))
+        self.ask(Question::Layers, |core, job| {
+            Ok(core.search(&mut job.without_goal())?.sizes)
+        })
     }
 }

@@ -13,7 +13,8 @@ use crate::store::{Batch, Meter, hash_key, scale};
 use crate::{Error, ErrorKind, Ranked, SearchSpace, Successors, Symmetric};
 
 /// Fills a batch from the first few states, and returns how many those were.
-pub type Expand<S, T = <S as SearchSpace>::State> = fn(&S, &[T], &mut Batch<T>, &Meter) -> Result<usize, Error>;
+pub type Expand<S, T = <S as SearchSpace>::State> =
+    fn(&S, &[T], &mut Batch<T>, &Meter) -> Result<usize, Error>;
 
 pub struct Rules<S: SearchSpace> {
     pub expand: Expand<S>,
@@ -34,7 +35,9 @@ pub struct Ranks<S, T> {
 impl<S: SearchSpace> Rules<S> {
     pub fn new() -> Self {
         Self {
-            expand: |space, states, batch, meter| batch.fill(states, meter, |state, out| space.successors(state, out)),
+            expand: |space, states, batch, meter| {
+                batch.fill(states, meter, |state, out| space.successors(state, out))
+            },
             expand_backwards: None,
             undirected: false,
             canonical: None,
@@ -59,7 +62,9 @@ impl<S: SearchSpace> Rules<S> {
     {
         self.undirected |= S::UNDIRECTED;
         self.expand_backwards = Some(|space, states, batch, meter| {
-            batch.fill(states, meter, |state, out| space.list_predecessors(state, out))
+            batch.fill(states, meter, |state, out| {
+                space.list_predecessors(state, out)
+            })
         });
     }
 
@@ -81,7 +86,11 @@ impl<S: SearchSpace> Rules<S> {
             return Some(*self);
         }
         let expand = self.expand_backwards.filter(|_| self.canonical.is_none())?;
-        Some(Self { expand, expand_backwards: Some(self.expand), ..*self })
+        Some(Self {
+            expand,
+            expand_backwards: Some(self.expand),
+            ..*self
+        })
     }
 
     /// Like `reversed`, where the predecessors are known to exist and there is no symmetry.
@@ -111,18 +120,27 @@ impl<S: SearchSpace> Rules<S> {
 
     /// The state that the search keeps for `state`.
     pub fn kept_for<'s>(&self, space: &S, state: &'s S::State) -> Cow<'s, S::State> {
-        self.canonical.map_or(Cow::Borrowed(state), |canonical| Cow::Owned(canonical(space, state)))
+        self.canonical.map_or(Cow::Borrowed(state), |canonical| {
+            Cow::Owned(canonical(space, state))
+        })
     }
 
     /// The real path through the kept states `trail`, from whichever of `origins` the first stands for.
-    pub fn path(&self, space: &S, origins: &[S::State], trail: &[S::State]) -> Result<PathOf<S>, Error> {
+    pub fn path(
+        &self,
+        space: &S,
+        origins: &[S::State],
+        trail: &[S::State],
+    ) -> Result<PathOf<S>, Error> {
         let matches = |state: &S::State, step: usize| *self.kept_for(space, state) == trail[step];
         let origin = match self.canonical {
             None => trail.first(),
             Some(_) => origins.iter().find(|origin| matches(origin, 0)),
         };
         let origin = origin.ok_or_else(|| vanished(0))?.clone();
-        replay(space, origin, trail.len() - 1, |step, _, _, to| matches(to, step + 1).then_some(()))
+        replay(space, origin, trail.len() - 1, |step, _, _, to| {
+            matches(to, step + 1).then_some(())
+        })
     }
 
     /// Tests one move out of a layer, if the space claims to be undirected. The move varies with the
@@ -144,7 +162,9 @@ impl<S: SearchSpace> Rules<S> {
         let from = [state_of(&layer[pick(layer.len(), 1)])];
         let mut is_undone = || {
             (self.expand)(space, &from, batch, meter)?;
-            let Some(to) = batch.states().nth(pick(batch.states().len(), 2)).cloned() else { return Ok(true) };
+            let Some(to) = batch.states().nth(pick(batch.states().len(), 2)).cloned() else {
+                return Ok(true);
+            };
             (self.expand)(space, &[to], batch, meter)?;
             Ok::<_, Error>(batch.states().any(|back| *back == from[0]))
         };
@@ -152,7 +172,9 @@ impl<S: SearchSpace> Rules<S> {
         if is_undone().unwrap_or(true) {
             return Ok(());
         }
-        let message = format!("the space claims to be `Undirected`, but a move from depth {depth} cannot be undone");
+        let message = format!(
+            "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
+        );
         Err(Error::new(ErrorKind::BrokenContract, message))
     }
 }
@@ -173,6 +195,8 @@ impl<S, T> Clone for Ranks<S, T> {
 
 impl<S: SearchSpace> fmt::Debug for Rules<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rules").field("undirected", &self.undirected).finish_non_exhaustive()
+        f.debug_struct("Rules")
+            .field("undirected", &self.undirected)
+            .finish_non_exhaustive()
     }
 }

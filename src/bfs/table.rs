@@ -42,7 +42,11 @@ impl<T, H> Layered<T, H> {
     }
 
     pub fn layer(&self, depth: usize) -> Range<usize> {
-        let end = |depth: usize| self.ends.get(depth).map_or(self.numbered.states.len(), |&end| end as usize);
+        let end = |depth: usize| {
+            self.ends
+                .get(depth)
+                .map_or(self.numbered.states.len(), |&end| end as usize)
+        };
         depth.checked_sub(1).map_or(0, end)..end(depth)
     }
 }
@@ -89,7 +93,9 @@ where
         S: Clone,
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
-        self.ask(Question::Table, |core, job| build(core, core.rules, job.without_goal()))
+        self.ask(Question::Table, |core, job| {
+            build(core, core.rules, job.without_goal())
+        })
     }
 }
 
@@ -137,9 +143,23 @@ where
     core.engine.walk.visited.drop_set(meter);
     let mut parents = Vec::new();
     meter.renew(&mut parents, core.engine.walk.visited.states.len())?;
-    let layered = Layered::take(&mut core.engine, meter).inspect_err(|_| meter.free(&mut parents))?;
-    parents.extend(core.engine.walk.visited.parents.iter().map(|parent| parent as u32));
-    Ok(Table { space: job.space.clone(), rules, layered, starts: job.starts.to_vec(), parents })
+    let layered =
+        Layered::take(&mut core.engine, meter).inspect_err(|_| meter.free(&mut parents))?;
+    parents.extend(
+        core.engine
+            .walk
+            .visited
+            .parents
+            .iter()
+            .map(|parent| parent as u32),
+    );
+    Ok(Table {
+        space: job.space.clone(),
+        rules,
+        layered,
+        starts: job.starts.to_vec(),
+        parents,
+    })
 }
 
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
@@ -155,7 +175,9 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
 
     /// How many states lie at each distance.
     pub fn layers(&self) -> Vec<u64> {
-        (0..self.layered.ends.len()).map(|distance| self.layered.layer(distance).len() as u64).collect()
+        (0..self.layered.ends.len())
+            .map(|distance| self.layered.layer(distance).len() as u64)
+            .collect()
     }
 
     /// The states of the last layer.
@@ -165,7 +187,8 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
 
     /// The fewest moves from a start to `state`, if it is in the table.
     pub fn distance(&self, state: &S::State) -> Option<usize> {
-        self.position(state).map(|position| self.layered.depth_at(position))
+        self.position(state)
+            .map(|position| self.layered.depth_at(position))
     }
 
     /// A shortest path from a start to `state`, if it is in the table. Under symmetry it ends in
@@ -175,19 +198,27 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// If the space fails, or no longer lists a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        let Some(position) = self.position(state) else { return Ok(None) };
-        let mut trail: Vec<_> = self.ancestors(position).map(|at| self.states()[at].clone()).collect();
+        let Some(position) = self.position(state) else {
+            return Ok(None);
+        };
+        let mut trail: Vec<_> = self
+            .ancestors(position)
+            .map(|at| self.states()[at].clone())
+            .collect();
         trail.reverse();
         self.rules.path(&self.space, &self.starts, &trail).map(Some)
     }
 
     pub(super) fn position(&self, state: &S::State) -> Option<usize> {
-        self.layered.numbered.position(&self.rules.kept_for(&self.space, state))
+        self.layered
+            .numbered
+            .position(&self.rules.kept_for(&self.space, state))
     }
 
     /// `position`, its parent, and so on to a start.
     pub(super) fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
-        let ancestors = std::iter::successors(Some(position), |&at| Some(self.parents[at] as usize));
+        let ancestors =
+            std::iter::successors(Some(position), |&at| Some(self.parents[at] as usize));
         ancestors.take(self.layered.depth_at(position) + 1)
     }
 }
@@ -234,16 +265,31 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
         Ok(path.and_then(|mut path| path.actions.pop().zip(path.states.pop())))
     }
 
-    fn first_moves(&self, state: &S::State, most_states: usize) -> Result<Option<PathOf<S>>, Error> {
-        let Some(position) = self.0.position(state) else { return Ok(None) };
-        let trail = self.0.ancestors(position).take(most_states).map(|at| self.states()[at].clone());
-        self.0.rules.path(&self.0.space, &[], &trail.collect::<Vec<_>>()).map(Some)
+    fn first_moves(
+        &self,
+        state: &S::State,
+        most_states: usize,
+    ) -> Result<Option<PathOf<S>>, Error> {
+        let Some(position) = self.0.position(state) else {
+            return Ok(None);
+        };
+        let trail = self
+            .0
+            .ancestors(position)
+            .take(most_states)
+            .map(|at| self.states()[at].clone());
+        self.0
+            .rules
+            .path(&self.0.space, &[], &trail.collect::<Vec<_>>())
+            .map(Some)
     }
 }
 
 impl<S: SearchSpace, H> fmt::Debug for Table<S, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("states", &self.parents.len()).finish_non_exhaustive()
+        f.debug_struct("Table")
+            .field("states", &self.parents.len())
+            .finish_non_exhaustive()
     }
 }
 

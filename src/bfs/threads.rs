@@ -38,7 +38,11 @@ impl<S, G> Workers<S, G> for OneThread {
 /// `count`, or the number of cores in place of 0.
 #[cfg(any(feature = "rayon", feature = "cluster"))]
 pub fn or_every_core(count: usize) -> usize {
-    if count == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { count }
+    if count == 0 {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    } else {
+        count
+    }
 }
 
 #[cfg(feature = "rayon")]
@@ -114,8 +118,22 @@ mod pool {
         }
 
         fn with_threads(self, own: Option<usize>) -> Bfs<S, E, Threads, Y> {
-            let (Core { rules, engine, .. }, threads) = (self.core, Threads { own, pool: OnceLock::new() });
-            Bfs { base: self.base, core: Core { rules, engine, threads }, classes: PhantomData }
+            let (Core { rules, engine, .. }, threads) = (
+                self.core,
+                Threads {
+                    own,
+                    pool: OnceLock::new(),
+                },
+            );
+            Bfs {
+                base: self.base,
+                core: Core {
+                    rules,
+                    engine,
+                    threads,
+                },
+                classes: PhantomData,
+            }
         }
     }
 
@@ -125,15 +143,23 @@ mod pool {
         }
 
         /// Runs `work` inside the pool.
-        pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> Result<R, Error> + Send) -> Result<R, Error> {
-            let Some(count) = self.own else { return rayon::scope(|_| work()) };
+        pub(crate) fn install<R: Send>(
+            &self,
+            work: impl FnOnce() -> Result<R, Error> + Send,
+        ) -> Result<R, Error> {
+            let Some(count) = self.own else {
+                return rayon::scope(|_| work());
+            };
             if let Some(pool) = self.pool.get() {
                 return pool.install(work);
             }
-            let pool = ThreadPoolBuilder::new().num_threads(count).build().map_err(|error| {
-                let message = format!("could not start {count} threads: {error}");
-                Error::new(ErrorKind::Exhausted, message).with_source(error)
-            })?;
+            let pool = ThreadPoolBuilder::new()
+                .num_threads(count)
+                .build()
+                .map_err(|error| {
+                    let message = format!("could not start {count} threads: {error}");
+                    Error::new(ErrorKind::Exhausted, message).with_source(error)
+                })?;
             self.pool.get_or_init(|| pool).install(work)
         }
     }
@@ -153,7 +179,10 @@ mod pool {
                 return OneThread.run((space, goal), jobs, work);
             }
             let jobs = jobs.par_iter_mut().with_max_len(1);
-            self.install(|| jobs.map(|job| work(space, goal, job)).reduce(|| Ok(()), Result::and))
+            self.install(|| {
+                jobs.map(|job| work(space, goal, job))
+                    .reduce(|| Ok(()), Result::and)
+            })
         }
     }
 }

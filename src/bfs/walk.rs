@@ -92,7 +92,10 @@ impl<T: Clone + Eq + Hash> Walk<T> {
         if self.seeded {
             self.clear(None);
         }
-        meter.inherit(self, self.visited.bytes() + self.batch.bytes() + bytes(&self.sizes));
+        meter.inherit(
+            self,
+            self.visited.bytes() + self.batch.bytes() + bytes(&self.sizes),
+        );
     }
 
     /// Counts the states found since the last call, shows them to `find_goal`, and says what is next.
@@ -119,7 +122,9 @@ impl<T: Clone + Eq + Hash> Walk<T> {
             if self.reviewed == self.layer_end {
                 return Ok(Step::Exhausted);
             }
-            watch.meter.push(&mut self.sizes, (self.reviewed - self.layer_end) as u64)?;
+            watch
+                .meter
+                .push(&mut self.sizes, (self.reviewed - self.layer_end) as u64)?;
             self.layer_end = self.reviewed;
             return Ok(Step::Layer(self.sizes.len() - 1));
         }
@@ -146,7 +151,12 @@ impl<T: Clone + Eq + Hash> Walk<T> {
         if self.forgets && needed_from >= FEW_STATES.max(self.reviewed / 8) {
             if std::mem::needs_drop::<T>() {
                 let dropped = &self.visited.states[..needed_from];
-                meter.give_back(dropped.iter().map(|state| space.heap_bytes(state) as u64).sum());
+                meter.give_back(
+                    dropped
+                        .iter()
+                        .map(|state| space.heap_bytes(state) as u64)
+                        .sum(),
+                );
             }
             self.visited.forget(needed_from);
             self.head -= needed_from;
@@ -177,10 +187,16 @@ impl<T: Clone + Eq + Hash> Walk<T> {
         } else {
             use Question::{Distance, GoalTable, Iterate, Layers, Path, Table};
             let rank_count = rules.ranks.map(|ranks| (ranks.count)(space));
-            self.visited.begin(rank_count, matches!(question, Path | Table | GoalTable), watch.meter)?;
+            self.visited.begin(
+                rank_count,
+                matches!(question, Path | Table | GoalTable),
+                watch.meter,
+            )?;
             self.forgets = matches!(question, Layers | Distance | Iterate);
             self.rank_count = rank_count.unwrap_or(0);
-            let starts = starts.iter().map(|start| rules.kept_for(space, start).into_owned());
+            let starts = starts
+                .iter()
+                .map(|start| rules.kept_for(space, start).into_owned());
             self.batch.load(starts, watch.meter)?;
             self.seeded = true;
         }
@@ -200,7 +216,13 @@ impl<T: Clone + Eq + Hash> Walk<T> {
         meter: &Meter,
     ) -> Result<(), Error> {
         if let Some(first_parent) = self.gathered {
-            self.visited.add(&mut self.batch, first_parent, hasher, |s| space.heap_bytes(s), meter)?;
+            self.visited.add(
+                &mut self.batch,
+                first_parent,
+                hasher,
+                |s| space.heap_bytes(s),
+                meter,
+            )?;
             self.gathered = None;
         }
         Ok(())

@@ -55,7 +55,8 @@ impl<T> Violations<T> {
 
 impl<T: fmt::Debug> fmt::Display for Violations<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |v: &Violation<T>| format!("{:?} is broken at {:?}: {}", v.contract, v.state, v.detail);
+        let line =
+            |v: &Violation<T>| format!("{:?} is broken at {:?}: {}", v.contract, v.state, v.detail);
         f.write_str(&self.0.iter().map(line).collect::<Vec<_>>().join("\n"))
     }
 }

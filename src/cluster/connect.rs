@@ -39,7 +39,10 @@ pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) 
     match Read::take(&mut socket, most as u64).read_to_end(heard) {
         Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(()),
         Ok(count) if count == most => Ok(()),
-        Ok(_) => Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it closed the connection")),
+        Ok(_) => Err(io::Error::new(
+            io::ErrorKind::UnexpectedEof,
+            "it closed the connection",
+        )),
         Err(error) => Err(error),
     }
 }
@@ -50,41 +53,69 @@ impl Pending {
         while !self.heard.ends_with(b"\n\n") {
             let before = self.heard.len();
             read_available(&self.socket, &mut self.heard, 1)?;
-            if self.heard.len() > LONGEST_GREETING || !self.heard.iter().zip(HELLO.bytes()).all(|(a, b)| *a == b) {
+            if self.heard.len() > LONGEST_GREETING
+                || !self.heard.iter().zip(HELLO.bytes()).all(|(a, b)| *a == b)
+            {
                 return Err(io::ErrorKind::InvalidData.into());
             } else if self.heard.len() == before {
                 return Ok(None);
             }
         }
         let parse = || {
-            let (slot, terms) =
-                str::from_utf8(&self.heard[HELLO.len()..self.heard.len() - 1]).ok()?.split_once('\n')?;
+            let (slot, terms) = str::from_utf8(&self.heard[HELLO.len()..self.heard.len() - 1])
+                .ok()?
+                .split_once('\n')?;
             let (process, channel) = slot.split_once(' ')?;
-            Some(((process.parse().ok()?, channel.parse().ok().filter(|&channel| channel < 2)?), terms.into()))
+            Some((
+                (
+                    process.parse().ok()?,
+                    channel.parse().ok().filter(|&channel| channel < 2)?,
+                ),
+                terms.into(),
+            ))
         };
         parse().map(Some).ok_or(io::ErrorKind::InvalidData.into())
     }
 }
 
 /// The sockets to each process but this one. Of two processes, the later dials.
-pub fn connect(cluster: &Cluster, terms: &Identity, alarm: Alarm<'_>) -> Result<Vec<Option<Pair>>, Error> {
+pub fn connect(
+    cluster: &Cluster,
+    terms: &Identity,
+    alarm: Alarm<'_>,
+) -> Result<Vec<Option<Pair>>, Error> {
     let (me, count, began) = (cluster.process, cluster.process_count(), Instant::now());
     if count == 1 {
         return Ok(vec![None]);
     }
-    let listen = || TcpListener::bind(&cluster.hosts[me]).and_then(|l| l.set_nonblocking(true).map(|()| l));
-    let listener = listen().map_err(|cause| network_error(format!("{} could not listen", cluster.name(me)), cause))?;
+    let listen =
+        || TcpListener::bind(&cluster.hosts[me]).and_then(|l| l.set_nonblocking(true).map(|()| l));
+    let listener = listen()
+        .map_err(|cause| network_error(format!("{} could not listen", cluster.name(me)), cause))?;
     let greet = |mut socket: &TcpStream, channel| {
         socket.write_all(format!("{HELLO}{me} {channel}\n{}\n", terms.text()).as_bytes())
     };
     let prepare = |socket: TcpStream, dialled| {
-        socket.set_nodelay(true).and_then(|()| socket.set_nonblocking(true))?;
-        Ok::<_, io::Error>(Pending { socket, dialled, heard: Vec::new() })
+        socket
+            .set_nodelay(true)
+            .and_then(|()| socket.set_nonblocking(true))?;
+        Ok::<_, io::Error>(Pending {
+            socket,
+            dialled,
+            heard: Vec::new(),
+        })
     };
     let dial = |(peer, channel): Slot| {
-        let patience = cluster.timeout.saturating_sub(began.elapsed()).clamp(Duration::from_millis(1), LINGER);
-        let mut attempts = cluster.hosts[peer].to_socket_addrs()?.map(|to| TcpStream::connect_timeout(&to, patience));
-        let first = attempts.next().unwrap_or(Err(io::ErrorKind::NotFound.into()));
+        let patience = cluster
+            .timeout
+            .saturating_sub(began.elapsed())
+            .clamp(Duration::from_millis(1), LINGER);
+        let mut attempts = cluster.hosts[peer]
+            .to_socket_addrs()?
+            .map(|to| TcpStream::connect_timeout(&to, patience));
+        let first = attempts
+            .next()
+            .unwrap_or(Err(io::ErrorKind::NotFound.into()));
         let socket = first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?;
         greet(&socket, channel).and_then(|()| prepare(socket, Some((peer, channel))))
     };
@@ -93,9 +124,15 @@ pub fn connect(cluster: &Cluster, terms: &Identity, alarm: Alarm<'_>) -> Result<
     let (mut pending, mut refusal) = (Vec::<Pending>::new(), None::<(Instant, Error)>);
     loop {
         alarm.check()?;
-        let slots = (0..count).filter(|&peer| peer != me).flat_map(|peer| [(peer, 0), (peer, 1)]);
-        let missing: Vec<Slot> = slots.filter(|&(peer, channel)| sockets[peer][channel].is_none()).collect();
-        let Some(&(absent, _)) = missing.first() else { break };
+        let slots = (0..count)
+            .filter(|&peer| peer != me)
+            .flat_map(|peer| [(peer, 0), (peer, 1)]);
+        let missing: Vec<Slot> = slots
+            .filter(|&(peer, channel)| sockets[peer][channel].is_none())
+            .collect();
+        let Some(&(absent, _)) = missing.first() else {
+            break;
+        };
         let mut cause = io::Error::from(io::ErrorKind::TimedOut);
         for &slot in missing.iter().filter(|slot| slot.0 < me) {
             if pending.iter().all(|waiting| waiting.dialled != Some(slot)) {
@@ -109,7 +146,10 @@ pub fn connect(cluster: &Cluster, terms: &Identity, alarm: Alarm<'_>) -> Result<
                 break;
             }
         }
-        let accepted = listener.incoming().take(MOST_STRANGERS).map_while(Result::ok);
+        let accepted = listener
+            .incoming()
+            .take(MOST_STRANGERS)
+            .map_while(Result::ok);
         pending.extend(accepted.filter_map(|socket| prepare(socket, None).ok()));
 
         for mut waiting in std::mem::take(&mut pending) {
@@ -118,7 +158,10 @@ pub fn connect(cluster: &Cluster, terms: &Identity, alarm: Alarm<'_>) -> Result<
                 Ok(Some((slot @ (peer, channel), theirs))) => {
                     let is_expected = match waiting.dialled {
                         Some(dialled) => slot == dialled,
-                        None => greet(&waiting.socket, channel).is_ok() && (me + 1..count).contains(&peer),
+                        None => {
+                            greet(&waiting.socket, channel).is_ok()
+                                && (me + 1..count).contains(&peer)
+                        }
                     };
                     if let Err(error) = terms.require(&theirs, cluster.name(peer)) {
                         refusal.get_or_insert((Instant::now(), error));
@@ -132,14 +175,23 @@ pub fn connect(cluster: &Cluster, terms: &Identity, alarm: Alarm<'_>) -> Result<
         }
         pending.drain(..pending.len().saturating_sub(MOST_STRANGERS + 2 * count));
 
-        if refusal.as_ref().is_some_and(|(since, _)| since.elapsed() > LINGER.min(cluster.timeout)) {
+        if refusal
+            .as_ref()
+            .is_some_and(|(since, _)| since.elapsed() > LINGER.min(cluster.timeout))
+        {
             break;
         } else if refusal.is_none() && began.elapsed() > cluster.timeout {
-            let message = format!("{} did not join within {:?}", cluster.name(absent), cluster.timeout);
+            let message = format!(
+                "{} did not join within {:?}",
+                cluster.name(absent),
+                cluster.timeout
+            );
             return Err(network_error(message, cause));
         }
         std::thread::sleep(Duration::from_millis(5));
     }
-    let pairs = sockets.into_iter().map(|[data, control]| Some([data?, control?]));
+    let pairs = sockets
+        .into_iter()
+        .map(|[data, control]| Some([data?, control?]));
     refusal.map_or(Ok(pairs.collect()), |(_, error)| Err(error))
 }

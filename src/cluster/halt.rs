@@ -48,7 +48,9 @@ impl Halt {
 
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
-        self.cause.get().map_or(Ok(()), |(cause, _)| Err(Error::new(cause.kind(), cause.to_string())))
+        self.cause.get().map_or(Ok(()), |(cause, _)| {
+            Err(Error::new(cause.kind(), cause.to_string()))
+        })
     }
 
     /// This process's workers have all ended.
@@ -69,9 +71,22 @@ impl Halt {
         let Some((cause, is_relayed)) = self.cause.get() else {
             return self.finished.load(SeqCst).then(|| "done\n".into());
         };
-        let kind = KINDS.iter().position(|&kind| kind == cause.kind()).unwrap_or(0);
-        let text = if *is_relayed { cause.to_string() } else { format!("{me}: {cause}") };
-        Some(format!("{kind} {}\n", text.replace('\n', " ").chars().take(LONGEST_CAUSE).collect::<String>()))
+        let kind = KINDS
+            .iter()
+            .position(|&kind| kind == cause.kind())
+            .unwrap_or(0);
+        let text = if *is_relayed {
+            cause.to_string()
+        } else {
+            format!("{me}: {cause}")
+        };
+        Some(format!(
+            "{kind} {}\n",
+            text.replace('\n', " ")
+                .chars()
+                .take(LONGEST_CAUSE)
+                .collect::<String>()
+        ))
     }
 
     /// Exchanges heartbeats until this process and each peer has had its last word, or is lost. Until
@@ -89,7 +104,10 @@ impl Halt {
         loop {
             for peer in peers.iter_mut().filter(|peer| peer.state != State::Gone) {
                 if let Err(cause) = peer.listen(self, cluster.timeout) {
-                    self.raise(network_error(format!("{} was lost", cluster.name(peer.index)), cause));
+                    self.raise(network_error(
+                        format!("{} was lost", cluster.name(peer.index)),
+                        cause,
+                    ));
                     peer.state = State::Gone;
                 }
             }
@@ -97,7 +115,9 @@ impl Halt {
             // Peers may have shorter timeouts than this process.
             if word != said || said_at.elapsed() > (cluster.timeout / 8).min(10 * POLL) {
                 let line = word.as_deref().filter(|_| word != said).unwrap_or("\n");
-                peers.iter_mut().for_each(|peer| _ = peer.socket.write_all(line.as_bytes()));
+                peers
+                    .iter_mut()
+                    .for_each(|peer| _ = peer.socket.write_all(line.as_bytes()));
                 (said, said_at) = (word, Instant::now());
             }
             if said.is_some() && peers.iter().all(|peer| peer.state != State::Working) {
@@ -131,10 +151,18 @@ impl Peer {
         if self.heard.len() > before {
             self.heard_at = Instant::now();
         }
-        let whole = self.heard.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let whole = self
+            .heard
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |end| end + 1);
         for line in String::from_utf8_lossy(self.heard.drain(..whole).as_slice()).lines() {
             if let Some((kind, cause)) = line.split_once(' ') {
-                let kind = kind.parse().ok().and_then(|kind: usize| KINDS.get(kind)).unwrap_or(&KINDS[0]);
+                let kind = kind
+                    .parse()
+                    .ok()
+                    .and_then(|kind: usize| KINDS.get(kind))
+                    .unwrap_or(&KINDS[0]);
                 _ = halt.cause.set((Error::new(*kind, cause), true));
                 self.state = State::Gone;
             } else if line == "done" {
@@ -142,7 +170,10 @@ impl Peer {
             }
         }
         if self.heard_at.elapsed() > timeout {
-            return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it was silent for {timeout:?}")));
+            return Err(io::Error::new(
+                io::ErrorKind::TimedOut,
+                format!("it was silent for {timeout:?}"),
+            ));
         }
         outcome
     }

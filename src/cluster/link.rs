@@ -26,15 +26,29 @@ pub struct Link {
 
 impl Link {
     pub fn new(socket: TcpStream, peer: String, halt: Arc<Halt>) -> Self {
-        Self { socket, peer, halt, buffer: Vec::new(), filled: 0, whole: 0..0, ended: false }
+        Self {
+            socket,
+            peer,
+            halt,
+            buffer: Vec::new(),
+            filled: 0,
+            whole: 0..0,
+            ended: false,
+        }
     }
 
     fn receive(&mut self) -> io::Result<()> {
         self.buffer.copy_within(self.whole.end..self.filled, 0);
         (self.filled, self.whole) = (self.filled - self.whole.end, 0..0);
-        self.buffer.resize(self.buffer.len().max(self.filled + (256 << 10)), 0);
+        self.buffer
+            .resize(self.buffer.len().max(self.filled + (256 << 10)), 0);
         self.filled += match self.socket.read(&mut self.buffer[self.filled..]) {
-            Ok(0) => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "it closed the connection")),
+            Ok(0) => {
+                return Err(io::Error::new(
+                    io::ErrorKind::UnexpectedEof,
+                    "it closed the connection",
+                ));
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
             outcome => outcome?,
         };
@@ -49,8 +63,11 @@ impl Link {
 
     fn give_up(&self, cause: io::Error) {
         // The heartbeat socket may be about to bring a better cause.
-        (0..100).take_while(|_| !self.halt.is_over()).for_each(|_| std::thread::sleep(Duration::from_millis(5)));
-        self.halt.raise(network_error(format!("{} was lost", self.peer), cause));
+        (0..100)
+            .take_while(|_| !self.halt.is_over())
+            .for_each(|_| std::thread::sleep(Duration::from_millis(5)));
+        self.halt
+            .raise(network_error(format!("{} was lost", self.peer), cause));
     }
 }
 
@@ -59,8 +76,14 @@ impl Read for Link {
         while self.whole.is_empty() && !self.ended {
             if let Err(cause) = self.receive() {
                 self.give_up(cause);
-                let farewell =
-                    MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
+                let farewell = MessageHeader {
+                    channel: 0,
+                    source: 0,
+                    target_lower: 0,
+                    target_upper: 0,
+                    length: 0,
+                    seqno: 0,
+                };
                 self.buffer.clear();
                 farewell.write_to(&mut self.buffer)?;
                 (self.whole, self.ended) = (0..self.buffer.len(), true);
@@ -87,7 +110,11 @@ impl Write for Link {
 
 impl Stream for Link {
     fn try_clone(&self) -> io::Result<Self> {
-        Ok(Self::new(self.socket.try_clone()?, self.peer.clone(), self.halt.clone()))
+        Ok(Self::new(
+            self.socket.try_clone()?,
+            self.peer.clone(),
+            self.halt.clone(),
+        ))
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {

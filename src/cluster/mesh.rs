@@ -38,20 +38,42 @@ pub struct Mesh<'a> {
 impl<'a> Mesh<'a> {
     pub fn new(allocator: Allocator, halt: &'a Halt, alarm: Alarm<'a>) -> Self {
         // Without a clock, a worker that waits never parks.
-        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, Some(Instant::now()));
-        let (mut input, probe, inbox) = (InputHandle::new(), ProbeHandle::new(), Rc::<RefCell<Vec<Parcel>>>::default());
+        let mut worker = Worker::new(
+            timely::WorkerConfig::default(),
+            allocator,
+            Some(Instant::now()),
+        );
+        let (mut input, probe, inbox) = (
+            InputHandle::new(),
+            ProbeHandle::new(),
+            Rc::<RefCell<Vec<Parcel>>>::default(),
+        );
         worker.dataflow::<u64, _, _>(|scope| {
             let (inbox, to_addressee) = (inbox.clone(), Exchange::new(|parcel: &Parcel| parcel.0));
-            let delivered = input.to_stream(scope).unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
-                to_addressee,
-                "deliver",
-                |_, _| {
-                    move |input, _| input.for_each(|_, parcels: &mut Vec<Parcel>| inbox.borrow_mut().append(parcels))
-                },
-            );
+            let delivered = input
+                .to_stream(scope)
+                .unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
+                    to_addressee,
+                    "deliver",
+                    |_, _| {
+                        move |input, _| {
+                            input.for_each(|_, parcels: &mut Vec<Parcel>| {
+                                inbox.borrow_mut().append(parcels)
+                            })
+                        }
+                    },
+                );
             delivered.probe_with(&probe);
         });
-        Self { input: Some(input), probe, inbox, worker, time: 0, halt, alarm }
+        Self {
+            input: Some(input),
+            probe,
+            inbox,
+            worker,
+            time: 0,
+            halt,
+            alarm,
+        }
     }
 
     pub fn index(&self) -> usize {
@@ -69,7 +91,10 @@ impl<'a> Mesh<'a> {
 
     pub fn send(&mut self, to: usize, words: Vec<u64>) {
         let parcel = (to as u64, self.time >> ROUND_BITS, words);
-        self.input.iter_mut().zip([parcel]).for_each(|(input, parcel)| input.send(parcel));
+        self.input
+            .iter_mut()
+            .zip([parcel])
+            .for_each(|(input, parcel)| input.send(parcel));
     }
 
     /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
@@ -80,7 +105,9 @@ impl<'a> Mesh<'a> {
         mut take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let phase = std::mem::replace(&mut self.time, next) >> ROUND_BITS;
-        self.input.iter_mut().for_each(|input| input.advance_to(next));
+        self.input
+            .iter_mut()
+            .for_each(|input| input.advance_to(next));
         let mut patience = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
@@ -98,12 +125,22 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    pub fn end_round(&mut self, take: impl FnMut(&[u64]) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn end_round(
+        &mut self,
+        take: impl FnMut(&[u64]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let phase_start = self.time >> ROUND_BITS << ROUND_BITS;
-        self.advance(self.time + 1, (self.time + 1).saturating_sub(WINDOW).max(phase_start), take)
+        self.advance(
+            self.time + 1,
+            (self.time + 1).saturating_sub(WINDOW).max(phase_start),
+            take,
+        )
     }
 
-    pub fn end_phase(&mut self, take: impl FnMut(&[u64]) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn end_phase(
+        &mut self,
+        take: impl FnMut(&[u64]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let next = ((self.time >> ROUND_BITS) + 1) << ROUND_BITS;
         self.advance(next, next, take)
     }
@@ -117,7 +154,10 @@ impl<'a> Mesh<'a> {
             Ok(())
         })?;
         if all.len() != self.workers() {
-            return Err(Error::new(ErrorKind::Network, "a worker left before the search had ended"));
+            return Err(Error::new(
+                ErrorKind::Network,
+                "a worker left before the search had ended",
+            ));
         }
         Ok(all)
     }
@@ -125,6 +165,8 @@ impl<'a> Mesh<'a> {
     /// Runs the dataflow to its end, which slower workers may need in order to get their answer.
     pub fn close(&mut self) {
         self.input = None;
-        while self.halt.check().is_ok() && self.worker.step_or_park(Some(Duration::from_millis(10))) {}
+        while self.halt.check().is_ok() && self.worker.step_or_park(Some(Duration::from_millis(10)))
+        {
+        }
     }
 }

@@ -47,7 +47,14 @@ impl Cluster {
     /// process listens on its own alone, and only until its peers have connected.
     pub fn new(hosts: impl IntoIterator<Item = impl Into<String>>, process: usize) -> Self {
         let hosts = hosts.into_iter().map(Into::into).collect();
-        Self { hosts, process, workers: 0, timeout: Duration::from_secs(30), checkpoints: None }.workers(0)
+        Self {
+            hosts,
+            process,
+            workers: 0,
+            timeout: Duration::from_secs(30),
+            checkpoints: None,
+        }
+        .workers(0)
     }
 
     /// This process alone, with no sockets.
@@ -82,7 +89,11 @@ impl Cluster {
     }
 
     fn name(&self, process: usize) -> String {
-        self.hosts.get(process).map_or(format!("process {process}"), |host| format!("process {process} ({host})"))
+        self.hosts
+            .get(process)
+            .map_or(format!("process {process}"), |host| {
+                format!("process {process} ({host})")
+            })
     }
 }
 

@@ -44,14 +44,20 @@ where
     ) -> Result<Answer<S::State>, Error> {
         let (cluster, space, alarm) = (&self.0, job.space, job.watch.alarm);
         job.watch.meter.give_back_all();
-        let identity =
-            Identity::of_search(rules, job).and("processes", cluster.process_count()).and("workers", cluster.workers);
+        let identity = Identity::of_search(rules, job)
+            .and("processes", cluster.process_count())
+            .and("workers", cluster.workers);
         let terms = identity
             .and("within", job.within)
             .and("checkpoints", cluster.checkpoints.is_some())
             .and("protocol", PROTOCOL);
         let brief = Brief {
-            expander: Expander { rules, space, meter: job.watch.meter, alarm },
+            expander: Expander {
+                rules,
+                space,
+                meter: job.watch.meter,
+                alarm,
+            },
             starts: job.starts,
             goal: job.goal,
             within: job.within,
@@ -63,9 +69,10 @@ where
         let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Watch<'_, P>>);
         Ok(match run(cluster, &terms, alarm, lead, follow)? {
             Found::Layers(sizes) => Answer::no_goal(sizes),
-            Found::Goal(depth, trail) => {
-                Answer::goal(depth, trail.into_iter().map(|code| space.unpack(code)).collect())
-            }
+            Found::Goal(depth, trail) => Answer::goal(
+                depth,
+                trail.into_iter().map(|code| space.unpack(code)).collect(),
+            ),
         })
     }
 }
@@ -80,7 +87,10 @@ fn run<R: Send>(
 ) -> Result<R, Error> {
     let (process, count, workers) = (cluster.process, cluster.process_count(), cluster.workers);
     if process >= count {
-        let message = format!("there is no process {process}: this cluster's go from 0 to {}", count - 1);
+        let message = format!(
+            "there is no process {process}: this cluster's go from 0 to {}",
+            count - 1
+        );
         return Err(Error::new(ErrorKind::InvalidInput, message));
     } else if workers > MOST_WORKERS {
         let message = format!("a process has at most {MOST_WORKERS} workers, not {workers}");
@@ -99,7 +109,12 @@ fn run<R: Send>(
     }
     let (outcomes, network) = thread::scope(|scope| {
         let (halt, follow) = (&*halt, &follow);
-        let refused = |cause| Error::new(ErrorKind::Exhausted, format!("could not start a thread: {cause}"));
+        let refused = |cause| {
+            Error::new(
+                ErrorKind::Exhausted,
+                format!("could not start a thread: {cause}"),
+            )
+        };
         // Timely's workers wait for each other for ever, so none is built until all have a thread.
         let start = || {
             if !control.is_empty() {
@@ -107,33 +122,55 @@ fn run<R: Send>(
             }
             let spawn = |_| {
                 let (sender, receiver) = mpsc::channel();
-                let wait = move || receiver.recv().map_or(Ok(None), |builder| work(builder, halt, alarm, follow));
+                let wait = move || {
+                    receiver
+                        .recv()
+                        .map_or(Ok(None), |builder| work(builder, halt, alarm, follow))
+                };
                 Ok((sender, thread::Builder::new().spawn_scoped(scope, wait)?))
             };
-            let followers = (1..workers).map(spawn).collect::<std::io::Result<Vec<_>>>()?;
+            let followers = (1..workers)
+                .map(spawn)
+                .collect::<std::io::Result<Vec<_>>>()?;
             let hooks = Hooks::default();
             let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
-            Ok((followers, initialize_networking_from_sockets(local, links, process, workers, hooks)?))
+            Ok((
+                followers,
+                initialize_networking_from_sockets(local, links, process, workers, hooks)?,
+            ))
         };
         let Ok((followers, (mut builders, network))) =
             start().map_err(|cause: std::io::Error| halt.raise(refused(cause)))
         else {
             return (Vec::new(), None);
         };
-        builders.drain(1..).zip(&followers).for_each(|(builder, (sender, _))| _ = sender.send(builder));
+        builders
+            .drain(1..)
+            .zip(&followers)
+            .for_each(|(builder, (sender, _))| _ = sender.send(builder));
         let mut outcomes = vec![work(builders.remove(0), halt, alarm, lead)];
-        outcomes.extend(followers.into_iter().map(|(_, follower)| follower.join().and_then(|outcome| outcome)));
+        outcomes.extend(
+            followers
+                .into_iter()
+                .map(|(_, follower)| follower.join().and_then(|outcome| outcome)),
+        );
         halt.finish();
         (outcomes, Some(network))
     });
     // That ends Timely's threads, which may be stuck on a lost peer.
-    data.iter().for_each(|socket| _ = socket.shutdown(Shutdown::Both));
+    data.iter()
+        .for_each(|socket| _ = socket.shutdown(Shutdown::Both));
     drop(network);
 
-    let answers = outcomes.into_iter().collect::<Result<Vec<_>, _>>().unwrap_or_else(|panic| resume_unwind(panic));
+    let answers = outcomes
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()
+        .unwrap_or_else(|panic| resume_unwind(panic));
     let cause = || Arc::into_inner(halt).and_then(Halt::into_cause);
     let answer = answers.into_iter().next().flatten();
-    answer.ok_or_else(|| cause().unwrap_or_else(|| Error::new(ErrorKind::Network, "the cluster stopped")))
+    answer.ok_or_else(|| {
+        cause().unwrap_or_else(|| Error::new(ErrorKind::Network, "the cluster stopped"))
+    })
 }
 
 /// One worker. An error goes to `halt`. A panic is caught while the mesh is still whole, since
@@ -145,7 +182,9 @@ fn work<R>(
     search: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
 ) -> thread::Result<Option<R>> {
     let mut mesh = Mesh::new(Allocator::Tcp(builder.build()), halt, alarm);
-    let outcome = catch_unwind(AssertUnwindSafe(|| search(&mut mesh).map_err(|error| halt.raise(error)).ok()));
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        search(&mut mesh).map_err(|error| halt.raise(error)).ok()
+    }));
     if outcome.is_err() {
         halt.raise(Error::new(ErrorKind::Failed, "a worker panicked"));
     }

@@ -60,7 +60,8 @@ impl<C: Code> Share<'_, C> {
         words.chunks(CHUNK * C::WORDS).try_for_each(|words| {
             self.batch.load(codes_in(words), self.meter)?;
             self.batch.hash_keys(&FxBuildHasher);
-            self.visited.add(&mut self.batch, 0, &FxBuildHasher, |_| 0, self.meter)
+            self.visited
+                .add(&mut self.batch, 0, &FxBuildHasher, |_| 0, self.meter)
         })
     }
 
@@ -82,7 +83,12 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         mut watch: Option<&mut Watch<'_, P>>,
     ) -> Result<Found<S::Code>, Error> {
         let Expander { space, meter, .. } = self.expander;
-        let mut share = Share { visited: Visited::default(), batch: Batch::default(), ends: Vec::new(), meter };
+        let mut share = Share {
+            visited: Visited::default(),
+            batch: Batch::default(),
+            ends: Vec::new(),
+            meter,
+        };
         let (directory, mut sizes) = self.resume(mesh, &mut share)?;
         loop {
             let (depth, answer) = (sizes.len(), layers_within(&sizes, self.within));
@@ -93,20 +99,34 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 return Ok(Found::Layers(answer.to_vec()));
             }
 
-            self.find_layer(mesh, &mut share, || watch.as_mut().map_or(Ok(()), |watch| watch.check()))?;
+            self.find_layer(mesh, &mut share, || {
+                watch.as_mut().map_or(Ok(()), |watch| watch.check())
+            })?;
             let layer = share.layer(depth);
-            let is_goal = |code: &S::Code| !G::NEVER && self.goal.is_reached(space, &space.unpack(*code));
-            let goal = least_in(layer, mesh, |codes| Ok(codes.iter().copied().filter(is_goal).min()))?;
-            let reports =
-                mesh.gather([layer.len() as u64].into_iter().chain(goal.iter().flat_map(|code| code.to_words())))?;
+            let is_goal =
+                |code: &S::Code| !G::NEVER && self.goal.is_reached(space, &space.unpack(*code));
+            let goal = least_in(layer, mesh, |codes| {
+                Ok(codes.iter().copied().filter(is_goal).min())
+            })?;
+            let reports = mesh.gather(
+                [layer.len() as u64]
+                    .into_iter()
+                    .chain(goal.iter().flat_map(|code| code.to_words())),
+            )?;
             if let Some(watch) = &mut watch {
                 watch.stats.expanded += sizes.last().unwrap_or(&0);
             }
-            if let Some(goal) = reports.iter().flat_map(|report| codes_in(&report[1..])).min() {
+            if let Some(goal) = reports
+                .iter()
+                .flat_map(|report| codes_in(&report[1..]))
+                .min()
+            {
                 watch.into_iter().for_each(|watch| watch.stats.found += 1);
                 let steps_back = if self.wants_path { depth } else { 0 };
                 let trail = self.expander.trail((goal, steps_back), |depth, child| {
-                    let parent = least_in(share.layer(depth), mesh, |codes| self.expander.parent_among(codes, child))?;
+                    let parent = least_in(share.layer(depth), mesh, |codes| {
+                        self.expander.parent_among(codes, child)
+                    })?;
                     Ok(mesh
                         .gather(parent.into_iter().flat_map(Encode::to_words))?
                         .iter()
@@ -126,7 +146,11 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
 
     /// The first of `count` layers that the search still needs.
     fn first_needed(&self, count: usize) -> usize {
-        if self.expander.rules.undirected && !self.wants_path { count.saturating_sub(2) } else { 0 }
+        if self.expander.rules.undirected && !self.wants_path {
+            count.saturating_sub(2)
+        } else {
+            0
+        }
     }
 
     /// One phase, after which `share` has its part of the starts or of the next layer.
@@ -139,7 +163,9 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         let (me, workers, space) = (mesh.index(), mesh.workers(), self.expander.space);
         let mut parcels = vec![Vec::new(); workers];
         if let Some(depth) = share.ends.len().checked_sub(1) {
-            share.visited.forget(share.range(self.first_needed(depth + 1)).start);
+            share
+                .visited
+                .forget(share.range(self.first_needed(depth + 1)).start);
             self.expander.spot_check(depth, share.layer(depth))?;
             let (mut todo, mut frontier, mut waiting) = (share.range(depth), Vec::new(), 0);
             let mut addressed = Vec::new();
@@ -153,7 +179,9 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                     // Three passes, since a store whose place waits for a hash holds up the next load.
                     addressed.clear();
                     addressed.extend(batch.states().map(|state| (space.pack(state), 0)));
-                    addressed.iter_mut().for_each(|(code, to)| *to = owner(*code, workers));
+                    addressed
+                        .iter_mut()
+                        .for_each(|(code, to)| *to = owner(*code, workers));
                     for &(code, to) in &addressed {
                         code.to_words().for_each(|word| parcels[to].push(word));
                     }
@@ -167,8 +195,15 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 })?;
             }
         } else {
-            let starts = self.starts.iter().map(|start| self.expander.code_for(start));
-            parcels[me].extend(starts.filter(|&code| owner(code, workers) == me).flat_map(Encode::to_words));
+            let starts = self
+                .starts
+                .iter()
+                .map(|start| self.expander.code_for(start));
+            parcels[me].extend(
+                starts
+                    .filter(|&code| owner(code, workers) == me)
+                    .flat_map(Encode::to_words),
+            );
         }
         post(mesh, &mut parcels, share)?;
         mesh.end_phase(|words| share.add(words))?;
@@ -196,15 +231,18 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         mesh: &mut Mesh<'_>,
         share: &mut Share<'_, S::Code>,
     ) -> Result<(Option<Directory>, Vec<u64>), Error> {
-        let Some((path, identity)) = &self.checkpoints else { return Ok((None, Vec::new())) };
+        let Some((path, identity)) = &self.checkpoints else {
+            return Ok((None, Vec::new()));
+        };
         let path = path.join(format!("worker-{}", mesh.index()));
         let (directory, mut sizes) = Directory::open(&path, identity.and("worker", mesh.index()))?;
         let counts = mesh.gather([sizes.len() as u64, mesh.index() as u64])?;
         if let Some(&[count, laggard]) = counts.iter().min().map(Vec::as_slice) {
             if sizes.len() as u64 > count + 1 {
                 let (path, own) = (path.display(), sizes.len());
-                let message =
-                    format!("{path} has {own} layers, but worker {laggard} has {count}: its checkpoints are missing");
+                let message = format!(
+                    "{path} has {own} layers, but worker {laggard} has {count}: its checkpoints are missing"
+                );
                 return Err(Error::new(ErrorKind::Damaged, message));
             }
             // Nobody changes a file before all have accepted the count.
@@ -218,7 +256,12 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 let mut file = directory.read(Name::Layer(depth))?;
                 while file.read(CHUNK, &mut codes)? {
                     self.expander.alarm.check()?;
-                    share.add(&codes.iter().flat_map(|code| code.to_words()).collect::<Vec<_>>())?;
+                    share.add(
+                        &codes
+                            .iter()
+                            .flat_map(|code| code.to_words())
+                            .collect::<Vec<_>>(),
+                    )?;
                 }
             }
             share.ends.push(share.visited.found());
@@ -240,13 +283,20 @@ fn least_in<C: Code>(
 }
 
 /// Sends the parcels that are not empty, and stores this worker's own.
-fn post<C: Code>(mesh: &mut Mesh<'_>, parcels: &mut [Vec<u64>], share: &mut Share<'_, C>) -> Result<(), Error> {
+fn post<C: Code>(
+    mesh: &mut Mesh<'_>,
+    parcels: &mut [Vec<u64>],
+    share: &mut Share<'_, C>,
+) -> Result<(), Error> {
     for (to, parcel) in parcels.iter_mut().enumerate() {
         if to == mesh.index() {
             share.add(parcel)?;
             parcel.clear();
         } else if !parcel.is_empty() {
-            mesh.send(to, std::mem::replace(parcel, Vec::with_capacity(parcel.len() / 8 * 9)));
+            mesh.send(
+                to,
+                std::mem::replace(parcel, Vec::with_capacity(parcel.len() / 8 * 9)),
+            );
         }
     }
     Ok(())

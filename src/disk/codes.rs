@@ -5,7 +5,11 @@ use crate::{Code, Error};
 
 /// The codes in a full block.
 pub const fn block_len<C>() -> usize {
-    (8192_usize).div_ceil(if size_of::<C>() < 8 { 8 } else { size_of::<C>() })
+    (8192_usize).div_ceil(if size_of::<C>() < 8 {
+        8
+    } else {
+        size_of::<C>()
+    })
 }
 
 /// An upper bound on the memory that an open file takes, with its share of a merge.
@@ -22,7 +26,12 @@ pub struct CodeWriter<C> {
 
 impl<C: Code> CodeWriter<C> {
     pub fn new(file: Writer) -> Self {
-        Self { file, block: Vec::new(), last: C::LOWEST, count: 0 }
+        Self {
+            file,
+            block: Vec::new(),
+            last: C::LOWEST,
+            count: 0,
+        }
     }
 
     /// `codes` must rise, and lie above all that are written already.
@@ -31,7 +40,8 @@ impl<C: Code> CodeWriter<C> {
             let room = block_len::<C>() - (self.count % block_len::<C>() as u64) as usize;
             let (part, rest) = codes.split_at(room.min(codes.len()));
             C::write_all(part, self.last, &mut self.block);
-            (self.last, self.count, codes) = (part[part.len() - 1], self.count + part.len() as u64, rest);
+            (self.last, self.count, codes) =
+                (part[part.len() - 1], self.count + part.len() as u64, rest);
             if part.len() == room {
                 self.file.frame(&self.block)?;
                 self.block.clear();
@@ -59,7 +69,12 @@ pub struct CodeReader<C> {
 
 impl<C: Code> CodeReader<C> {
     pub fn new(file: Reader) -> Self {
-        Self { file, window: Vec::with_capacity(2 * block_len::<C>()), next: 0, last: C::LOWEST }
+        Self {
+            file,
+            window: Vec::with_capacity(2 * block_len::<C>()),
+            next: 0,
+            last: C::LOWEST,
+        }
     }
 
     /// The codes that come next: half a block or more, unless the file ends first.
@@ -68,7 +83,8 @@ impl<C: Code> CodeReader<C> {
             && let Some(block) = self.file.frame()?
         {
             self.window.drain(..std::mem::take(&mut self.next));
-            self.last = C::read_all(block, self.last, &mut self.window).ok_or_else(|| self.file.altered())?;
+            self.last = C::read_all(block, self.last, &mut self.window)
+                .ok_or_else(|| self.file.altered())?;
         }
         Ok(&self.window[self.next..])
     }

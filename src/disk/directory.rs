@@ -31,7 +31,9 @@ impl Name {
     fn parse(file_name: &str) -> Option<Self> {
         let stem = file_name.strip_suffix(".statesearch")?;
         let number = stem.split_once('-')?.1.parse().ok()?;
-        [Self::Layer(number), Self::Seen(number), Self::Run(number)].into_iter().find(|name| name.stem() == stem)
+        [Self::Layer(number), Self::Seen(number), Self::Run(number)]
+            .into_iter()
+            .find(|name| name.stem() == stem)
     }
 }
 
@@ -53,20 +55,33 @@ impl Directory {
     pub fn open(path: &Path, identity: Identity) -> Result<(Self, Vec<u64>), Error> {
         attempt("create the directory", path, || fs::create_dir_all(path))?;
         let lock_path = path.join("lock.statesearch");
-        let lock = attempt("create", &lock_path, || File::options().append(true).create(true).open(&lock_path))?;
+        let lock = attempt("create", &lock_path, || {
+            File::options().append(true).create(true).open(&lock_path)
+        })?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                return Err(Error::new(ErrorKind::InUse, format!("{} is in use by another search", path.display())));
+                return Err(Error::new(
+                    ErrorKind::InUse,
+                    format!("{} is in use by another search", path.display()),
+                ));
             }
             locked => attempt("lock", &lock_path, || Ok(locked?))?,
         }
-        let (directory, mut sizes) = (Self { path: path.into(), identity, lock }, Vec::new());
+        let (directory, mut sizes) = (
+            Self {
+                path: path.into(),
+                identity,
+                lock,
+            },
+            Vec::new(),
+        );
         let (manifest, identity) = directory.file("manifest");
         if attempt("look for", &manifest, || manifest.try_exists())? {
             let advise = |error: Error| match error.kind() {
-                kind @ ErrorKind::Mismatch => {
-                    Error::new(kind, format!("{error}; use another directory, or remove this one"))
-                }
+                kind @ ErrorKind::Mismatch => Error::new(
+                    kind,
+                    format!("{error}; use another directory, or remove this one"),
+                ),
                 _ => error,
             };
             Reader::open(manifest, &identity)
@@ -76,25 +91,37 @@ impl Directory {
             sync_entry(path)?;
             directory.publish(&[])?;
         } else {
-            return Err(damaged(&manifest, "is missing, so the layers beside it cannot be trusted"));
+            return Err(damaged(
+                &manifest,
+                "is missing, so the layers beside it cannot be trusted",
+            ));
         }
         Ok((directory, sizes))
     }
 
     fn file(&self, stem: &str) -> (PathBuf, Identity) {
-        (self.path.join(format!("{stem}.statesearch")), self.identity.and("file", stem))
+        (
+            self.path.join(format!("{stem}.statesearch")),
+            self.identity.and("file", stem),
+        )
     }
 
     fn names(&self) -> Result<Vec<Name>, Error> {
         let name = |entry: fs::DirEntry| Name::parse(entry.file_name().to_str()?);
-        let list = || fs::read_dir(&self.path)?.filter_map(|entry| entry.map(name).transpose()).collect();
+        let list = || {
+            fs::read_dir(&self.path)?
+                .filter_map(|entry| entry.map(name).transpose())
+                .collect()
+        };
         attempt("list", &self.path, list)
     }
 
     /// Makes these layers the checkpoint. Their files must be durable already.
     pub fn publish(&self, sizes: &[u64]) -> Result<(), Error> {
         let ((draft, _), (manifest, identity)) = (self.file("draft"), self.file("manifest"));
-        publish(&draft, &manifest, &identity, |out| out.values(sizes.iter().map(|size| size.to_le_bytes())))
+        publish(&draft, &manifest, &identity, |out| {
+            out.values(sizes.iter().map(|size| size.to_le_bytes()))
+        })
     }
 
     pub fn create<C: Code>(&self, name: Name) -> Result<CodeWriter<C>, Error> {
@@ -115,7 +142,11 @@ impl Directory {
     }
 
     /// Tests a whole file against its checksums. `check` may stop that.
-    pub fn verify(&self, name: Name, mut check: impl FnMut() -> Result<(), Error>) -> Result<(), Error> {
+    pub fn verify(
+        &self,
+        name: Name,
+        mut check: impl FnMut() -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let mut frames = self.frames(name)?;
         while frames.frame()?.is_some() {
             check()?;
@@ -130,7 +161,10 @@ impl Directory {
 
     /// Removes the files of codes that `keep` does not accept, and no other file.
     pub fn retain(&self, keep: impl Fn(Name) -> bool) -> Result<(), Error> {
-        self.names()?.into_iter().filter(|&name| !keep(name)).try_for_each(|name| self.remove(name))
+        self.names()?
+            .into_iter()
+            .filter(|&name| !keep(name))
+            .try_for_each(|name| self.remove(name))
     }
 }
 

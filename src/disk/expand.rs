@@ -41,7 +41,8 @@ impl<S: Packed> Expander<'_, S> {
                 states.extend(codes.iter().map(|&code| self.space.unpack(code)));
                 let mut done = 0;
                 while done < codes.len() {
-                    let count = (self.rules.expand)(self.space, &states[done..], batch, self.meter)?;
+                    let count =
+                        (self.rules.expand)(self.space, &states[done..], batch, self.meter)?;
                     if !each(&codes[done..done + count], batch)? {
                         return Ok(());
                     }
@@ -54,24 +55,42 @@ impl<S: Packed> Expander<'_, S> {
 
     pub fn spot_check(&self, depth: usize, codes: &[S::Code]) -> Result<(), Error> {
         let unpack = |&code: &S::Code| self.space.unpack(code);
-        self.with_batch(|batch| self.rules.spot_check(self.space, depth, codes, unpack, batch, self.meter))
+        self.with_batch(|batch| {
+            self.rules
+                .spot_check(self.space, depth, codes, unpack, batch, self.meter)
+        })
     }
 
     /// The least of `codes` that has a move to `child`.
-    pub fn parent_among(&self, codes: &[S::Code], child: S::Code) -> Result<Option<S::Code>, Error> {
+    pub fn parent_among(
+        &self,
+        codes: &[S::Code],
+        child: S::Code,
+    ) -> Result<Option<S::Code>, Error> {
         let mut least = None;
         if self.rules.undirected {
             self.expand(&[child], |_, batch| {
-                let mut neighbours: Vec<_> = batch.states().map(|state| self.space.pack(state)).collect();
+                let mut neighbours: Vec<_> =
+                    batch.states().map(|state| self.space.pack(state)).collect();
                 neighbours.sort_unstable();
-                least = codes.iter().filter(|code| neighbours.binary_search(code).is_ok()).min().copied();
+                least = codes
+                    .iter()
+                    .filter(|code| neighbours.binary_search(code).is_ok())
+                    .min()
+                    .copied();
                 Ok(true)
             })?;
         } else {
             let child = self.space.unpack(child);
             self.expand(codes, |sources, batch| {
-                let moves_there = batch.candidates().iter().filter(|candidate| candidate.state == child);
-                least = moves_there.map(|candidate| sources[candidate.parent as usize]).chain(least).min();
+                let moves_there = batch
+                    .candidates()
+                    .iter()
+                    .filter(|candidate| candidate.state == child);
+                least = moves_there
+                    .map(|candidate| sources[candidate.parent as usize])
+                    .chain(least)
+                    .min();
                 Ok(true)
             })?;
         }
@@ -86,7 +105,8 @@ impl<S: Packed> Expander<'_, S> {
     ) -> Result<Vec<S::Code>, Error> {
         let mut trail = vec![goal; depth + 1];
         for depth in (0..depth).rev() {
-            trail[depth] = parent(depth, trail[depth + 1])?.ok_or_else(|| crate::path::vanished(depth))?;
+            trail[depth] =
+                parent(depth, trail[depth + 1])?.ok_or_else(|| crate::path::vanished(depth))?;
         }
         Ok(trail)
     }

@@ -23,14 +23,21 @@ pub fn inject(verb: &str) -> io::Result<()> {
 }
 
 /// Returns the kinds of operation that were failed.
-fn fail_each_operation(search: impl Fn(&std::path::Path) -> Result<usize, Error>, right: usize) -> BTreeSet<String> {
+fn fail_each_operation(
+    search: impl Fn(&std::path::Path) -> Result<usize, Error>,
+    right: usize,
+) -> BTreeSet<String> {
     let mut verbs = BTreeSet::new();
     for allowed in 0.. {
         let directory = tempfile::tempdir().unwrap();
         LEFT.set(Some(allowed));
         let broken = search(directory.path());
         LEFT.set(None);
-        assert_eq!(search(directory.path()).unwrap(), right, "resumed after {allowed} operations");
+        assert_eq!(
+            search(directory.path()).unwrap(),
+            right,
+            "resumed after {allowed} operations"
+        );
         match broken {
             Ok(answer) => {
                 assert_eq!(answer, right);
@@ -48,11 +55,35 @@ fn fail_each_operation(search: impl Fn(&std::path::Path) -> Result<usize, Error>
 fn a_fault_at_any_operation_is_an_error_and_then_a_right_resume() {
     let hanoi = Hanoi::new(2).unwrap();
     let (bfs, start) = (|| Bfs::new(hanoi), hanoi.all_on(0));
-    let layers =
-        |dir: &std::path::Path| Ok(bfs().undirected().on_disk(dir).start(start).layers()?.iter().sum::<u64>() as usize);
-    let path = |dir: &std::path::Path| Ok(bfs().on_disk(dir).start(start).shortest_path()?.unwrap().moves());
-    for verbs in [fail_each_operation(layers, 4 * 4), fail_each_operation(path, 3)] {
-        for verb in ["create", "write", "sync", "rename a draft to", "remove", "read"] {
+    let layers = |dir: &std::path::Path| {
+        Ok(bfs()
+            .undirected()
+            .on_disk(dir)
+            .start(start)
+            .layers()?
+            .iter()
+            .sum::<u64>() as usize)
+    };
+    let path = |dir: &std::path::Path| {
+        Ok(bfs()
+            .on_disk(dir)
+            .start(start)
+            .shortest_path()?
+            .unwrap()
+            .moves())
+    };
+    for verbs in [
+        fail_each_operation(layers, 4 * 4),
+        fail_each_operation(path, 3),
+    ] {
+        for verb in [
+            "create",
+            "write",
+            "sync",
+            "rename a draft to",
+            "remove",
+            "read",
+        ] {
             assert!(verbs.contains(verb), "no {verb} among {verbs:?}");
         }
     }
@@ -68,7 +99,10 @@ fn a_fault_while_saving_leaves_the_old_table() {
         LEFT.set(Some(allowed));
         let saved = table.save(&file);
         LEFT.set(None);
-        let loaded = bfs.start(hanoi.all_on(3)).load_distance_table(&file).unwrap();
+        let loaded = bfs
+            .start(hanoi.all_on(3))
+            .load_distance_table(&file)
+            .unwrap();
         assert_eq!(loaded.distance(&hanoi.all_on(0)).unwrap(), Some(5));
         assert_eq!(directory.path().read_dir().unwrap().count(), 1);
         saved.is_err()

@@ -13,11 +13,19 @@ const VERSION: u32 = 1;
 pub const LONGEST_FRAME: usize = 1 << 20;
 
 /// Does one operation on `path`, and names both if it fails.
-pub fn attempt<T>(verb: &str, path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T, Error> {
+pub fn attempt<T>(
+    verb: &str,
+    path: &Path,
+    operation: impl FnOnce() -> io::Result<T>,
+) -> Result<T, Error> {
     #[cfg(test)]
     let operation = || super::faults::inject(verb).and_then(|()| operation());
     operation().map_err(|error| {
-        Error::new(ErrorKind::Io, format!("could not {verb} {}: {error}", path.display())).with_source(error)
+        Error::new(
+            ErrorKind::Io,
+            format!("could not {verb} {}: {error}", path.display()),
+        )
+        .with_source(error)
     })
 }
 
@@ -42,20 +50,30 @@ pub struct Writer {
 impl Writer {
     pub fn create(path: PathBuf, identity: &Identity) -> Result<Self, Error> {
         let file = BufWriter::new(attempt("create", &path, || File::create(&path))?);
-        let mut writer = Self { file, path, checksum: 0 };
+        let mut writer = Self {
+            file,
+            path,
+            checksum: 0,
+        };
         writer.write([MAGIC, &VERSION.to_le_bytes()])?;
         writer.frame(identity.text().as_bytes())?;
         Ok(writer)
     }
 
     fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<(), Error> {
-        attempt("write", &self.path, || parts.iter().try_for_each(|part| self.file.write_all(part)))
+        attempt("write", &self.path, || {
+            parts.iter().try_for_each(|part| self.file.write_all(part))
+        })
     }
 
     /// An empty frame ends the file.
     pub fn frame(&mut self, payload: &[u8]) -> Result<(), Error> {
         self.checksum = checksum(self.checksum, payload);
-        self.write([&(payload.len() as u32).to_le_bytes(), &self.checksum.to_le_bytes(), payload])
+        self.write([
+            &(payload.len() as u32).to_le_bytes(),
+            &self.checksum.to_le_bytes(),
+            payload,
+        ])
     }
 
     /// Ends the file. If it is `durable`, a power cut can no longer lose it.
@@ -72,8 +90,17 @@ impl Writer {
 
 /// Makes the name of `path` durable. Only Unix lets a directory be opened for that.
 pub fn sync_entry(path: &Path) -> Result<(), Error> {
-    let directory = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new("."));
-    attempt("sync", directory, || if cfg!(unix) { File::open(directory)?.sync_all() } else { Ok(()) })
+    let directory = path
+        .parent()
+        .filter(|parent| parent != &Path::new(""))
+        .unwrap_or(Path::new("."));
+    attempt("sync", directory, || {
+        if cfg!(unix) {
+            File::open(directory)?.sync_all()
+        } else {
+            Ok(())
+        }
+    })
 }
 
 /// Writes `draft` and renames it, so that `path` is at all times either the old file or the new.
@@ -105,16 +132,27 @@ pub struct Reader {
 impl Reader {
     pub fn open(path: PathBuf, identity: &Identity) -> Result<Self, Error> {
         let file = BufReader::new(attempt("open", &path, || File::open(&path))?);
-        let mut reader = Self { file, path, checksum: 0, payload: Vec::new(), ended: false };
+        let mut reader = Self {
+            file,
+            path,
+            checksum: 0,
+            payload: Vec::new(),
+            ended: false,
+        };
         if !MAGIC.starts_with(reader.read_up_to(MAGIC.len())?) {
-            return Err(damaged(&reader.path, "is not a file of statesearch, or has been altered"));
+            return Err(damaged(
+                &reader.path,
+                "is not a file of statesearch, or has been altered",
+            ));
         }
         match reader.number()? {
             VERSION => {}
             0 => return Err(reader.altered()),
             newer => {
                 let path = reader.path.display();
-                let message = format!("{path} has format version {newer}, but this release reads up to {VERSION}");
+                let message = format!(
+                    "{path} has format version {newer}, but this release reads up to {VERSION}"
+                );
                 return Err(Error::new(ErrorKind::NewerFormat, message));
             }
         }
@@ -126,16 +164,27 @@ impl Reader {
     fn read_up_to(&mut self, len: usize) -> Result<&[u8], Error> {
         self.payload.clear();
         self.payload.reserve_exact(len);
-        attempt("read", &self.path, || self.file.by_ref().take(len as u64).read_to_end(&mut self.payload))?;
+        attempt("read", &self.path, || {
+            self.file
+                .by_ref()
+                .take(len as u64)
+                .read_to_end(&mut self.payload)
+        })?;
         Ok(&self.payload)
     }
 
     fn number(&mut self) -> Result<u32, Error> {
-        self.read_up_to(4)?.try_into().map(u32::from_le_bytes).map_err(|_| damaged(&self.path, "is truncated"))
+        self.read_up_to(4)?
+            .try_into()
+            .map(u32::from_le_bytes)
+            .map_err(|_| damaged(&self.path, "is truncated"))
     }
 
     pub fn altered(&self) -> Error {
-        damaged(&self.path, "has been altered: it does not match its checksums or its format")
+        damaged(
+            &self.path,
+            "has been altered: it does not match its checksums or its format",
+        )
     }
 
     /// The next frame, or `None` at the end.
@@ -161,7 +210,10 @@ impl Reader {
 
 /// The body of a file that is a list of values of `N` bytes each.
 impl Writer {
-    pub fn values<const N: usize>(&mut self, values: impl IntoIterator<Item = [u8; N]>) -> Result<(), Error> {
+    pub fn values<const N: usize>(
+        &mut self,
+        values: impl IntoIterator<Item = [u8; N]>,
+    ) -> Result<(), Error> {
         let (mut values, mut frame) = (values.into_iter(), Vec::new());
         loop {
             frame.clear();
@@ -196,6 +248,10 @@ impl Reader {
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
-        if self.frame()?.is_none() { Ok(()) } else { Err(self.altered()) }
+        if self.frame()?.is_none() {
+            Ok(())
+        } else {
+            Err(self.altered())
+        }
     }
 }

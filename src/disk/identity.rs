@@ -29,32 +29,58 @@ fn describe<C: Code>(codes: impl Iterator<Item = C>) -> String {
     let mut codes: Vec<C> = codes.collect();
     codes.sort_unstable();
     codes.dedup();
-    format!("{} with digest {:016x}", codes.len(), digest(codes.iter().flat_map(|code| code.to_words())))
+    format!(
+        "{} with digest {:016x}",
+        codes.len(),
+        digest(codes.iter().flat_map(|code| code.to_words()))
+    )
 }
 
 impl Identity {
     pub fn new<S: Packed>(space: &S, starts: &[S::State], question: impl Display) -> Self {
         let printable = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'%';
-        let escape = |byte| if printable(byte) { char::from(byte).into() } else { format!("%{byte:02x}") };
+        let escape = |byte| {
+            if printable(byte) {
+                char::from(byte).into()
+            } else {
+                format!("%{byte:02x}")
+            }
+        };
         let mut name: String = space.identity().bytes().map(escape).collect();
         if name.len() > SHOWN {
-            name = format!("{} and digest {:016x}", &name[..SHOWN], digest(name.bytes().map(u64::from)));
+            name = format!(
+                "{} and digest {:016x}",
+                &name[..SHOWN],
+                digest(name.bytes().map(u64::from))
+            );
         }
         Self::default()
             .and("space", name)
-            .and("code", format!("{} of {} bytes", S::Code::KIND, size_of::<S::Code>()))
+            .and(
+                "code",
+                format!("{} of {} bytes", S::Code::KIND, size_of::<S::Code>()),
+            )
             .and("question", question)
-            .and("starts", describe(starts.iter().map(|start| space.pack(start))))
+            .and(
+                "starts",
+                describe(starts.iter().map(|start| space.pack(start))),
+            )
     }
 
     /// It leaves out `within`, so that a search can be taken deeper later.
-    pub fn of_search<S: Packed, G: Goal<S>, P>(rules: &Rules<S>, job: &Job<'_, '_, S, G, P>) -> Self {
+    pub fn of_search<S: Packed, G: Goal<S>, P>(
+        rules: &Rules<S>,
+        job: &Job<'_, '_, S, G, P>,
+    ) -> Self {
         let question = match job.question {
             Question::Path => "shortest path",
             Question::Distance => "distance",
             _ => "layers",
         };
-        let targets = job.goal.listed().map(|targets| describe(targets.iter().map(|target| job.space.pack(target))));
+        let targets = job
+            .goal
+            .listed()
+            .map(|targets| describe(targets.iter().map(|target| job.space.pack(target))));
         Self::new(job.space, job.starts, question)
             .and("targets", targets.as_deref().unwrap_or("none"))
             .and("undirected", rules.undirected)
@@ -75,8 +101,12 @@ impl Identity {
             return Ok(());
         }
         let mut pairs = theirs.lines().chain([""]).zip(self.0.lines().chain([""]));
-        let (theirs, ours) = pairs.find(|(theirs, ours)| theirs != ours).unwrap_or_default();
-        let message = format!("{owner} belongs to another search: it has {theirs:?} where this one has {ours:?}");
+        let (theirs, ours) = pairs
+            .find(|(theirs, ours)| theirs != ours)
+            .unwrap_or_default();
+        let message = format!(
+            "{owner} belongs to another search: it has {theirs:?} where this one has {ours:?}"
+        );
         Err(Error::new(ErrorKind::Mismatch, message))
     }
 }

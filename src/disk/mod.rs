@@ -58,6 +58,8 @@ impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// Bfs::new(&pancakes).on_disk("layers").start(pancakes.sorted()).goal(|_| true).distance();
     /// ```
     pub fn on_disk(self, directory: impl Into<PathBuf>) -> Bfs<S, OnDisk, X, Y> {
-        self.with_engine(|_| OnDisk { directory: directory.into() })
+        self.with_engine(|_| OnDisk {
+            directory: directory.into(),
+        })
     }
 }

@@ -53,16 +53,29 @@ where
         threads: &X,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
-        let (directory, sizes) = &mut Directory::open(&self.directory, Identity::of_search(rules, job))?;
+        let (directory, sizes) =
+            &mut Directory::open(&self.directory, Identity::of_search(rules, job))?;
         let (sizes, lanes, frontier) = (std::mem::take(sizes), Vec::new(), Vec::new());
-        let answer = Search { rules, threads, job, directory, sizes, lanes, fan_in: 0, frontier }.run();
+        let answer = Search {
+            rules,
+            threads,
+            job,
+            directory,
+            sizes,
+            lanes,
+            fan_in: 0,
+            frontier,
+        }
+        .run();
         // Runs are no part of a checkpoint, and may be what has filled the disk.
         _ = directory.retain(|name| !matches!(name, Name::Run(_)));
         answer
     }
 }
 
-impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Search<'a, 'j, 'w, S, X, G, P> {
+impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>
+    Search<'a, 'j, 'w, S, X, G, P>
+{
     fn run(mut self) -> Result<Answer<S::State>, Error> {
         self.divide_budget()?;
         for name in self.checkpoint() {
@@ -93,34 +106,53 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
         let per_lane = (2 * per_batch + 4 * per_file).next_multiple_of(1 << 20);
         if budget < per_lane {
             let needed = per_lane >> 20;
-            let message =
-                format!("the memory limit of {budget} bytes is below the {needed} MiB that this search needs on disk");
+            let message = format!(
+                "the memory limit of {budget} bytes is below the {needed} MiB that this search needs on disk"
+            );
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }
         meter.give_back_all();
-        let lanes = (self.threads.count() as u64).min(budget / per_lane).min(MOST_FILES);
+        let lanes = (self.threads.count() as u64)
+            .min(budget / per_lane)
+            .min(MOST_FILES);
         let fan_in = (budget / 4 / per_file).clamp(2, MOST_FILES);
         meter.take((fan_in.max(lanes) + 2) * per_file)?;
         let blocks_a_lane = (budget / lanes / per_lane).min(8);
-        meter.renew(&mut self.frontier, (lanes * blocks_a_lane) as usize * block_len::<S::Code>())?;
-        let share =
-            (budget - (fan_in.max(lanes) + 2) * per_file).saturating_sub(budget / 8 + lanes * per_batch) / lanes;
+        meter.renew(
+            &mut self.frontier,
+            (lanes * blocks_a_lane) as usize * block_len::<S::Code>(),
+        )?;
+        let share = (budget - (fan_in.max(lanes) + 2) * per_file)
+            .saturating_sub(budget / 8 + lanes * per_batch)
+            / lanes;
         for _ in 0..lanes {
-            self.lanes.push(Lane { sorter: Sorter::new(share), todo: 0..0, pushed: 0, goal: None });
+            self.lanes.push(Lane {
+                sorter: Sorter::new(share),
+                todo: 0..0,
+                pushed: 0,
+                goal: None,
+            });
         }
         self.fan_in = fan_in as usize;
         Ok(())
     }
 
     fn expander(&self) -> Expander<'a, S> {
-        Expander { rules: self.rules, space: self.job.space, meter: self.job.watch.meter, alarm: self.job.watch.alarm }
+        Expander {
+            rules: self.rules,
+            space: self.job.space,
+            meter: self.job.watch.meter,
+            alarm: self.job.watch.alarm,
+        }
     }
 
     /// The files that hold every old state to which a move from the last layer may lead.
     fn known(&self) -> Vec<Name> {
         match self.sizes.len() {
             0 => Vec::new(),
-            count if self.rules.undirected => (count.saturating_sub(2)..count).map(Name::Layer).collect(),
+            count if self.rules.undirected => {
+                (count.saturating_sub(2)..count).map(Name::Layer).collect()
+            }
             count => vec![Name::Seen(count - 1)],
         }
     }
@@ -130,22 +162,39 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
         if self.sizes.last() == Some(&0) {
             return Vec::new();
         }
-        let kept = if self.job.question == Question::Path { usize::MAX } else { 1 };
+        let kept = if self.job.question == Question::Path {
+            usize::MAX
+        } else {
+            1
+        };
         let layers = (0..self.sizes.len()).rev().take(kept).map(Name::Layer);
         let known = self.known();
-        layers.filter(|name| !known.contains(name)).chain(known.iter().copied()).collect()
+        layers
+            .filter(|name| !known.contains(name))
+            .chain(known.iter().copied())
+            .collect()
     }
 
     /// Puts the starts, or the last layer's successors, in runs. It stops at the first that is a goal.
     fn generate(&mut self, runs: &Runs<'_>) -> Result<Option<S::Code>, Error> {
-        let expander @ Expander { rules, space, meter, alarm } = self.expander();
+        let expander @ Expander {
+            rules,
+            space,
+            meter,
+            alarm,
+        } = self.expander();
         let (shared, starts) = ((space, self.job.goal), self.job.starts);
-        let spill = |lanes: &mut [Lane<_>]| self.threads.run(shared, lanes, |_, _, lane| lane.sorter.spill(runs));
+        let spill = |lanes: &mut [Lane<_>]| {
+            self.threads
+                .run(shared, lanes, |_, _, lane| lane.sorter.spill(runs))
+        };
         let Some(depth) = self.sizes.len().checked_sub(1) else {
             if let Some(at) = self.job.goal.first_among(space, starts) {
                 return Ok(Some(expander.code_for(&starts[at])));
             }
-            self.lanes[0].sorter.extend(starts.iter().map(|start| expander.code_for(start)), runs)?;
+            self.lanes[0]
+                .sorter
+                .extend(starts.iter().map(|start| expander.code_for(start)), runs)?;
             return spill(&mut self.lanes[..1]).map(|()| None);
         };
 
@@ -162,11 +211,21 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
                 (lane.todo, lane.pushed) = (first..frontier.len().min(first + share), 0);
             }
             let outcome = self.threads.run(shared, lanes, |space, goal, lane| {
-                Expander { rules, space, meter, alarm }.expand(&frontier[lane.todo.clone()], |sources, batch| {
+                Expander {
+                    rules,
+                    space,
+                    meter,
+                    alarm,
+                }
+                .expand(&frontier[lane.todo.clone()], |sources, batch| {
                     lane.todo.start += sources.len();
                     lane.pushed += batch.states().len();
-                    lane.goal = batch.states().find(|state| goal.is_reached(space, state)).map(|s| space.pack(s));
-                    lane.sorter.extend(batch.states().map(|state| space.pack(state)), runs)?;
+                    lane.goal = batch
+                        .states()
+                        .find(|state| goal.is_reached(space, state))
+                        .map(|s| space.pack(s));
+                    lane.sorter
+                        .extend(batch.states().map(|state| space.pack(state)), runs)?;
                     Ok(lane.goal.is_none())
                 })
             });
@@ -196,7 +255,10 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
         let size = merge((&runs, &known), Name::Layer(depth))?;
         runs.into_iter().try_for_each(|run| directory.remove(run))?;
         if !self.rules.undirected && size > 0 {
-            merge((&[known, vec![Name::Layer(depth)]].concat(), &[]), Name::Seen(depth))?;
+            merge(
+                (&[known, vec![Name::Layer(depth)]].concat(), &[]),
+                Name::Seen(depth),
+            )?;
         }
         self.sizes.push(size);
         directory.publish(&self.sizes)
@@ -216,6 +278,12 @@ impl<'a, 'j: 'a, 'w, S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> 
             }
             Ok(parent)
         })?;
-        Ok(Answer::goal(depth, trail.into_iter().map(|code| expander.space.unpack(code)).collect()))
+        Ok(Answer::goal(
+            depth,
+            trail
+                .into_iter()
+                .map(|code| expander.space.unpack(code))
+                .collect(),
+        ))
     }
 }

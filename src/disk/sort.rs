@@ -12,16 +12,22 @@ use crate::{Code, Error};
 /// through `bitmap`, if its capacity spans them.
 fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
     let numbers = codes.iter().filter_map(|code| code.as_number());
-    let (least, most) = numbers.fold((u64::MAX, 0), |(least, most), number| (least.min(number), most.max(number)));
+    let (least, most) = numbers.fold((u64::MAX, 0), |(least, most), number| {
+        (least.min(number), most.max(number))
+    });
     match most.checked_sub(least).map(|span| span / 64 + 1) {
         Some(words) if words <= bitmap.capacity().min(4 * codes.len()) as u64 => {
             bitmap.clear();
             bitmap.resize(words as usize, 0);
-            for offset in codes.drain(..).filter_map(|code| Some(code.as_number()? - least)) {
+            for offset in codes
+                .drain(..)
+                .filter_map(|code| Some(code.as_number()? - least))
+            {
                 bitmap[(offset / 64) as usize] |= 1 << (offset % 64);
             }
             for (at, &word) in (0u64..).zip(&*bitmap) {
-                ones(word).for_each(|bit| codes.push(C::from_words(&[least + 64 * at + u64::from(bit)])));
+                ones(word)
+                    .for_each(|bit| codes.push(C::from_words(&[least + 64 * at + u64::from(bit)])));
             }
         }
         _ => {
@@ -48,16 +54,32 @@ pub struct Sorter<C> {
 
 impl<C: Code> Sorter<C> {
     pub fn new(most_bytes: u64) -> Self {
-        Self { codes: Vec::new(), bitmap: Vec::new(), bytes: 0, most_bytes }
+        Self {
+            codes: Vec::new(),
+            bitmap: Vec::new(),
+            bytes: 0,
+            most_bytes,
+        }
     }
 
     /// A sorter grows while it is empty, so that a small search never takes a large budget.
     fn grow(&mut self, meter: &Meter) -> Result<(), Error> {
-        self.bytes = self.bytes.saturating_mul(8).max(1 << 20).min(self.most_bytes);
+        self.bytes = self
+            .bytes
+            .saturating_mul(8)
+            .max(1 << 20)
+            .min(self.most_bytes);
         let bytes = usize::try_from(self.bytes).unwrap_or(usize::MAX);
-        let for_bitmap = if C::LOWEST.as_number().is_some() { bytes / 4 } else { 0 };
+        let for_bitmap = if C::LOWEST.as_number().is_some() {
+            bytes / 4
+        } else {
+            0
+        };
         meter.renew(&mut self.bitmap, for_bitmap / 8)?;
-        meter.renew(&mut self.codes, ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1))
+        meter.renew(
+            &mut self.codes,
+            ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1),
+        )
     }
 
     pub fn room(&self) -> usize {
@@ -65,7 +87,11 @@ impl<C: Code> Sorter<C> {
     }
 
     #[inline]
-    pub fn extend(&mut self, mut codes: impl ExactSizeIterator<Item = C>, runs: &Runs<'_>) -> Result<(), Error> {
+    pub fn extend(
+        &mut self,
+        mut codes: impl ExactSizeIterator<Item = C>,
+        runs: &Runs<'_>,
+    ) -> Result<(), Error> {
         while codes.len() > self.room() {
             self.codes.extend(codes.by_ref().take(self.room()));
             self.spill(runs)?;
@@ -83,7 +109,11 @@ impl<C: Code> Sorter<C> {
             run.finish(false)?;
         }
         self.codes.clear();
-        if is_crowded { self.grow(runs.meter) } else { Ok(()) }
+        if is_crowded {
+            self.grow(runs.meter)
+        } else {
+            Ok(())
+        }
     }
 
     /// Writes the codes that are in any of `sources` and none of `known`. The sorter must be empty.
@@ -94,7 +124,12 @@ impl<C: Code> Sorter<C> {
         out: &mut CodeWriter<C>,
         mut check: impl FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let open = |names: &[Name]| names.iter().map(|&name| directory.read(name)).collect::<Result<Vec<_>, _>>();
+        let open = |names: &[Name]| {
+            names
+                .iter()
+                .map(|&name| directory.read(name))
+                .collect::<Result<Vec<_>, _>>()
+        };
         let (mut sources, mut known): (Vec<CodeReader<C>>, _) = (open(sources)?, open(known)?);
         let mut codes = Vec::with_capacity(sources.len() * 2 * super::codes::block_len::<C>());
         loop {
@@ -102,9 +137,17 @@ impl<C: Code> Sorter<C> {
             // Every code up to the least of the last ones in view is in view.
             let mut horizon = None;
             for source in &mut sources {
-                horizon = source.peek()?.last().copied().into_iter().chain(horizon).min();
+                horizon = source
+                    .peek()?
+                    .last()
+                    .copied()
+                    .into_iter()
+                    .chain(horizon)
+                    .min();
             }
-            let Some(horizon) = horizon else { return Ok(()) };
+            let Some(horizon) = horizon else {
+                return Ok(());
+            };
             codes.clear();
             for source in &mut sources {
                 let view = source.peek()?;
@@ -115,7 +158,9 @@ impl<C: Code> Sorter<C> {
             if sources.len() > 1 {
                 sort_distinct(&mut codes, &mut self.bitmap);
             }
-            known.iter_mut().try_for_each(|known| known.subtract_from(&mut codes))?;
+            known
+                .iter_mut()
+                .try_for_each(|known| known.subtract_from(&mut codes))?;
             out.write(&codes)?;
         }
     }
@@ -123,11 +168,16 @@ impl<C: Code> Sorter<C> {
 
 impl<'d> Runs<'d> {
     pub fn new(directory: &'d Directory, meter: &'d Meter) -> Self {
-        Self { directory, meter, count: AtomicUsize::new(0) }
+        Self {
+            directory,
+            meter,
+            count: AtomicUsize::new(0),
+        }
     }
 
     fn create<C: Code>(&self) -> Result<CodeWriter<C>, Error> {
-        self.directory.create(Name::Run(self.count.fetch_add(1, Relaxed)))
+        self.directory
+            .create(Name::Run(self.count.fetch_add(1, Relaxed)))
     }
 
     /// Merges the oldest runs until at most `most` are left, and names those.
@@ -139,12 +189,19 @@ impl<'d> Runs<'d> {
     ) -> Result<Vec<Name>, Error> {
         let mut first = 0;
         while let excess @ 1.. = (self.count.load(Relaxed) - first).saturating_sub(most) {
-            let (oldest, mut run): (Vec<_>, _) =
-                ((first..).take(most.min(excess + 1)).map(Name::Run).collect(), self.create()?);
+            let (oldest, mut run): (Vec<_>, _) = (
+                (first..)
+                    .take(most.min(excess + 1))
+                    .map(Name::Run)
+                    .collect(),
+                self.create()?,
+            );
             sorter.merge(self.directory, (&oldest, &[]), &mut run, &mut check)?;
             run.finish(false)?;
             first += oldest.len();
-            oldest.into_iter().try_for_each(|name| self.directory.remove(name))?;
+            oldest
+                .into_iter()
+                .try_for_each(|name| self.directory.remove(name))?;
         }
         Ok((first..self.count.into_inner()).map(Name::Run).collect())
     }

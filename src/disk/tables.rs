@@ -10,19 +10,35 @@ use crate::bfs::{BitTable, InMemory};
 use crate::goal::SpaceGoal;
 use crate::query::{Job, MOVES, Origin, Question};
 use crate::store::bitset::Bitset;
-use crate::{Bfs, Cost, Dijkstra, DistanceTable, Error, Packed, PatternDatabase, Query, Ranked, Stats, Weighted};
+use crate::{
+    Bfs, Cost, Dijkstra, DistanceTable, Error, Packed, PatternDatabase, Query, Ranked, Stats,
+    Weighted,
+};
 
 impl<T> Origin<T> {
     fn identity<S: Ranked<State = T> + Packed>(&self, space: &S, table: &str) -> Identity {
-        let within = if self.within == usize::MAX { "any".into() } else { self.within.to_string() };
+        let within = if self.within == usize::MAX {
+            "any".into()
+        } else {
+            self.within.to_string()
+        };
         let identity = Identity::new(space, &self.starts, format!("{table} of {}", self.unit));
-        identity.and("within", within).and("ranks", space.rank_count())
+        identity
+            .and("within", within)
+            .and("ranks", space.rank_count())
     }
 }
 
-fn save(path: &Path, identity: &Identity, fill: impl FnOnce(&mut Writer) -> Result<(), Error>) -> Result<(), Error> {
+fn save(
+    path: &Path,
+    identity: &Identity,
+    fill: impl FnOnce(&mut Writer) -> Result<(), Error>,
+) -> Result<(), Error> {
     let mut draft = PathBuf::from(path).into_os_string();
-    draft.push(format!(".{:x}.draft", RandomState::new().hash_one(std::process::id())));
+    draft.push(format!(
+        ".{:x}.draft",
+        RandomState::new().hash_one(std::process::id())
+    ));
     publish(draft.as_ref(), path, identity, fill)
 }
 
@@ -33,15 +49,23 @@ impl<S: Ranked + Packed> DistanceTable<S> {
     /// # Errors
     /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save(path.as_ref(), &self.origin.identity(&self.space, "distance table"), |out| {
-            out.values([(self.layer_count as u64).to_le_bytes()])?;
-            out.values((0..self.residues.word_count()).map(|at| self.residues.word(at).to_le_bytes()))
-        })
+        save(
+            path.as_ref(),
+            &self.origin.identity(&self.space, "distance table"),
+            |out| {
+                out.values([(self.layer_count as u64).to_le_bytes()])?;
+                out.values(
+                    (0..self.residues.word_count()).map(|at| self.residues.word(at).to_le_bytes()),
+                )
+            },
+        )
     }
 }
 
 /// Saved distance tables.
-impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState>, G, P> {
+impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
+    Query<'_, Bfs<S, BitTable, X, EveryState>, G, P>
+{
     /// Reads the table that [`distance_table`](Query::distance_table) would build.
     ///
     /// ```
@@ -62,17 +86,35 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTab
     /// # Errors
     /// If the file cannot be read, is damaged, is of a newer format, was built by another query, or
     /// does not fit in the memory limit.
-    pub fn load_distance_table(&mut self, path: impl AsRef<Path>) -> Result<DistanceTable<S>, Error> {
+    pub fn load_distance_table(
+        &mut self,
+        path: impl AsRef<Path>,
+    ) -> Result<DistanceTable<S>, Error> {
         self.ask(Question::Load, |_, job| {
             let (space, origin) = (job.space.clone(), job.origin(MOVES));
-            let mut file = Reader::open(path.as_ref().into(), &origin.identity(&space, "distance table"))?;
-            let (residues, mut layer_count) = (Bitset::new(space.rank_count().saturating_mul(2), job.watch.meter)?, 0);
-            file.values(Some(1), |_, count| layer_count = u64::from_le_bytes(count) as usize)?;
+            let mut file = Reader::open(
+                path.as_ref().into(),
+                &origin.identity(&space, "distance table"),
+            )?;
+            let (residues, mut layer_count) = (
+                Bitset::new(space.rank_count().saturating_mul(2), job.watch.meter)?,
+                0,
+            );
+            file.values(Some(1), |_, count| {
+                layer_count = u64::from_le_bytes(count) as usize
+            })?;
             if layer_count as u64 > space.rank_count() {
                 return Err(file.altered());
             }
-            file.values(Some(residues.word_count()), |at, word| residues.set_word(at, u64::from_le_bytes(word)))?;
-            file.finish().map(|()| DistanceTable { space, origin, residues, layer_count })
+            file.values(Some(residues.word_count()), |at, word| {
+                residues.set_word(at, u64::from_le_bytes(word))
+            })?;
+            file.finish().map(|()| DistanceTable {
+                space,
+                origin,
+                residues,
+                layer_count,
+            })
         })
     }
 }
@@ -98,13 +140,25 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     /// # Errors
     /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save(path.as_ref(), &self.origin.identity(&self.space, "pattern database"), |out| {
-            out.values(self.levels.iter().map(|level| level.to_stored().to_le_bytes()))?;
-            out.values(self.entries.iter().map(|&entry| [entry]))
-        })
+        save(
+            path.as_ref(),
+            &self.origin.identity(&self.space, "pattern database"),
+            |out| {
+                out.values(
+                    self.levels
+                        .iter()
+                        .map(|level| level.to_stored().to_le_bytes()),
+                )?;
+                out.values(self.entries.iter().map(|&entry| [entry]))
+            },
+        )
     }
 
-    fn load<G, P>(path: &Path, job: &Job<'_, '_, S, G, P>, unit: &'static str) -> Result<Self, Error>
+    fn load<G, P>(
+        path: &Path,
+        job: &Job<'_, '_, S, G, P>,
+        unit: &'static str,
+    ) -> Result<Self, Error>
     where
         S: Clone,
     {
@@ -113,9 +167,16 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
         let (mut levels, mut entries) = (Box::new([C::NOTHING; 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
         job.watch.meter.renew(&mut entries, len)?;
-        file.values(Some(levels.len()), |at, level| levels[at] = C::from_stored(u128::from_le_bytes(level)))?;
+        file.values(Some(levels.len()), |at, level| {
+            levels[at] = C::from_stored(u128::from_le_bytes(level))
+        })?;
         file.values(Some(len), |_, [entry]| entries.push(entry))?;
-        file.finish().map(|()| Self { space, origin, entries, levels })
+        file.finish().map(|()| Self {
+            space,
+            origin,
+            entries,
+            levels,
+        })
     }
 }
 
@@ -129,18 +190,28 @@ where
     ///
     /// # Errors
     /// As [`load_distance_table`](Query::load_distance_table).
-    pub fn load_pattern_database(&mut self, path: impl AsRef<Path>) -> Result<PatternDatabase<S>, Error> {
-        self.ask(Question::Load, |_, job| PatternDatabase::load(path.as_ref(), &job, MOVES))
+    pub fn load_pattern_database(
+        &mut self,
+        path: impl AsRef<Path>,
+    ) -> Result<PatternDatabase<S>, Error> {
+        self.ask(Question::Load, |_, job| {
+            PatternDatabase::load(path.as_ref(), &job, MOVES)
+        })
     }
 }
 
 /// Saved pattern databases that add up costs.
-impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H>, SpaceGoal, P> {
+impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)>
+    Query<'_, Dijkstra<S, H>, SpaceGoal, P>
+{
     /// Reads the database that `pattern_database` would build: see [`PatternDatabase::save`].
     ///
     /// # Errors
     /// As [`load_distance_table`](Query::load_distance_table).
-    pub fn load_pattern_database(&mut self, path: impl AsRef<Path>) -> Result<PatternDatabase<S, S::Cost>, Error> {
+    pub fn load_pattern_database(
+        &mut self,
+        path: impl AsRef<Path>,
+    ) -> Result<PatternDatabase<S, S::Cost>, Error> {
         self.ask(Question::Load, |_, job| {
             PatternDatabase::load(path.as_ref(), &job, <S::Cost as crate::space::Number>::NAME)
         })

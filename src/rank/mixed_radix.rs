@@ -17,7 +17,10 @@ pub struct MixedRadix<const N: usize> {
 impl<const N: usize> MixedRadix<N> {
     /// `None` if the product of the radices does not fit in a `u64`.
     pub fn new(radices: [u64; N]) -> Option<Self> {
-        Some(Self { radices, count: radices.into_iter().try_fold(1, u64::checked_mul)? })
+        Some(Self {
+            radices,
+            count: radices.into_iter().try_fold(1, u64::checked_mul)?,
+        })
     }
 
     /// How many there are.
@@ -28,7 +31,10 @@ impl<const N: usize> MixedRadix<N> {
     /// The number of a tuple.
     #[inline]
     pub fn rank(&self, digits: [u64; N]) -> u64 {
-        digits.iter().zip(self.radices).fold(0, |rank, (digit, radix)| rank * radix + digit)
+        digits
+            .iter()
+            .zip(self.radices)
+            .fold(0, |rank, (digit, radix)| rank * radix + digit)
     }
 
     /// The tuple with this number.

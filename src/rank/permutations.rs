@@ -44,12 +44,25 @@ impl Permutations {
     /// if `k` is above `n`, `n` is above 64, or there are more than 2^62.
     pub fn partial(n: usize, k: usize) -> Option<Self> {
         let factors = n.checked_sub(k).filter(|_| n <= 64)? as u64 + 1..=n as u64;
-        let count = factors.into_iter().try_fold(1, u64::checked_mul).filter(|&count| count <= 1 << 62)?;
+        let count = factors
+            .into_iter()
+            .try_fold(1, u64::checked_mul)
+            .filter(|&count| count <= 1 << 62)?;
         let weight = |at: usize| {
-            if at < k.min(n.max(1) - 1) { (n - k + 1..n - at).map(|radix| radix as u64).product() } else { 0 }
+            if at < k.min(n.max(1) - 1) {
+                (n - k + 1..n - at).map(|radix| radix as u64).product()
+            } else {
+                0
+            }
         };
         let weights = std::array::from_fn(weight);
-        Some(Self { weights, items: n as u8, taken: k as u8, count, reciprocal: u128::MAX / u128::from(count) })
+        Some(Self {
+            weights,
+            items: n as u8,
+            taken: k as u8,
+            count,
+            reciprocal: u128::MAX / u128::from(count),
+        })
     }
 
     /// How many there are.
@@ -62,7 +75,10 @@ impl Permutations {
     pub fn rank(&self, sequence: impl IntoIterator<Item = u8>) -> u64 {
         if self.items > 16 {
             return Self::rank_of_many(
-                (self.items - self.taken..self.items).rev().map(|below| u64::from(below) + 1).zip(sequence),
+                (self.items - self.taken..self.items)
+                    .rev()
+                    .map(|below| u64::from(below) + 1)
+                    .zip(sequence),
             );
         }
         // Nibble `n` counts the unused items below `n`, so a digit is a shift and not a popcount.
@@ -94,20 +110,23 @@ impl Permutations {
     pub fn unrank(&self, rank: u64) -> impl ExactSizeIterator<Item = u8> + use<> {
         // `rank / count` as a binary fraction, just rounded up: each multiplication by a radix then
         // carries out a digit, with no division.
-        let mut fraction = ((u128::from(rank).wrapping_mul(self.reciprocal) >> 64) as u64).wrapping_add(2);
+        let mut fraction =
+            ((u128::from(rank).wrapping_mul(self.reciprocal) >> 64) as u64).wrapping_add(2);
         let (small, mut nibbles, mut unused) = (self.items <= 16, ASCENDING, u64::MAX);
-        (self.items - self.taken..self.items).rev().map(move |below| {
-            let product = u128::from(fraction) * u128::from(below + 1);
-            let digit = (product >> 64) as u32;
-            fraction = product as u64;
-            if small {
-                let (item, lower) = (nibbles >> (digit * 4) & 15, (1 << (digit * 4)) - 1);
-                nibbles = nibbles & lower | nibbles >> 4 & !lower;
-                return item as u8;
-            }
-            let item = ones(unused).nth(digit as usize).unwrap_or(0);
-            unused &= !(1 << item);
-            item as u8
-        })
+        (self.items - self.taken..self.items)
+            .rev()
+            .map(move |below| {
+                let product = u128::from(fraction) * u128::from(below + 1);
+                let digit = (product >> 64) as u32;
+                fraction = product as u64;
+                if small {
+                    let (item, lower) = (nibbles >> (digit * 4) & 15, (1 << (digit * 4)) - 1);
+                    nibbles = nibbles & lower | nibbles >> 4 & !lower;
+                    return item as u8;
+                }
+                let item = ones(unused).nth(digit as usize).unwrap_or(0);
+                unused &= !(1 << item);
+                item as u8
+            })
     }
 }

@@ -33,20 +33,28 @@ impl Subsets {
             let above = |j| binomials[(i - 1) * (k + 1) + j];
             binomials[i * (k + 1) + j] = if j == 0 { 1 } else { above(j - 1) + above(j) };
         }
-        let mut subsets = Self { items: n, chosen: k, binomials, halves: None };
+        let mut subsets = Self {
+            items: n,
+            chosen: k,
+            binomials,
+            halves: None,
+        };
         if n <= 2 * HALF {
             // Ranks fit in 24 bits. The bits above cancel out only if a mask has `k` items.
             let share = |mask: u64, high: bool| {
                 let others = (k as u32).wrapping_sub(mask.count_ones());
                 match (others as usize <= k, high) {
-                    (true, true) => subsets.sum(mask, others as usize) as u32 | others.wrapping_neg() << 24,
+                    (true, true) => {
+                        subsets.sum(mask, others as usize) as u32 | others.wrapping_neg() << 24
+                    }
                     (true, false) => subsets.sum(mask, 0) as u32 | mask.count_ones() << 24,
                     (false, _) => 1 << 30,
                 }
             };
             let mut halves = Box::new([[1 << 30; 1 << HALF]; 2]);
             (0..1 << n.min(HALF)).for_each(|mask| halves[0][mask] = share(mask as u64, false));
-            (0..1 << n.saturating_sub(HALF)).for_each(|mask| halves[1][mask] = share((mask as u64) << HALF, true));
+            (0..1 << n.saturating_sub(HALF))
+                .for_each(|mask| halves[1][mask] = share((mask as u64) << HALF, true));
             subsets.halves = Some(halves);
         }
         Some(subsets)
@@ -58,7 +66,10 @@ impl Subsets {
 
     /// What the items of `mask` add to a rank, if `below` lower items are chosen too.
     fn sum(&self, mask: u64, below: usize) -> u64 {
-        ones(mask).zip(below + 1..).map(|(item, nth)| self.choose(item as usize, nth)).sum()
+        ones(mask)
+            .zip(below + 1..)
+            .map(|(item, nth)| self.choose(item as usize, nth))
+            .sum()
     }
 
     /// How many there are.
@@ -69,13 +80,21 @@ impl Subsets {
     /// The number of a mask. If it has more or fewer than `k` of the `n` items, that is not below `count()`.
     #[inline]
     pub fn rank(&self, mask: u64) -> u64 {
-        let Some([low, high]) = self.halves.as_deref() else { return self.rank_by_items(mask) };
-        low[mask as usize % low.len()].wrapping_add(high[(mask >> HALF) as usize % high.len()]).into()
+        let Some([low, high]) = self.halves.as_deref() else {
+            return self.rank_by_items(mask);
+        };
+        low[mask as usize % low.len()]
+            .wrapping_add(high[(mask >> HALF) as usize % high.len()])
+            .into()
     }
 
     #[inline(never)]
     fn rank_by_items(&self, mask: u64) -> u64 {
-        if mask.count_ones() as usize == self.chosen { self.sum(mask, 0) } else { u64::MAX }
+        if mask.count_ones() as usize == self.chosen {
+            self.sum(mask, 0)
+        } else {
+            u64::MAX
+        }
     }
 
     /// The mask with this number.

@@ -125,7 +125,11 @@ pub trait Predecessors<Via>: SearchSpace {
     const UNDIRECTED: bool;
 
     #[doc(hidden)]
-    fn list_predecessors(&self, state: &Self::State, out: &mut impl Successors<Self::Label, Self::State>);
+    fn list_predecessors(
+        &self,
+        state: &Self::State,
+        out: &mut impl Successors<Self::Label, Self::State>,
+    );
 }
 
 /// A state's predecessors are its successors.

@@ -95,7 +95,9 @@ where
     #[inline]
     fn successors(&self, state: &T, out: &mut impl Successors<C, T>) {
         let successors = self.0.borrow_mut()(state);
-        successors.into_iter().for_each(|(next, cost)| out.push(cost, next));
+        successors
+            .into_iter()
+            .for_each(|(next, cost)| out.push(cost, next));
     }
 
     fn is_goal(&self, _: &T) -> bool {

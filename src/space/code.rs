@@ -28,7 +28,9 @@ pub trait Encode: Copy {
 
     #[inline]
     fn write_all(codes: &[Self], mut previous: Self, out: &mut Vec<u8>) {
-        codes.iter().for_each(|&code| code.write_after(std::mem::replace(&mut previous, code), out));
+        codes
+            .iter()
+            .for_each(|&code| code.write_after(std::mem::replace(&mut previous, code), out));
     }
 
     /// Appends the codes in `input` to `out`, and returns the last.
@@ -119,7 +121,12 @@ impl<const N: usize> Encode for [u8; N] {
 
     // The length of the common prefix, up to 255, then the other bytes.
     fn write_after(self, previous: Self, out: &mut Vec<u8>) {
-        let common = self.iter().zip(previous).take(255).take_while(|(a, b)| *a == b).count();
+        let common = self
+            .iter()
+            .zip(previous)
+            .take(255)
+            .take_while(|(a, b)| *a == b)
+            .count();
         out.push(common as u8);
         out.extend_from_slice(&self[common..]);
     }

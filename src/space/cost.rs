@@ -43,12 +43,20 @@ pub(crate) fn add_cost<C: Cost>(total: C, step: C) -> Result<C, Error> {
     #[cold]
     fn refusal<C: Cost>(total: C, step: C) -> Error {
         if valid_cost(step) {
-            Error::new(ErrorKind::Overflow, format!("the cost {total} + {step} overflows {}", C::NAME))
+            Error::new(
+                ErrorKind::Overflow,
+                format!("the cost {total} + {step} overflows {}", C::NAME),
+            )
         } else {
-            Error::contract(format!("a move costs {step}; costs must be finite and not negative"))
+            Error::contract(format!(
+                "a move costs {step}; costs must be finite and not negative"
+            ))
         }
     }
-    total.plus(step).filter(|_| step >= C::NOTHING).ok_or_else(|| refusal(total, step))
+    total
+        .plus(step)
+        .filter(|_| step >= C::NOTHING)
+        .ok_or_else(|| refusal(total, step))
 }
 
 /// `total` plus a heuristic's `estimate`. A sum that is too large just comes last.
@@ -56,9 +64,15 @@ pub(crate) fn add_cost<C: Cost>(total: C, step: C) -> Result<C, Error> {
 pub(crate) fn add_estimate<C: Cost>(total: C, estimate: C) -> Result<C, Error> {
     #[cold]
     fn refusal<C: Cost>(estimate: C) -> Error {
-        Error::contract(format!("the heuristic gave {estimate}; it must be zero or more"))
+        Error::contract(format!(
+            "the heuristic gave {estimate}; it must be zero or more"
+        ))
     }
-    if estimate >= C::NOTHING { Ok(total.plus(estimate).unwrap_or(C::LARGEST)) } else { Err(refusal(estimate)) }
+    if estimate >= C::NOTHING {
+        Ok(total.plus(estimate).unwrap_or(C::LARGEST))
+    } else {
+        Err(refusal(estimate))
+    }
 }
 
 macro_rules! integers {

@@ -116,7 +116,10 @@ pub trait Reversible: SearchSpace {
 }
 
 /// States fall into classes that play alike. Unlocks [`symmetric`](crate::Bfs::symmetric).
-#[diagnostic::on_unimplemented(message = "`{Self}` has no canonical form", note = "implement `Symmetric` for it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no canonical form",
+    note = "implement `Symmetric` for it"
+)]
 pub trait Symmetric: SearchSpace {
     /// The state that stands for the class of `state`. All states of a class must agree on being a
     /// goal, and have moves to the same classes.

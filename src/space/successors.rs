@@ -57,9 +57,14 @@ pub trait Successors<A, S> {
 /// # Errors
 /// If the space calls [`fail`](Successors::fail).
 #[expect(clippy::type_complexity)]
-pub fn list_moves<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<(S::Action, S::State)>, Error> {
+pub fn list_moves<S: SearchSpace>(
+    space: &S,
+    state: &S::State,
+) -> Result<Vec<(S::Action, S::State)>, Error> {
     let mut moves = Vec::new();
-    visit(space, state, |action, next| moves.push((action, next.into_owned())))?;
+    visit(space, state, |action, next| {
+        moves.push((action, next.into_owned()))
+    })?;
     Ok(moves)
 }
 
@@ -86,12 +91,16 @@ impl<F> Visitor<F> {
     where
         F: FnMut(A, Cow<'_, S>),
     {
-        Self { each, failure: None }
+        Self {
+            each,
+            failure: None,
+        }
     }
 
     #[inline]
     pub fn finish(self) -> Result<(), Error> {
-        self.failure.map_or(Ok(()), |source| Err(Error::failed(source)))
+        self.failure
+            .map_or(Ok(()), |source| Err(Error::failed(source)))
     }
 }
 

@@ -39,8 +39,12 @@ impl Hanoi {
     /// Unless there are 1 to 16.
     pub fn new(discs: usize) -> Result<Self, InputError> {
         match discs {
-            1..=16 => Ok(Self { discs: discs as u32 }),
-            _ => Err(InputError::new(format!("there can be 1 to 16 discs, not {discs}"))),
+            1..=16 => Ok(Self {
+                discs: discs as u32,
+            }),
+            _ => Err(InputError::new(format!(
+                "there can be 1 to 16 discs, not {discs}"
+            ))),
         }
     }
 
@@ -70,7 +74,10 @@ impl SearchSpace for Hanoi {
             let (top_a, top_b) = (tops[usize::from(a)], tops[usize::from(b)]);
             if top_a != top_b {
                 let pegs = if top_a < top_b { (a, b) } else { (b, a) };
-                out.push(pegs, Towers(towers.0 ^ (top_a.min(top_b) * u32::from(a ^ b))));
+                out.push(
+                    pegs,
+                    Towers(towers.0 ^ (top_a.min(top_b) * u32::from(a ^ b))),
+                );
             }
         };
         for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
@@ -105,4 +112,7 @@ impl Ranked for Hanoi {
     }
 }
 
-packed_by_rank!(Hanoi, u32, |hanoi| format!("Hanoi with 4 pegs and {} discs", hanoi.discs));
+packed_by_rank!(Hanoi, u32, |hanoi| format!(
+    "Hanoi with 4 pegs and {} discs",
+    hanoi.discs
+));

@@ -11,7 +11,10 @@ pub struct InputError {
 
 impl InputError {
     pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self { place: None, cause: cause.into() }
+        Self {
+            place: None,
+            cause: cause.into(),
+        }
     }
 
     /// The line and column of the fault, counted from 1, if the input was text.
@@ -46,23 +49,38 @@ pub(super) struct Line<'t> {
 
 /// The lines that are not blank. LF, CRLF and CR each end one.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    (1..).zip(lines).map(|(number, text)| Line { number, text }).filter(|line| !line.text.trim().is_empty())
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..)
+        .zip(lines)
+        .map(|(number, text)| Line { number, text })
+        .filter(|line| !line.text.trim().is_empty())
 }
 
 /// An error on the line after the last that is not blank.
 pub(super) fn at_end(text: &str, cause: impl Into<String>) -> InputError {
-    Line { number: lines(text).last().map_or(1, |line| line.number + 1), text: "" }.error(1, cause)
+    Line {
+        number: lines(text).last().map_or(1, |line| line.number + 1),
+        text: "",
+    }
+    .error(1, cause)
 }
 
 impl Line<'_> {
     /// Each character but white space, with its column.
     pub fn cells(&self) -> impl Iterator<Item = (usize, char)> {
-        (1..).zip(self.text.chars()).filter(|(_, character)| !character.is_whitespace())
+        (1..)
+            .zip(self.text.chars())
+            .filter(|(_, character)| !character.is_whitespace())
     }
 
     pub fn error(&self, column: usize, cause: impl Into<String>) -> InputError {
-        InputError { place: Some((self.number, column)), cause: cause.into() }
+        InputError {
+            place: Some((self.number, column)),
+            cause: cause.into(),
+        }
     }
 
     /// An error at the line's first cell.
@@ -77,7 +95,12 @@ impl Line<'_> {
         why: &str,
         mut take: impl FnMut(char) -> Result<(), String>,
     ) -> Result<(), InputError> {
-        let ragged = |column| self.error(column, format!("this row has {} cells, but {why}", self.cells().count()));
+        let ragged = |column| {
+            self.error(
+                column,
+                format!("this row has {} cells, but {why}", self.cells().count()),
+            )
+        };
         let (mut count, mut end) = (0, 1);
         for (column, character) in self.cells() {
             take(character).map_err(|cause| self.error(column, cause))?;
@@ -86,13 +109,19 @@ impl Line<'_> {
                 return Err(ragged(column));
             }
         }
-        if count < width { Err(ragged(end)) } else { Ok(()) }
+        if count < width {
+            Err(ragged(end))
+        } else {
+            Ok(())
+        }
     }
 }
 
 pub(super) fn unexpected(character: char, advice: &str) -> String {
     match character {
-        '\0' | '\u{fffd}' => "this is not text in UTF-8, or in UTF-16 with a byte order mark".into(),
+        '\0' | '\u{fffd}' => {
+            "this is not text in UTF-8, or in UTF-16 with a byte order mark".into()
+        }
         _ => format!("unexpected {character:?}; {advice}"),
     }
 }

@@ -36,17 +36,25 @@ pub fn reversed(nibbles: u64) -> u64 {
 /// Packs `numbers`, which must be 0 to `count - 1` in some order.
 pub fn permutation(numbers: &[u8], count: usize) -> Result<u64, InputError> {
     if numbers.len() != count {
-        return Err(InputError::new(format!("there are {} numbers, but {count} are needed", numbers.len())));
+        return Err(InputError::new(format!(
+            "there are {} numbers, but {count} are needed",
+            numbers.len()
+        )));
     }
     match (0..count as u8).find(|number| !numbers.contains(number)) {
-        Some(missing) => {
-            Err(InputError::new(format!("{missing} is missing; each of 0 to {} must occur once", count - 1)))
-        }
+        Some(missing) => Err(InputError::new(format!(
+            "{missing} is missing; each of 0 to {} must occur once",
+            count - 1
+        ))),
         None => Ok(pack(numbers.iter().copied())),
     }
 }
 
 /// The numbers of a permutation whose length is not known.
 pub fn list(nibbles: u64) -> Vec<u8> {
-    unpack(nibbles, usize::from(unpack(nibbles, 16).max().unwrap_or(0)) + 1).collect()
+    unpack(
+        nibbles,
+        usize::from(unpack(nibbles, 16).max().unwrap_or(0)) + 1,
+    )
+    .collect()
 }

@@ -25,7 +25,10 @@ impl Pancakes {
     pub fn new(count: usize) -> Result<Self, InputError> {
         let orders = Permutations::new(count).filter(|_| (1..=16).contains(&count));
         let refusal = || InputError::new(format!("a stack has 1 to 16 pancakes, not {count}"));
-        Ok(Self { count, orders: orders.ok_or_else(refusal)? })
+        Ok(Self {
+            count,
+            orders: orders.ok_or_else(refusal)?,
+        })
     }
 
     /// The goal: the smallest, 0, on top.
@@ -80,12 +83,17 @@ impl Ranked for Pancakes {
 
     #[inline(always)]
     fn rank(&self, stack: &Stack) -> u64 {
-        self.orders.rank(nibbles::unpack(self.upside_down(stack.0), 16))
+        self.orders
+            .rank(nibbles::unpack(self.upside_down(stack.0), 16))
     }
 
     #[inline]
     fn unrank(&self, rank: u64) -> Stack {
-        Stack(self.orders.unrank(rank).fold(0, |below, size| below << 4 | u64::from(size)))
+        Stack(
+            self.orders
+                .unrank(rank)
+                .fold(0, |below, size| below << 4 | u64::from(size)),
+        )
     }
 
     fn every_rank_is_a_state(&self) -> bool {
@@ -93,7 +101,10 @@ impl Ranked for Pancakes {
     }
 }
 
-packed_by_rank!(Pancakes, u64, |pancakes| format!("{} pancakes", pancakes.count));
+packed_by_rank!(Pancakes, u64, |pancakes| format!(
+    "{} pancakes",
+    pancakes.count
+));
 
 impl fmt::Debug for Stack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -43,7 +43,8 @@ impl Tiles {
     /// Unless each side is at least 2, and there are at most 16 cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self, InputError> {
         let cells = rows.saturating_mul(columns);
-        let orders = (rows.min(columns) >= 2 && cells <= 16).then(|| Permutations::partial(cells - 1, cells - 3));
+        let orders = (rows.min(columns) >= 2 && cells <= 16)
+            .then(|| Permutations::partial(cells - 1, cells - 3));
         let orders = orders.flatten().ok_or_else(|| {
             InputError::new(format!(
                 "a {rows}x{columns} board will not do: it needs sides of 2 or more, and at most 16 cells"
@@ -57,16 +58,32 @@ impl Tiles {
                 (Direction::Left, column > 0, cell.wrapping_sub(1)),
                 (Direction::Right, column + 1 < columns, cell + 1),
             ];
-            steps.into_iter().filter(|step| step.1).map(|(direction, _, to)| (direction, 4 * to as u32)).collect()
+            steps
+                .into_iter()
+                .filter(|step| step.1)
+                .map(|(direction, _, to)| (direction, 4 * to as u32))
+                .collect()
         };
         let distance = |cell: usize, tile: usize| match tile {
             0 => 0,
-            _ => ((cell / columns).abs_diff(tile / columns) + (cell % columns).abs_diff(tile % columns)) as u8,
+            _ => {
+                ((cell / columns).abs_diff(tile / columns)
+                    + (cell % columns).abs_diff(tile % columns)) as u8
+            }
         };
-        let pair =
-            |pair| std::array::from_fn(|tiles| distance(2 * pair, tiles % 16) + distance(2 * pair + 1, tiles / 16));
+        let pair = |pair| {
+            std::array::from_fn(|tiles| {
+                distance(2 * pair, tiles % 16) + distance(2 * pair + 1, tiles / 16)
+            })
+        };
         let distances = Box::new(std::array::from_fn(pair));
-        Ok(Self { rows, columns, orders, neighbours: (0..cells).map(neighbours).collect(), distances })
+        Ok(Self {
+            rows,
+            columns,
+            orders,
+            neighbours: (0..cells).map(neighbours).collect(),
+            distances,
+        })
     }
 
     fn cells(&self) -> usize {
@@ -85,7 +102,9 @@ impl Tiles {
     pub fn board(&self, tiles: &[u8]) -> Result<Option<TileBoard>, InputError> {
         let board = TileBoard(nibbles::permutation(tiles, self.cells())?);
         let order = tiles.iter().filter_map(|tile| tile.checked_sub(1));
-        Ok(self.is_solvable(order, board.blank_shift() as usize / 4).then_some(board))
+        Ok(self
+            .is_solvable(order, board.blank_shift() as usize / 4)
+            .then_some(board))
     }
 
     /// The tiles of `board`, row by row.
@@ -98,13 +117,17 @@ impl Tiles {
     #[inline]
     pub fn manhattan(&self, board: &TileBoard) -> u32 {
         let pairs = board.0.to_le_bytes().into_iter().zip(self.distances.iter());
-        pairs.map(|(tiles, distances)| u32::from(distances[usize::from(tiles)])).sum()
+        pairs
+            .map(|(tiles, distances)| u32::from(distances[usize::from(tiles)]))
+            .sum()
     }
 
     /// A move up or down carries a tile past `columns - 1` others, and a move sideways past none.
     #[inline]
     fn is_solvable(&self, order: impl Iterator<Item = u8>, blank: usize) -> bool {
-        let (_, passed) = order.fold((0u32, 0), |(seen, passed), tile| (seen | 1 << tile, passed ^ seen >> tile));
+        let (_, passed) = order.fold((0u32, 0), |(seen, passed), tile| {
+            (seen | 1 << tile, passed ^ seen >> tile)
+        });
         (passed.count_ones() as usize + blank / self.columns * (self.columns - 1)).is_multiple_of(2)
     }
 }
@@ -147,12 +170,19 @@ impl Ranked for Tiles {
     fn unrank(&self, rank: u64) -> TileBoard {
         let (cells, mut unused) = (self.cells(), (1u32 << (self.cells() - 1)) - 1);
         let (order, blank) = (rank / cells as u64, rank as usize % cells);
-        let most = nibbles::pack(self.orders.unrank(order).inspect(|tile| unused ^= 1 << tile));
+        let most = nibbles::pack(
+            self.orders
+                .unrank(order)
+                .inspect(|tile| unused ^= 1 << tile),
+        );
         let ending = |a: u32, b: u32| most | u64::from(a | b << 4) << (4 * (cells - 3));
         let (low, high) = (unused.trailing_zeros(), unused.ilog2());
         let rising = self.is_solvable(nibbles::unpack(ending(low, high), cells - 1), blank);
-        let order =
-            if rising { ending(low, high) } else { ending(high, low) } + (EACH_CELL & nibbles::first(cells - 1));
+        let order = if rising {
+            ending(low, high)
+        } else {
+            ending(high, low)
+        } + (EACH_CELL & nibbles::first(cells - 1));
         let before = (1 << (4 * blank)) - 1;
         TileBoard(order & before | (order & !before) << 4)
     }
@@ -162,7 +192,10 @@ impl Ranked for Tiles {
     }
 }
 
-packed_by_rank!(Tiles, u64, |tiles| format!("tiles {}x{}", tiles.rows, tiles.columns));
+packed_by_rank!(Tiles, u64, |tiles| format!(
+    "tiles {}x{}",
+    tiles.rows, tiles.columns
+));
 
 impl fmt::Debug for Tiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

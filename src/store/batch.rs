@@ -36,7 +36,13 @@ pub struct Batch<T> {
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Self { pool: Vec::new(), len: 0, extra: Vec::new(), keys: Vec::new(), kept: Vec::new() }
+        Self {
+            pool: Vec::new(),
+            len: 0,
+            extra: Vec::new(),
+            keys: Vec::new(),
+            kept: Vec::new(),
+        }
     }
 }
 
@@ -49,12 +55,18 @@ pub fn hash_key<T: Hash>(hasher: &impl BuildHasher, state: &T) -> u64 {
 #[inline]
 pub fn checked_rank<S: Ranked>(space: &S, state: &S::State, count: u64) -> Result<u64, Error> {
     let rank = space.rank(state);
-    if rank < count { Ok(rank) } else { Err(rank_out_of_range(rank, count)) }
+    if rank < count {
+        Ok(rank)
+    } else {
+        Err(rank_out_of_range(rank, count))
+    }
 }
 
 #[cold]
 fn rank_out_of_range(rank: u64, count: u64) -> Error {
-    Error::contract(format!("the rank {rank} is not below the `rank_count` of {count}"))
+    Error::contract(format!(
+        "the rank {rank} is not below the `rank_count` of {count}"
+    ))
 }
 
 impl<T: Clone + Eq + Hash> Batch<T> {
@@ -70,7 +82,9 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     /// Whether the expanded states have more than `count` moves each, on average.
     #[inline]
     pub fn has_more_moves_than(&self, count: usize) -> bool {
-        self.candidates().last().is_some_and(|last| self.len > count * (last.parent as usize + 1))
+        self.candidates()
+            .last()
+            .is_some_and(|last| self.len > count * (last.parent as usize + 1))
     }
 
     pub fn kept_states(&self) -> impl Iterator<Item = &T> {
@@ -80,7 +94,9 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     #[inline]
     pub fn kept_parents(&self) -> impl Iterator<Item = usize> {
         let candidates = self.candidates();
-        self.kept.iter().map(|&at| candidates[at as usize].parent as usize)
+        self.kept
+            .iter()
+            .map(|&at| candidates[at as usize].parent as usize)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -108,8 +124,17 @@ impl<T: Clone + Eq + Hash> Batch<T> {
         self.extra.clear();
         self.kept.clear();
         self.len = 0;
-        let mut rare = Rare { extra: &mut self.extra, meter, error: None };
-        let mut sink = Sink { slots: &mut self.pool, len: 0, parent: 0, rare: &mut rare };
+        let mut rare = Rare {
+            extra: &mut self.extra,
+            meter,
+            error: None,
+        };
+        let mut sink = Sink {
+            slots: &mut self.pool,
+            len: 0,
+            parent: 0,
+            rare: &mut rare,
+        };
         for source in sources.iter().take(MOST_EXPANDED) {
             list(source, &mut sink);
             sink.parent += 1;
@@ -133,7 +158,9 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     /// Fills the batch with `states` themselves.
     pub fn load(&mut self, states: impl Iterator<Item = T>, meter: &Meter) -> Result<(), Error> {
         let mut states = states;
-        self.fill(&[()], meter, |(), sink| states.by_ref().for_each(|state| sink.push((), state)))?;
+        self.fill(&[()], meter, |(), sink| {
+            states.by_ref().for_each(|state| sink.push((), state))
+        })?;
         Ok(())
     }
 
@@ -141,7 +168,11 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     fn set_keys(&mut self, mut key_of: impl FnMut(&T) -> u64) {
         // As arguments the slices are known not to overlap what `key_of` reads, which is then read once.
         #[inline]
-        fn fill<T>(keys: &mut [u64], candidates: &[Candidate<T>], key_of: &mut impl FnMut(&T) -> u64) {
+        fn fill<T>(
+            keys: &mut [u64],
+            candidates: &[Candidate<T>],
+            key_of: &mut impl FnMut(&T) -> u64,
+        ) {
             for (key, candidate) in keys.iter_mut().zip(candidates) {
                 *key = key_of(&candidate.state);
             }
@@ -162,7 +193,11 @@ impl<T: Clone + Eq + Hash> Batch<T> {
             highest = highest.max(rank);
             rank
         });
-        if highest < count || self.len == 0 { Ok(()) } else { Err(rank_out_of_range(highest, count)) }
+        if highest < count || self.len == 0 {
+            Ok(())
+        } else {
+            Err(rank_out_of_range(highest, count))
+        }
     }
 
     /// Keeps the candidates for which `keep(key, state)` holds.
@@ -183,10 +218,19 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     }
 
     #[inline(always)]
-    fn select_into(kept: &mut Vec<u32>, pool: &[Candidate<T>], keys: &[u64], mut keep: impl FnMut(u64, &T) -> bool) {
+    fn select_into(
+        kept: &mut Vec<u32>,
+        pool: &[Candidate<T>],
+        keys: &[u64],
+        mut keep: impl FnMut(u64, &T) -> bool,
+    ) {
         kept.clear();
-        for (first, (candidates, keys)) in (0..).step_by(64).zip(pool.chunks(64).zip(keys.chunks(64))) {
-            let verdicts = verdicts(candidates.iter().zip(keys), |(candidate, &key)| keep(key, &candidate.state));
+        for (first, (candidates, keys)) in
+            (0..).step_by(64).zip(pool.chunks(64).zip(keys.chunks(64)))
+        {
+            let verdicts = verdicts(candidates.iter().zip(keys), |(candidate, &key)| {
+                keep(key, &candidate.state)
+            });
             kept.extend(ones(verdicts).map(|bit| first + bit));
         }
     }
@@ -200,7 +244,9 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     #[inline]
     pub fn narrow(&mut self, mut keep: impl FnMut(u64, &T) -> bool) {
         let (pool, keys) = (&self.pool[..self.len], &self.keys[..self.len]);
-        retain(&mut self.kept, |at| keep(keys[at as usize], &pool[at as usize].state));
+        retain(&mut self.kept, |at| {
+            keep(keys[at as usize], &pool[at as usize].state)
+        });
     }
 
     /// Like `narrow`, but `keep` also sees the candidates that it has kept so far.
@@ -224,7 +270,11 @@ impl<T: Clone + Eq + Hash> Batch<T> {
             for (front, &at) in self.kept.iter().enumerate() {
                 self.pool.swap(front, at as usize);
             }
-            out.extend(self.pool.drain(..self.kept.len()).map(|c| convert(c.state, c.parent)));
+            out.extend(
+                self.pool
+                    .drain(..self.kept.len())
+                    .map(|c| convert(c.state, c.parent)),
+            );
         } else {
             let kept = self.kept.iter().map(|&at| &self.pool[at as usize]);
             out.extend(kept.map(|c| convert(c.state.clone(), c.parent)));
@@ -248,9 +298,13 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     pub fn absorb(&mut self, other: &mut Self, shift: u32, meter: &Meter) -> Result<(), Error> {
         let more = other.kept.len();
         self.reserve(more, meter)?;
-        self.keys.extend(other.kept.iter().map(|&at| other.keys[at as usize]));
+        self.keys
+            .extend(other.kept.iter().map(|&at| other.keys[at as usize]));
         self.kept.extend(self.len as u32..(self.len + more) as u32);
-        other.take_kept(&mut self.pool, |state, parent| Candidate { state, parent: parent + shift });
+        other.take_kept(&mut self.pool, |state, parent| Candidate {
+            state,
+            parent: parent + shift,
+        });
         self.len += more;
         Ok(())
     }
@@ -292,8 +346,14 @@ impl<T> Rare<'_, T> {
     fn push(&mut self, state: T, parent: u32) {
         if self.error.is_none() {
             self.error = match self.extra.len() < 1 << 30 {
-                true => self.meter.push(self.extra, Candidate { state, parent }).err(),
-                false => Some(Error::new(ErrorKind::Exhausted, "a state has over 2^30 moves")),
+                true => self
+                    .meter
+                    .push(self.extra, Candidate { state, parent })
+                    .err(),
+                false => Some(Error::new(
+                    ErrorKind::Exhausted,
+                    "a state has over 2^30 moves",
+                )),
             };
         }
     }
@@ -334,6 +394,8 @@ impl<A, T: Clone> Successors<A, T> for Sink<'_, '_, T> {
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        self.rare.error.get_or_insert_with(|| Error::failed(error.into()));
+        self.rare
+            .error
+            .get_or_insert_with(|| Error::failed(error.into()));
     }
 }

@@ -32,7 +32,9 @@ fn set_bit(word: &AtomicU64, bit: u64) -> bool {
 
 impl Bitset {
     pub fn new(rank_count: u64, meter: &Meter) -> Result<Self, Error> {
-        Ok(Self { words: meter.for_ranks(rank_count.div_ceil(64), rank_count)? })
+        Ok(Self {
+            words: meter.for_ranks(rank_count.div_ceil(64), rank_count)?,
+        })
     }
 
     /// For a set that will be touched all over.
@@ -59,7 +61,11 @@ impl Bitset {
     }
 
     #[inline(always)]
-    fn select_by<T: Clone + Eq + Hash>(&self, batch: &mut Batch<T>, keep: impl Fn(&AtomicU64, u64) -> bool) {
+    fn select_by<T: Clone + Eq + Hash>(
+        &self,
+        batch: &mut Batch<T>,
+        keep: impl Fn(&AtomicU64, u64) -> bool,
+    ) {
         let words = &self.words[..];
         let keep = |rank, _: &T| keep(&words[place(rank).0], place(rank).1);
         match words.len() > CACHED_WORDS {

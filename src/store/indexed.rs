@@ -29,7 +29,10 @@ pub fn check_positions(count: usize) -> Result<(), Error> {
     if count < u32::MAX as usize {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::Exhausted, "this table cannot number more than 2^32 - 2 states"))
+    Err(Error::new(
+        ErrorKind::Exhausted,
+        "this table cannot number more than 2^32 - 2 states",
+    ))
 }
 
 impl Index {
@@ -58,7 +61,8 @@ impl Index {
     pub fn prefetch_all<U>(&self, keys: &[u64], list: &[U], first: usize) {
         keys.iter().for_each(|&key| self.prefetch(key));
         if keys.len() > 16 {
-            keys.iter().for_each(|&key| prefetch(list.as_ptr(), self.guess(key).wrapping_sub(first)));
+            keys.iter()
+                .for_each(|&key| prefetch(list.as_ptr(), self.guess(key).wrapping_sub(first)));
         }
     }
 
@@ -66,7 +70,8 @@ impl Index {
     #[inline(always)]
     pub fn guess(&self, key: u64) -> usize {
         let at = scale(key, self.slots.len());
-        let [near, far] = [at, at + 1].map(|at| self.slots.get(at).map_or(0, |slot| slot ^ self.tag(key)));
+        let [near, far] =
+            [at, at + 1].map(|at| self.slots.get(at).map_or(0, |slot| slot ^ self.tag(key)));
         let number = select_unpredictable(near <= self.position_bits, near, far);
         let number = select_unpredictable(number <= self.position_bits, number, 0);
         (self.first + number as usize).wrapping_sub(1)
@@ -81,7 +86,11 @@ impl Index {
             if number <= self.position_bits && is_it(self.first + number as usize - 1) {
                 return Ok(self.first + number as usize - 1);
             }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+            at = if at + 1 == self.slots.len() {
+                0
+            } else {
+                at + 1
+            };
         }
         Err(at)
     }
@@ -102,7 +111,11 @@ impl Index {
         key_of: impl Fn(&U) -> u64,
         meter: &Meter,
     ) -> Result<(), Error> {
-        if first + list.len() + more <= self.end { Ok(()) } else { self.rebuild((list, first), more, key_of, meter) }
+        if first + list.len() + more <= self.end {
+            Ok(())
+        } else {
+            self.rebuild((list, first), more, key_of, meter)
+        }
     }
 
     #[cold]
@@ -116,12 +129,17 @@ impl Index {
         let needed = list.len() + more;
         check_positions(needed)?;
         // Small tables grow faster, since rebuilding them is a large share of a small search.
-        let len = needed.saturating_mul(if needed < 1 << 18 { 6 } else { 3 }).max(FEWEST_SLOTS);
+        let len = needed
+            .saturating_mul(if needed < 1 << 18 { 6 } else { 3 })
+            .max(FEWEST_SLOTS);
         meter.renew(&mut self.slots, len)?;
         self.slots.resize(len, 0);
         let capacity = (len / 8 * 5).min(u32::MAX as usize - 1);
-        (self.first, self.end, self.position_bits) =
-            (first, first + capacity, u32::MAX >> (capacity as u32).leading_zeros());
+        (self.first, self.end, self.position_bits) = (
+            first,
+            first + capacity,
+            u32::MAX >> (capacity as u32).leading_zeros(),
+        );
 
         let mut keys = [0; LOOKAHEAD];
         for turn in 0..list.len() + LOOKAHEAD {

@@ -37,13 +37,22 @@ pub struct InlineSet<T> {
 
 impl<T> Default for InlineSet<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), skipped: 0, buckets: 0, used: 0, capacity: 0, empty: None }
+        Self {
+            slots: Vec::new(),
+            skipped: 0,
+            buckets: 0,
+            used: 0,
+            capacity: 0,
+            empty: None,
+        }
     }
 }
 
 #[inline(always)]
 fn holds<T: Eq>(bucket: &Bucket<T>, state: &T) -> bool {
-    bucket.iter().fold(false, |found, slot| found | (slot == state))
+    bucket
+        .iter()
+        .fold(false, |found, slot| found | (slot == state))
 }
 
 impl<T: Clone + Eq + Hash> InlineSet<T> {
@@ -64,23 +73,43 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     #[inline]
     fn table(&self) -> &[Bucket<T>] {
-        &self.slots[self.skipped.min(self.slots.len())..].as_chunks().0[..self.buckets]
+        &self.slots[self.skipped.min(self.slots.len())..]
+            .as_chunks()
+            .0[..self.buckets]
     }
 
     #[inline]
     pub fn whole(&mut self) -> Option<Part<'_, T>> {
         let (total, skipped) = (self.buckets, self.skipped.min(self.slots.len()));
         let buckets = &mut self.slots[skipped..].as_chunks_mut().0[..total];
-        Some(Part { buckets, first: 0, total, empty: self.empty.clone()? })
+        Some(Part {
+            buckets,
+            first: 0,
+            total,
+            empty: self.empty.clone()?,
+        })
     }
 
     /// The table in `count` parts, such that part `scale(key, count)` nearly always has a key's bucket.
     #[cfg(feature = "rayon")]
     pub fn parts(&mut self, count: usize) -> Vec<Part<'_, T>> {
-        let Some(Part { mut buckets, total, empty, .. }) = self.whole() else { return Vec::new() };
+        let Some(Part {
+            mut buckets,
+            total,
+            empty,
+            ..
+        }) = self.whole()
+        else {
+            return Vec::new();
+        };
         let part = |part| {
             let (first, end) = (total * part / count, total * (part + 1) / count);
-            Some(Part { buckets: buckets.split_off_mut(..end - first)?, first, total, empty: empty.clone() })
+            Some(Part {
+                buckets: buckets.split_off_mut(..end - first)?,
+                first,
+                total,
+                empty: empty.clone(),
+            })
         };
         (0..count).map_while(part).collect()
     }
@@ -92,17 +121,27 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         match size_of_val(table) {
             0 => batch.select_all(),
             _ if self.is_cached() => batch.select(is_absent),
-            _ => batch.select_ahead(|key| prefetch(table.as_ptr(), scale(key, table.len())), is_absent),
+            _ => batch.select_ahead(
+                |key| prefetch(table.as_ptr(), scale(key, table.len())),
+                is_absent,
+            ),
         }
     }
 
     /// Keeps exactly the candidates that are `known`, or exactly those that are not.
     pub fn select(&self, batch: &mut Batch<T>, known: bool) {
-        let (table, Some(empty)) = (self.table(), &self.empty) else { return batch.select(|_, _| !known) };
+        let (table, Some(empty)) = (self.table(), &self.empty) else {
+            return batch.select(|_, _| !known);
+        };
         let contains = |key, state: &T| {
             let (before, after) = table.split_at(scale(key, table.len()));
-            let is_last = |bucket: &&Bucket<T>| holds(bucket, state) | (bucket[SLOTS - 1] == *empty);
-            after.iter().chain(before).find(is_last).is_some_and(|bucket| holds(bucket, state))
+            let is_last =
+                |bucket: &&Bucket<T>| holds(bucket, state) | (bucket[SLOTS - 1] == *empty);
+            after
+                .iter()
+                .chain(before)
+                .find(is_last)
+                .is_some_and(|bucket| holds(bucket, state))
         };
         batch.select_ahead(
             |key| prefetch(table.as_ptr(), scale(key, table.len())),
@@ -113,9 +152,14 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     /// Inserts the kept candidates, and keeps only the new ones. There must be room.
     pub fn claim(&mut self, batch: &mut Batch<T>) {
         let is_cached = self.is_cached();
-        let Some(mut table) = self.whole() else { return };
+        let Some(mut table) = self.whole() else {
+            return;
+        };
         if !is_cached {
-            batch.kept.iter().for_each(|&at| table.prefetch_overflow(batch.keys[at as usize]));
+            batch
+                .kept
+                .iter()
+                .for_each(|&at| table.prefetch_overflow(batch.keys[at as usize]));
         }
         batch.narrow(|key, state| table.insert(key, state));
     }
@@ -141,10 +185,17 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// The buckets and the capacity of a table for `needed` states, which is tighter near the limit.
     fn size_for(&self, needed: usize, meter: &Meter) -> (usize, usize) {
-        let growth = if needed * size_of::<T>() < SMALL_BYTES { 6 } else { 3 };
+        let growth = if needed * size_of::<T>() < SMALL_BYTES {
+            6
+        } else {
+            3
+        };
         // With the same few sizes, a cluster's workers grow at the same time and do not wait in turn.
-        let ample = (needed * growth / 2 / Self::LOAD).next_power_of_two().max(FEWEST_BUCKETS);
-        let fitting = meter.room().saturating_add(self.bytes()) / 2 / size_of::<Bucket<T>>().max(1) as u64;
+        let ample = (needed * growth / 2 / Self::LOAD)
+            .next_power_of_two()
+            .max(FEWEST_BUCKETS);
+        let fitting =
+            meter.room().saturating_add(self.bytes()) / 2 / size_of::<Bucket<T>>().max(1) as u64;
         if ample as u64 <= fitting {
             return (ample, ample * Self::LOAD);
         }
@@ -153,7 +204,10 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     fn align(&mut self) {
-        let aligned = self.slots.as_ptr().align_offset(size_of::<Bucket<T>>().next_power_of_two());
+        let aligned = self
+            .slots
+            .as_ptr()
+            .align_offset(size_of::<Bucket<T>>().next_power_of_two());
         self.skipped = if aligned < SLOTS { aligned } else { 0 };
     }
 
@@ -165,7 +219,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         meter: &Meter,
         fill: impl FnOnce(&mut Vec<T>, T, usize),
     ) -> Result<(), Error> {
-        let Some(empty) = self.empty.clone() else { return Ok(()) };
+        let Some(empty) = self.empty.clone() else {
+            return Ok(());
+        };
         let (buckets, capacity) = self.size_for(stored + more, meter);
         (self.buckets, self.capacity) = (0, 0);
         meter.renew(&mut self.slots, (buckets + 1) * SLOTS)?;
@@ -176,16 +232,27 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// Makes room for `more` states beside `stored`. Any others may be dropped.
-    pub fn grow(&mut self, stored: &[T], more: usize, hasher: &impl BuildHasher, meter: &Meter) -> Result<(), Error> {
+    pub fn grow(
+        &mut self,
+        stored: &[T],
+        more: usize,
+        hasher: &impl BuildHasher,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         let (buckets, capacity) = self.size_for(stored.len() + more, meter);
         let is_worth_keeping = self.used == stored.len() && (1..buckets).contains(&self.buckets);
         let missing = ((buckets + 1) * SLOTS).saturating_sub(self.slots.len());
-        let homeless = if is_worth_keeping && meter.reserve_exact(&mut self.slots, missing).is_ok() {
+        let homeless = if is_worth_keeping && meter.reserve_exact(&mut self.slots, missing).is_ok()
+        {
             self.capacity = capacity;
             self.spread(buckets, hasher)
         } else {
-            self.renew((stored.len(), more), meter, |slots, empty, len| slots.resize(len, empty))?;
-            self.whole().map(|mut table| table.refill(stored, hasher)).unwrap_or_default()
+            self.renew((stored.len(), more), meter, |slots, empty, len| {
+                slots.resize(len, empty)
+            })?;
+            self.whole()
+                .map(|mut table| table.refill(stored, hasher))
+                .unwrap_or_default()
         };
         self.insert_all(&homeless, hasher);
         Ok(())
@@ -195,7 +262,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     /// of their keys, so each state moves up, and one sweep from the top does it.
     fn spread(&mut self, buckets: usize, hasher: &impl BuildHasher) -> Vec<T> {
         let mut homeless = Vec::new();
-        let Some(empty) = self.empty.clone() else { return homeless };
+        let Some(empty) = self.empty.clone() else {
+            return homeless;
+        };
         let mut old = self.skipped..self.skipped + self.buckets * SLOTS;
         self.slots.resize((buckets + 1) * SLOTS, empty.clone());
         self.align();
@@ -204,15 +273,24 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
             let from = old.end.saturating_sub(64).max(old.start);
             // The processor does not foresee a sweep that goes down in upward steps.
             let (soon, line) = (from.saturating_sub(512), 64 / size_of::<T>().clamp(1, 64));
-            (soon..soon + 64).step_by(line).for_each(|at| prefetch(self.slots.as_ptr(), at));
-            (soon * growth..(soon + 64) * growth).step_by(line).for_each(|at| prefetch(self.slots.as_ptr(), at));
+            (soon..soon + 64)
+                .step_by(line)
+                .for_each(|at| prefetch(self.slots.as_ptr(), at));
+            (soon * growth..(soon + 64) * growth)
+                .step_by(line)
+                .for_each(|at| prefetch(self.slots.as_ptr(), at));
             let slots = &mut self.slots[from..std::mem::replace(&mut old.end, from)];
             let occupied = verdicts(slots.iter(), |slot| *slot != empty);
             let mut moving: [T; 64] = std::array::from_fn(|_| empty.clone());
             moving[..slots.len()].swap_with_slice(slots);
             let first = from.saturating_sub(self.skipped).div_ceil(SLOTS);
             let done = &mut self.slots[self.skipped..].as_chunks_mut().0[first..buckets];
-            let mut done = Part { buckets: done, first, total: buckets, empty: empty.clone() };
+            let mut done = Part {
+                buckets: done,
+                first,
+                total: buckets,
+                empty: empty.clone(),
+            };
             for state in ones(occupied).map(|at| &moving[at as usize]) {
                 if done.try_insert(hash_key(hasher, state), state).is_none() {
                     homeless.push(state.clone());
@@ -224,7 +302,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     pub fn insert_all(&mut self, states: &[T], hasher: &impl BuildHasher) {
         if let Some(mut table) = self.whole() {
-            states.iter().for_each(|state| _ = table.insert(hash_key(hasher, state), state));
+            states
+                .iter()
+                .for_each(|state| _ = table.insert(hash_key(hasher, state), state));
         }
     }
 }
@@ -253,7 +333,9 @@ impl<T: Clone + Eq + Hash> Part<'_, T> {
     /// Whether `state` is new. Only for the whole table.
     #[inline(always)]
     pub fn insert(&mut self, key: u64, state: &T) -> bool {
-        self.try_insert(key, state).or_else(|| self.insert_from(0, state)).unwrap_or(true)
+        self.try_insert(key, state)
+            .or_else(|| self.insert_from(0, state))
+            .unwrap_or(true)
     }
 
     #[inline(always)]
@@ -284,7 +366,10 @@ impl<T: Clone + Eq + Hash> Part<'_, T> {
     #[inline(always)]
     pub fn prefetch_overflow(&self, key: u64) {
         if let Some(bucket) = self.buckets.get(self.home(key)) {
-            prefetch(self.buckets.as_ptr(), self.home(key) + usize::from(bucket[SLOTS - 1] != self.empty));
+            prefetch(
+                self.buckets.as_ptr(),
+                self.home(key) + usize::from(bucket[SLOTS - 1] != self.empty),
+            );
         }
     }
 
@@ -298,7 +383,10 @@ impl<T: Clone + Eq + Hash> Part<'_, T> {
                 mine.extend(chosen.map(|state| (hash_key(hasher, state), state)));
             }
             let mut ahead = mine.iter().map(|&(key, _)| key);
-            ahead.by_ref().take(LOOKAHEAD).for_each(|key| self.prefetch(key));
+            ahead
+                .by_ref()
+                .take(LOOKAHEAD)
+                .for_each(|key| self.prefetch(key));
             for &(key, state) in &mine {
                 ahead.next().inspect(|&key| self.prefetch(key));
                 if self.try_insert(key, state).is_none() {

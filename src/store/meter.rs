@@ -36,7 +36,9 @@ impl Meter {
 
     /// The bytes that may still be taken.
     pub fn room(&self) -> u64 {
-        self.limit.unwrap_or(u64::MAX).saturating_sub(self.used.load(Relaxed))
+        self.limit
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.used.load(Relaxed))
     }
 
     /// Taking nothing always succeeds, even under a limit that has been lowered past what is held.
@@ -47,17 +49,24 @@ impl Meter {
     /// Takes `bytes` for `allocate`. What the system refuses is given back, and is no part of the peak.
     fn take_for<R>(&self, bytes: u64, allocate: impl FnOnce() -> Option<R>) -> Result<R, Error> {
         let limit = self.limit.unwrap_or(u64::MAX);
-        let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit || bytes == 0);
+        let add = |used: u64| {
+            used.checked_add(bytes)
+                .filter(|&total| total <= limit || bytes == 0)
+        };
         match self.used.fetch_update(Relaxed, Relaxed, add) {
             Ok(before) => {
-                let allocated = allocate().ok_or_else(|| refused(bytes)).inspect_err(|_| self.give_back(bytes))?;
+                let allocated = allocate()
+                    .ok_or_else(|| refused(bytes))
+                    .inspect_err(|_| self.give_back(bytes))?;
                 self.peak.fetch_max(before + bytes, Relaxed);
                 Ok(allocated)
             }
             Err(_) if self.limit.is_none() => Err(refused(bytes)),
             Err(used) => Err(Error::new(
                 ErrorKind::MemoryLimit,
-                format!("stopped at the memory limit of {limit} bytes: {used} are in use, and {bytes} more are needed"),
+                format!(
+                    "stopped at the memory limit of {limit} bytes: {used} are in use, and {bytes} more are needed"
+                ),
             )),
         }
     }
@@ -68,32 +77,51 @@ impl Meter {
     }
 
     pub fn give_back(&self, bytes: u64) {
-        let _ = self.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+        let _ = self
+            .used
+            .fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
     }
 
     /// Makes room for `more` items at the end of `buffer`.
     #[inline]
     pub fn reserve<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
-        if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.grow(buffer, more) }
+        if buffer.capacity() - buffer.len() >= more {
+            Ok(())
+        } else {
+            self.grow(buffer, more)
+        }
     }
 
     /// Like `reserve`, with nothing to spare.
     pub fn reserve_exact<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
         let needed = buffer.len().saturating_add(more);
-        if needed <= buffer.capacity() { Ok(()) } else { self.set_capacity(buffer, needed) }
+        if needed <= buffer.capacity() {
+            Ok(())
+        } else {
+            self.set_capacity(buffer, needed)
+        }
     }
 
     #[cold]
     fn grow<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
         // Near the limit, take what still fits in place of doubling.
-        let fits = usize::try_from(self.room() / size_of::<T>().max(1) as u64).unwrap_or(usize::MAX);
+        let fits =
+            usize::try_from(self.room() / size_of::<T>().max(1) as u64).unwrap_or(usize::MAX);
         let doubled = buffer.capacity().saturating_mul(2).max(8);
-        self.set_capacity(buffer, doubled.min(fits).max(buffer.len().saturating_add(more)))
+        self.set_capacity(
+            buffer,
+            doubled.min(fits).max(buffer.len().saturating_add(more)),
+        )
     }
 
     fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
-        let (old, new) = (bytes(buffer), (capacity as u64).saturating_mul(size_of::<T>() as u64));
-        self.take_for(new, || buffer.try_reserve_exact(capacity - buffer.len()).ok())?;
+        let (old, new) = (
+            bytes(buffer),
+            (capacity as u64).saturating_mul(size_of::<T>() as u64),
+        );
+        self.take_for(new, || {
+            buffer.try_reserve_exact(capacity - buffer.len()).ok()
+        })?;
         self.give_back(old);
         raw::prefer_huge_pages(buffer);
         Ok(())
@@ -132,10 +160,14 @@ impl Meter {
 
     /// Like `zeroed`, for a table whose size a space's `rank_count` decides.
     pub fn for_ranks<T: Zeroable>(&self, len: u64, rank_count: u64) -> Result<Vec<T>, Error> {
-        self.zeroed(len).map_err(|error| error.for_ranks(rank_count))
+        self.zeroed(len)
+            .map_err(|error| error.for_ranks(rank_count))
     }
 }
 
 fn refused(bytes: u64) -> Error {
-    Error::new(ErrorKind::Exhausted, format!("the system refused {bytes} bytes of memory"))
+    Error::new(
+        ErrorKind::Exhausted,
+        format!("the system refused {bytes} bytes of memory"),
+    )
 }

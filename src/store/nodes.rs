@@ -27,7 +27,11 @@ pub struct Nodes<T, C> {
 
 impl<T, C> Default for Nodes<T, C> {
     fn default() -> Self {
-        Self { list: Vec::new(), index: Index::default(), by_rank: None }
+        Self {
+            list: Vec::new(),
+            index: Index::default(),
+            by_rank: None,
+        }
     }
 }
 
@@ -40,7 +44,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
     pub fn clear(&mut self, rank: Option<impl Fn(&T) -> u64>) {
         match (&mut self.by_rank, rank) {
             (Some(table), Some(_)) if table.len() / 16 < self.list.len() => table.fill(0),
-            (Some(table), Some(rank)) => self.list.iter().for_each(|node| table[rank(&node.state) as usize] = 0),
+            (Some(table), Some(rank)) => self
+                .list
+                .iter()
+                .for_each(|node| table[rank(&node.state) as usize] = 0),
             _ if !self.list.is_empty() => self.by_rank = None,
             _ => {}
         }
@@ -52,16 +59,28 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
     pub fn begin(&mut self, rank_count: Option<u64>, meter: &Meter) -> Result<(), Error> {
         if self.by_rank.as_ref().map(|table| table.len() as u64) != rank_count {
             meter.free(&mut self.by_rank.take().unwrap_or_default());
-            self.by_rank = rank_count.map(|count| meter.for_ranks(count, count)).transpose()?;
+            self.by_rank = rank_count
+                .map(|count| meter.for_ranks(count, count))
+                .transpose()?;
         }
         Ok(())
     }
 
     #[inline]
-    pub fn reserve(&mut self, more: usize, hasher: &impl BuildHasher, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(
+        &mut self,
+        more: usize,
+        hasher: &impl BuildHasher,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         match self.by_rank {
             Some(_) => check_positions(self.list.len() + more)?,
-            None => self.index.reserve((&self.list, 0), more, |node| hash_key(hasher, &node.state), meter)?,
+            None => self.index.reserve(
+                (&self.list, 0),
+                more,
+                |node| hash_key(hasher, &node.state),
+                meter,
+            )?,
         }
         meter.reserve(&mut self.list, more)
     }
@@ -71,7 +90,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
     pub fn beats(&self) -> impl Fn(u64, C) -> bool {
         let (table, list) = (self.by_rank.as_deref().unwrap_or_default(), &self.list[..]);
         move |rank, cost| {
-            let position = table.get(rank as usize).map_or(0, |&number| number as usize).wrapping_sub(1);
+            let position = table
+                .get(rank as usize)
+                .map_or(0, |&number| number as usize)
+                .wrapping_sub(1);
             list.get(position).is_some_and(|known| known.cost <= cost)
         }
     }
@@ -87,9 +109,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
     #[inline(always)]
     pub fn find(&self, key: u64, state: &T) -> Result<usize, usize> {
         match &self.by_rank {
-            Some(table) => {
-                table.get(key as usize).and_then(|&number| (number as usize).checked_sub(1)).ok_or(key as usize)
-            }
+            Some(table) => table
+                .get(key as usize)
+                .and_then(|&number| (number as usize).checked_sub(1))
+                .ok_or(key as usize),
             None => self.index.probe(key, |at| self.list[at].state == *state),
         }
     }
@@ -108,7 +131,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Nodes<T, C> {
 
     /// The states from a start to `position`.
     pub fn trail(&self, position: usize) -> Vec<T> {
-        let nodes = std::iter::successors(self.list.get(position), |node| self.list.get(node.parent as usize));
+        let nodes = std::iter::successors(self.list.get(position), |node| {
+            self.list.get(node.parent as usize)
+        });
         let mut trail: Vec<_> = nodes.map(|node| node.state.clone()).collect();
         trail.reverse();
         trail

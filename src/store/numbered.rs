@@ -18,11 +18,19 @@ impl<T: Eq + Hash, H: BuildHasher> Numbered<T, H> {
     pub fn new(states: &mut Vec<T>, hasher: H, meter: &Meter) -> Result<Self, Error> {
         let mut index = Index::default();
         index.reserve((states, 0), 0, |state| hash_key(&hasher, state), meter)?;
-        Ok(Self { states: std::mem::take(states), index, hasher })
+        Ok(Self {
+            states: std::mem::take(states),
+            index,
+            hasher,
+        })
     }
 
     #[inline]
     pub fn position(&self, state: &T) -> Option<usize> {
-        self.index.probe(hash_key(&self.hasher, state), |at| self.states[at] == *state).ok()
+        self.index
+            .probe(hash_key(&self.hasher, state), |at| {
+                self.states[at] == *state
+            })
+            .ok()
     }
 }

@@ -25,7 +25,10 @@ impl OnPath {
         let slot = slot_of(state);
         // An old entry may lie past the end. A branch on that would be mispredicted.
         let first = self.0[slot].min(path.len().saturating_sub(1));
-        if path.get(first).is_some_and(|earlier| slot_of(earlier) == slot) {
+        if path
+            .get(first)
+            .is_some_and(|earlier| slot_of(earlier) == slot)
+        {
             return !path[first..].contains(state);
         }
         self.0[slot] = path.len();
@@ -35,7 +38,8 @@ impl OnPath {
 
 #[test]
 fn it_agrees_with_going_through_the_path() {
-    let (mut random, mut on_path, mut path) = (fastrand::Rng::with_seed(1), OnPath::new(), Vec::new());
+    let (mut random, mut on_path, mut path) =
+        (fastrand::Rng::with_seed(1), OnPath::new(), Vec::new());
     for _ in 0..50_000 {
         if random.u8(..200) == 0 {
             path.truncate(random.usize(..=path.len()));

@@ -48,7 +48,12 @@ impl Parents {
     #[cfg(feature = "rayon")]
     pub fn append(&mut self, more: &Self, first_parent: usize) {
         let (offset, mut carry) = (self.children + first_parent, 0);
-        for (word, &added) in self.words.iter_mut().skip(offset / 64).zip(more.words.iter().chain([&0])) {
+        for (word, &added) in self
+            .words
+            .iter_mut()
+            .skip(offset / 64)
+            .zip(more.words.iter().chain([&0]))
+        {
             carry = carry >> 64 | u128::from(added) << (offset % 64);
             *word |= carry as u64;
         }

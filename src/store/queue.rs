@@ -48,7 +48,15 @@ struct Link<C: Cost> {
 impl<C: Cost> Default for Queue<C> {
     fn default() -> Self {
         let (heap, links, tops, occupied) = Default::default();
-        Self { heap, links, free: NO_LINK, tops, occupied, in_ring: 0, floor: 0 }
+        Self {
+            heap,
+            links,
+            free: NO_LINK,
+            tops,
+            occupied,
+            in_ring: 0,
+            floor: 0,
+        }
     }
 }
 
@@ -57,7 +65,9 @@ impl<C: Cost> Queue<C> {
     const COARSE: bool = size_of::<C::Detail>() > 0;
 
     pub fn bytes(&self) -> u64 {
-        (self.heap.capacity() * size_of::<Entry<C>>()) as u64 + bytes(&self.links) + bytes(&self.tops)
+        (self.heap.capacity() * size_of::<Entry<C>>()) as u64
+            + bytes(&self.links)
+            + bytes(&self.tops)
     }
 
     pub fn clear(&mut self) {
@@ -86,7 +96,9 @@ impl<C: Cost> Queue<C> {
     pub fn push(&mut self, entry: Entry<C>) {
         let (bucket, detail) = entry.priority.bucket();
         let above = bucket.wrapping_sub(self.floor);
-        if !(u64::from(Self::COARSE)..RING as u64).contains(&above) || self.in_ring >= NO_LINK as usize {
+        if !(u64::from(Self::COARSE)..RING as u64).contains(&above)
+            || self.in_ring >= NO_LINK as usize
+        {
             return self.heap.push(entry);
         }
         let at = bucket as usize % RING;
@@ -95,12 +107,18 @@ impl<C: Cost> Queue<C> {
             detail,
             cost: entry.cost,
             node: entry.node,
-            next: if *word & bit == 0 { NO_LINK } else { self.tops[at] },
+            next: if *word & bit == 0 {
+                NO_LINK
+            } else {
+                self.tops[at]
+            },
         };
         *word |= bit;
         self.in_ring += 1;
         match self.links.get_mut(self.free as usize) {
-            Some(slot) => (self.tops[at], self.free) = (self.free, std::mem::replace(slot, link).next),
+            Some(slot) => {
+                (self.tops[at], self.free) = (self.free, std::mem::replace(slot, link).next)
+            }
             None => {
                 self.tops[at] = self.links.len() as u32;
                 self.links.push(link);
@@ -126,18 +144,33 @@ impl<C: Cost> Queue<C> {
     fn take(&mut self, bucket: u64) -> (Entry<C>, bool) {
         let at = bucket as usize % RING;
         let link = &mut self.links[self.tops[at] as usize];
-        let Link { detail, cost, node, next } = *link;
+        let Link {
+            detail,
+            cost,
+            node,
+            next,
+        } = *link;
         link.next = std::mem::replace(&mut self.free, std::mem::replace(&mut self.tops[at], next));
         self.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
         (self.floor, self.in_ring) = (bucket, self.in_ring - 1);
-        (Entry { priority: C::in_bucket(bucket, detail), cost, node }, next == NO_LINK)
+        (
+            Entry {
+                priority: C::in_bucket(bucket, detail),
+                cost,
+                node,
+            },
+            next == NO_LINK,
+        )
     }
 
     /// The first entry, unless its priority is above `most`. Entries that are not `current` are dropped.
     #[inline(always)]
     pub fn pop(&mut self, most: C, current: impl Fn(&Entry<C>) -> bool) -> Option<Entry<C>> {
         loop {
-            let top = self.heap.peek().map_or(u64::MAX, |entry| entry.priority.bucket().0);
+            let top = self
+                .heap
+                .peek()
+                .map_or(u64::MAX, |entry| entry.priority.bucket().0);
             if self.in_ring > 0
                 && top >= self.floor + u64::from(Self::COARSE)
                 && let bucket = self.lowest_bucket()
@@ -158,7 +191,10 @@ impl<C: Cost> Queue<C> {
                     }
                 }
                 continue;
-            } else if top < u64::MAX / 2 && (self.in_ring == 0 || top > self.floor) && top <= most.bucket().0 {
+            } else if top < u64::MAX / 2
+                && (self.in_ring == 0 || top > self.floor)
+                && top <= most.bucket().0
+            {
                 self.floor = top;
             }
             self.heap.peek().filter(|entry| entry.priority <= most)?;
@@ -186,8 +222,16 @@ impl<C: Cost> PartialOrd for Entry<C> {
 impl<C: Cost> Ord for Entry<C> {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_cost = self.cost.sort_key().cmp(&other.cost.sort_key());
-        let by_cost = if self.priority == C::LARGEST { by_cost.reverse() } else { by_cost };
-        other.priority.sort_key().cmp(&self.priority.sort_key()).then(by_cost)
+        let by_cost = if self.priority == C::LARGEST {
+            by_cost.reverse()
+        } else {
+            by_cost
+        };
+        other
+            .priority
+            .sort_key()
+            .cmp(&self.priority.sort_key())
+            .then(by_cost)
     }
 }
 

@@ -40,13 +40,24 @@ impl<T> Lane<T> {
     pub fn new(owners: usize) -> Self {
         let (scratch, survivors, parents) = Default::default();
         let tickets = (0..owners).map(|_| Vec::new()).collect();
-        Self { first_parent: 0, todo: 0..0, scratch, recent: Vec::new(), survivors, tickets, parents }
+        Self {
+            first_parent: 0,
+            todo: 0..0,
+            scratch,
+            recent: Vec::new(),
+            survivors,
+            tickets,
+            parents,
+        }
     }
 }
 
 #[inline]
 fn settle(ticket: &AtomicU32, is_new: bool) {
-    ticket.store(ticket.load(Relaxed) | if is_new { 0 } else { DUPLICATE }, Relaxed);
+    ticket.store(
+        ticket.load(Relaxed) | if is_new { 0 } else { DUPLICATE },
+        Relaxed,
+    );
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
@@ -64,10 +75,15 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
             lane.survivors.reserve(lane.scratch.kept.len(), meter)?;
             let recent = &mut lane.recent[..];
             lane.scratch.narrow(|key, state| {
-                std::mem::replace(&mut recent[scale(mix(key), recent.len())], state.clone()) != *state
+                std::mem::replace(&mut recent[scale(mix(key), recent.len())], state.clone())
+                    != *state
             });
         }
-        lane.survivors.absorb(&mut lane.scratch, (lane.todo.start - lane.first_parent) as u32, meter)
+        lane.survivors.absorb(
+            &mut lane.scratch,
+            (lane.todo.start - lane.first_parent) as u32,
+            meter,
+        )
     }
 
     /// Sorts a lane's survivors by owner.
@@ -75,7 +91,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         lane.tickets.iter_mut().for_each(Vec::clear);
         if self.keeps_parents && is_small::<T>() {
             lane.parents.clear();
-            lane.parents.reserve(lane.survivors.kept.len().max(lane.todo.end - lane.first_parent), meter)?;
+            lane.parents.reserve(
+                lane.survivors
+                    .kept
+                    .len()
+                    .max(lane.todo.end - lane.first_parent),
+                meter,
+            )?;
         }
         let owners = lane.tickets.len();
         let dense = match self.set {
@@ -86,7 +108,10 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
         for (at, &key) in (0..).zip(&lane.survivors.keys[..lane.survivors.kept.len()]) {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
             let spread = if dense { mix(key / 512) } else { key };
-            meter.push(&mut lane.tickets[scale(spread, owners)], (key, AtomicU32::new(at)))?;
+            meter.push(
+                &mut lane.tickets[scale(spread, owners)],
+                (key, AtomicU32::new(at)),
+            )?;
         }
         Ok(())
     }
@@ -101,7 +126,12 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
     ) -> Result<(), Error> {
         let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
         let offered = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
-        let heap = |lanes: &[Lane<T>]| lanes.iter().map(|l| kept_heap(&l.survivors, &heap_bytes)).sum();
+        let heap = |lanes: &[Lane<T>]| {
+            lanes
+                .iter()
+                .map(|l| kept_heap(&l.survivors, &heap_bytes))
+                .sum()
+        };
         self.reserve(offered, hasher, meter)?;
         let shared = &*lanes;
         match &mut self.set {
@@ -111,31 +141,42 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
                         slots.par_extend(rayon::iter::repeat_n(empty, len));
                     })?;
                     let parts = set.parts(owners).into_par_iter();
-                    let homeless: Vec<_> = parts.flat_map_iter(|mut part| part.refill(&self.states, hasher)).collect();
+                    let homeless: Vec<_> = parts
+                        .flat_map_iter(|mut part| part.refill(&self.states, hasher))
+                        .collect();
                     set.insert_all(&homeless, hasher);
                 }
                 let parts = set.parts(owners);
-                let outside = parts.into_par_iter().enumerate().flat_map_iter(|(owner, mut part)| {
-                    let mut outside = Vec::new();
-                    for lane in shared {
-                        let candidates = lane.survivors.candidates();
-                        for tickets in lane.tickets[owner].chunks(256) {
-                            tickets.iter().for_each(|&(key, _)| part.prefetch(key));
-                            tickets.iter().for_each(|&(key, _)| part.prefetch_overflow(key));
-                            for (key, ticket) in tickets {
-                                let state = &candidates[ticket.load(Relaxed) as usize].state;
-                                match part.try_insert(*key, state) {
-                                    Some(is_new) => settle(ticket, is_new),
-                                    None => outside.push((*key, state, ticket)),
+                let outside =
+                    parts
+                        .into_par_iter()
+                        .enumerate()
+                        .flat_map_iter(|(owner, mut part)| {
+                            let mut outside = Vec::new();
+                            for lane in shared {
+                                let candidates = lane.survivors.candidates();
+                                for tickets in lane.tickets[owner].chunks(256) {
+                                    tickets.iter().for_each(|&(key, _)| part.prefetch(key));
+                                    tickets
+                                        .iter()
+                                        .for_each(|&(key, _)| part.prefetch_overflow(key));
+                                    for (key, ticket) in tickets {
+                                        let state =
+                                            &candidates[ticket.load(Relaxed) as usize].state;
+                                        match part.try_insert(*key, state) {
+                                            Some(is_new) => settle(ticket, is_new),
+                                            None => outside.push((*key, state, ticket)),
+                                        }
+                                    }
                                 }
                             }
-                        }
-                    }
-                    outside
-                });
+                            outside
+                        });
                 let outside: Vec<_> = outside.collect();
                 if let Some(mut table) = set.whole() {
-                    outside.iter().for_each(|&(key, state, ticket)| settle(ticket, table.insert(key, state)));
+                    outside
+                        .iter()
+                        .for_each(|&(key, state, ticket)| settle(ticket, table.insert(key, state)));
                 }
             }
             Set::Dense(bits) => {
@@ -183,7 +224,12 @@ impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
                 None => (*rest, *first) = (&rest[1..], *first + survivors.kept.len()),
             }
         };
-        self.states.par_extend((0..added).into_par_iter().with_min_len(2048).map_init(|| (&*lanes, 0), state_at));
+        self.states.par_extend(
+            (0..added)
+                .into_par_iter()
+                .with_min_len(2048)
+                .map_init(|| (&*lanes, 0), state_at),
+        );
         if let Set::Inline(set) = &mut self.set {
             set.count_in(added);
         }

@@ -8,7 +8,11 @@ use crate::{Cost, ErrorKind, Successors};
 
 /// Pushes and pops around a rising priority, against a plain list. Every third entry is stale.
 fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
-    let (mut random, meter, mut queue) = (fastrand::Rng::with_seed(1), Meter::default(), Queue::default());
+    let (mut random, meter, mut queue) = (
+        fastrand::Rng::with_seed(1),
+        Meter::default(),
+        Queue::default(),
+    );
     for spread in [2, 30, 3000, 100_000, 30] {
         let (mut waiting, mut level) = (Vec::<(u64, u32)>::new(), 100_000);
         queue.clear();
@@ -16,20 +20,37 @@ fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
             if random.u8(..9) < 5 {
                 let number = level + random.u64(..spread) - spread / 8;
                 queue.reserve(1, &meter).unwrap();
-                queue.push(Entry { priority: priority(number), cost: C::NOTHING, node });
+                queue.push(Entry {
+                    priority: priority(number),
+                    cost: C::NOTHING,
+                    node,
+                });
                 waiting.extend((node % 3 != 0).then_some((number, node)));
                 continue;
             }
             let most = if random.bool() { level } else { 1 << 40 };
-            let least = waiting.iter().map(|&(number, _)| number).min().filter(|&least| least <= most);
+            let least = waiting
+                .iter()
+                .map(|&(number, _)| number)
+                .min()
+                .filter(|&least| least <= most);
             let popped = queue.pop(priority(most), |entry| entry.node % 3 != 0);
             assert_eq!(popped.map(|entry| entry.priority), least.map(&priority));
             if let Some((entry, least)) = popped.zip(least) {
-                waiting.swap_remove(waiting.iter().position(|&item| item == (least, entry.node)).unwrap());
+                waiting.swap_remove(
+                    waiting
+                        .iter()
+                        .position(|&item| item == (least, entry.node))
+                        .unwrap(),
+                );
                 level = least.max(20_000);
             }
         }
-        assert_eq!(queue.bytes(), u64::MAX - meter.room(), "a buffer grew behind the meter's back");
+        assert_eq!(
+            queue.bytes(),
+            u64::MAX - meter.room(),
+            "a buffer grew behind the meter's back"
+        );
     }
 }
 
@@ -47,7 +68,13 @@ fn a_cleared_queue_reuses_its_links() {
     let held = [(); 9].map(|()| {
         queue.clear();
         queue.reserve(100, &meter).unwrap();
-        (0..100).for_each(|node| queue.push(Entry { priority: 1, cost: 0, node }));
+        (0..100).for_each(|node| {
+            queue.push(Entry {
+                priority: 1,
+                cost: 0,
+                node,
+            })
+        });
         queue.bytes()
     });
     assert_eq!(held[0], held[8]);
@@ -55,7 +82,10 @@ fn a_cleared_queue_reuses_its_links() {
 
 #[test]
 fn positions_past_32_bits_are_refused_and_never_wrap() {
-    assert!(check_positions(u32::MAX as usize - 1).is_ok() && check_positions(u32::MAX as usize).is_err());
+    assert!(
+        check_positions(u32::MAX as usize - 1).is_ok()
+            && check_positions(u32::MAX as usize).is_err()
+    );
     let mut meter = Meter::default();
     meter.limit = Some(1 << 20);
     let refusal = Index::default().reserve((&[0], 0), u32::MAX as usize, |&key| mix(key), &meter);
@@ -76,7 +106,9 @@ fn a_buffer_that_the_limit_keeps_from_being_renewed_is_left_whole() {
 #[test]
 fn a_batch_ends_at_a_failure_or_once_it_is_full() {
     let (mut batch, meter) = (Batch::default(), Meter::default());
-    let many = batch.fill(&[(); 100], &meter, |(), out| (0..300).for_each(|next| out.push((), next)));
+    let many = batch.fill(&[(); 100], &meter, |(), out| {
+        (0..300).for_each(|next| out.push((), next))
+    });
     assert_eq!((many.unwrap(), batch.states().len()), (2, 600));
     let mut calls = 0;
     let failed = batch.fill(&[(); 100], &meter, |(), out| {
@@ -91,10 +123,18 @@ fn an_index_finds_every_position_up_to_its_capacity() {
     let (keys, meter) = ((0..700).map(mix).collect::<Vec<_>>(), Meter::default());
     for first_room in 1..100 {
         let mut index = Index::default();
-        index.reserve((&keys[..0], 0), first_room, |&key| key, &meter).unwrap();
+        index
+            .reserve((&keys[..0], 0), first_room, |&key| key, &meter)
+            .unwrap();
         for (position, &key) in keys.iter().enumerate() {
-            index.reserve((&keys[..position], 0), 1, |&key| key, &meter).unwrap();
-            index.fill(index.probe(key, |at| at == position).unwrap_err(), key, position);
+            index
+                .reserve((&keys[..position], 0), 1, |&key| key, &meter)
+                .unwrap();
+            index.fill(
+                index.probe(key, |at| at == position).unwrap_err(),
+                key,
+                position,
+            );
             assert_eq!(index.probe(key, |at| at == position), Ok(position));
         }
     }

@@ -34,7 +34,13 @@ pub struct Visited<T> {
 impl<T> Default for Visited<T> {
     fn default() -> Self {
         let (states, parents) = Default::default();
-        Self { states, forgotten: 0, parents, keeps_parents: false, set: Set::hashed() }
+        Self {
+            states,
+            forgotten: 0,
+            parents,
+            keeps_parents: false,
+            set: Set::hashed(),
+        }
     }
 }
 
@@ -84,7 +90,9 @@ impl<T: Clone + Eq + Hash> Visited<T> {
                 (0..bits.word_count()).for_each(|at| bits.set_word(at, 0));
             }
             (Set::Dense(bits), Some(rank)) if self.forgotten == 0 => {
-                self.states.iter().for_each(|state| bits.set_word((rank(state) / 64) as usize, 0));
+                self.states
+                    .iter()
+                    .for_each(|state| bits.set_word((rank(state) / 64) as usize, 0));
             }
             (Set::Dense(_), _) => self.set = Set::hashed(),
         }
@@ -94,7 +102,12 @@ impl<T: Clone + Eq + Hash> Visited<T> {
     }
 
     /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
-    pub fn begin(&mut self, rank_count: Option<u64>, parents: bool, meter: &Meter) -> Result<(), Error> {
+    pub fn begin(
+        &mut self,
+        rank_count: Option<u64>,
+        parents: bool,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         self.keeps_parents = parents;
         let fits = match (&self.set, rank_count) {
             (Set::Dense(bits), Some(count)) => bits.word_count() as u64 == count.div_ceil(64),
@@ -140,10 +153,20 @@ impl<T: Clone + Eq + Hash> Visited<T> {
                 let (states, forgotten) = (&self.states[..], self.forgotten);
                 index.prefetch_all(&batch.keys, states, forgotten as usize);
                 if needs_drop::<T>() {
-                    let guesses = batch.keys.iter().map(|&key| index.guess(key).wrapping_sub(forgotten as usize));
-                    guesses.filter_map(|at| states.get(at)).for_each(prefetch_heap);
+                    let guesses = batch
+                        .keys
+                        .iter()
+                        .map(|&key| index.guess(key).wrapping_sub(forgotten as usize));
+                    guesses
+                        .filter_map(|at| states.get(at))
+                        .for_each(prefetch_heap);
                 }
-                batch.select(|key, state| index.probe(key, |at| is_at(states, forgotten, at, state)).is_ok() == known);
+                batch.select(|key, state| {
+                    index
+                        .probe(key, |at| is_at(states, forgotten, at, state))
+                        .is_ok()
+                        == known
+                });
             }
             Set::Dense(bits) => bits.select(batch, known),
         }
@@ -169,13 +192,21 @@ impl<T: Clone + Eq + Hash> Visited<T> {
         if screens {
             self.screen(batch);
         }
-        let most = if screens { batch.kept.len() } else { batch.candidates().len() };
+        let most = if screens {
+            batch.kept.len()
+        } else {
+            batch.candidates().len()
+        };
         self.reserve(most, hasher, meter)?;
         let mut is_marker = false;
         if let Set::Inline(set) = &mut self.set
             && !set.has_room(most)
         {
-            if let Some(first) = batch.states().next().filter(|_| self.forgotten == 0 && self.states.is_empty()) {
+            if let Some(first) = batch
+                .states()
+                .next()
+                .filter(|_| self.forgotten == 0 && self.states.is_empty())
+            {
                 set.mark_empty_with(first.clone());
                 is_marker = true;
             }
@@ -203,9 +234,19 @@ impl<T: Clone + Eq + Hash> Visited<T> {
 
     /// Makes room for `more` states everywhere but in an inline set.
     #[inline]
-    pub(super) fn reserve(&mut self, more: usize, hasher: &impl BuildHasher, meter: &Meter) -> Result<(), Error> {
+    pub(super) fn reserve(
+        &mut self,
+        more: usize,
+        hasher: &impl BuildHasher,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         if let Set::Indexed(index) = &mut self.set {
-            index.reserve((&self.states, self.forgotten as usize), more, |state| hash_key(hasher, state), meter)?;
+            index.reserve(
+                (&self.states, self.forgotten as usize),
+                more,
+                |state| hash_key(hasher, state),
+                meter,
+            )?;
         }
         if self.keeps_parents {
             self.parents.reserve(more, meter)?;
@@ -223,7 +264,10 @@ impl<T: Clone + Eq + Hash> Visited<T> {
                     Some(position) => earlier.get(position) == state,
                     None => is_at(states, forgotten, at, state),
                 };
-                index.probe(key, is_it).map_err(|slot| index.fill(slot, key, found + earlier.count())).is_err()
+                index
+                    .probe(key, is_it)
+                    .map_err(|slot| index.fill(slot, key, found + earlier.count()))
+                    .is_err()
             }),
             Set::Dense(bits) => bits.claim(batch),
         }
@@ -235,13 +279,24 @@ impl<T: Clone + Eq + Hash> Visited<T> {
             set.count_in(batch.kept.len());
         }
         if self.keeps_parents {
-            self.parents.extend(batch.kept_parents().map(|parent| first_parent + parent));
+            self.parents
+                .extend(batch.kept_parents().map(|parent| first_parent + parent));
         }
         batch.take_kept(&mut self.states, |state, _| state);
     }
 }
 
 /// The heap that the kept candidates own.
-pub(super) fn kept_heap<T: Clone + Eq + Hash>(batch: &Batch<T>, heap_bytes: impl Fn(&T) -> usize) -> u64 {
-    if needs_drop::<T>() { batch.kept_states().map(|state| heap_bytes(state) as u64).sum() } else { 0 }
+pub(super) fn kept_heap<T: Clone + Eq + Hash>(
+    batch: &Batch<T>,
+    heap_bytes: impl Fn(&T) -> usize,
+) -> u64 {
+    if needs_drop::<T>() {
+        batch
+            .kept_states()
+            .map(|state| heap_bytes(state) as u64)
+            .sum()
+    } else {
+        0
+    }
 }

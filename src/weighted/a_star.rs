@@ -40,7 +40,10 @@ store_words!(AStar);
 impl<S: Weighted> AStar<S> {
     /// An engine that hashes states. `space` may be a reference.
     pub fn new(space: S) -> Self {
-        Self { base: Base::new(space), core: BestFirst::new() }
+        Self {
+            base: Base::new(space),
+            core: BestFirst::new(),
+        }
     }
 }
 
@@ -56,8 +59,13 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<
     }
 
     /// The least cost from a start to a goal.
-    pub fn cost(&mut self, heuristic: impl FnMut(&S::State) -> S::Cost) -> Result<Option<S::Cost>, Error> {
-        self.ask(Question::Distance, |core, job| core.cost(job, Some(heuristic)))
+    pub fn cost(
+        &mut self,
+        heuristic: impl FnMut(&S::State) -> S::Cost,
+    ) -> Result<Option<S::Cost>, Error> {
+        self.ask(Question::Distance, |core, job| {
+            core.cost(job, Some(heuristic))
+        })
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has found
@@ -76,6 +84,7 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
-        self.paused.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
+        self.paused
+            .map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
     }
 }

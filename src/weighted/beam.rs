@@ -69,7 +69,10 @@ store_words!(Beam);
 impl<S: Weighted> Beam<S> {
     /// An engine that keeps `width` states of each layer, and hashes them.
     pub fn new(space: S, width: usize) -> Self {
-        Self { base: Base::new(space), core: Sweep::on(Graph::new(), width) }
+        Self {
+            base: Base::new(space),
+            core: Sweep::on(Graph::new(), width),
+        }
     }
 }
 
@@ -85,8 +88,13 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
             let found = core.search(&mut job, heuristic)?;
             core.applicants = Vec::new();
             core.graph.clear(Some(job.space));
-            let Some((trail, cost)) = found else { return Ok(BeamOutcome::Inconclusive) };
-            Ok(BeamOutcome::MaybeNotCheapest(cheapest_through(job.space, &trail)?, cost))
+            let Some((trail, cost)) = found else {
+                return Ok(BeamOutcome::Inconclusive);
+            };
+            Ok(BeamOutcome::MaybeNotCheapest(
+                cheapest_through(job.space, &trail)?,
+                cost,
+            ))
         })
     }
 
@@ -94,13 +102,20 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Beam { base, core } = self.engine();
         let trail = || core.graph.held.nodes.trail(core.most_promising.1);
-        self.paused.map_or(Ok(None), |_| lead(&base.space, S::Cost::NOTHING, &trail()))
+        self.paused
+            .map_or(Ok(None), |_| lead(&base.space, S::Cost::NOTHING, &trail()))
     }
 }
 
 impl<S: Weighted, H> Sweep<S, H> {
     fn on(graph: Graph<S, H>, width: usize) -> Self {
-        Self { graph, width, applicants: Vec::new(), todo: None, most_promising: (S::Cost::LARGEST, 0) }
+        Self {
+            graph,
+            width,
+            applicants: Vec::new(),
+            todo: None,
+            most_promising: (S::Cost::LARGEST, 0),
+        }
     }
 
     fn with_hasher<K>(self, hasher: K) -> Sweep<S, K> {
@@ -118,7 +133,8 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
         let (space, meter) = (job.space, job.watch.meter);
         if job.fresh {
             self.graph.restart(meter);
-            (self.applicants, self.todo, self.most_promising) = (Vec::new(), None, (S::Cost::LARGEST, 0));
+            (self.applicants, self.todo, self.most_promising) =
+                (Vec::new(), None, (S::Cost::LARGEST, 0));
         }
         loop {
             while self.todo.as_ref().is_none_or(|todo| !todo.is_empty()) {
@@ -136,8 +152,16 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
 
             let layer_start = self.todo.as_ref().map_or(0, |todo| todo.end);
             // A huge estimate can swallow the difference between two ways to one state.
-            self.applicants.sort_unstable_by_key(|a| [a.priority, a.estimate, a.node.cost].map(Number::sort_key));
-            for Applicant { estimate, key, node, .. } in &self.applicants {
+            self.applicants.sort_unstable_by_key(|a| {
+                [a.priority, a.estimate, a.node.cost].map(Number::sort_key)
+            });
+            for Applicant {
+                estimate,
+                key,
+                node,
+                ..
+            } in &self.applicants
+            {
                 if nodes.list.len() - layer_start == self.width {
                     break;
                 }
@@ -168,18 +192,36 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
         let mut expanded = 0;
         if let Some(todo) = self.todo.clone() {
             meter.renew(&mut self.graph.held.sources, 64)?;
-            self.graph.held.sources.extend(todo.take(64).map(|node| node as u32));
+            self.graph
+                .held
+                .sources
+                .extend(todo.take(64).map(|node| node as u32));
             expanded = self.graph.gather::<Forwards>(job.space, meter)?;
         } else {
             self.graph.gather_starts(job.space, job.starts, meter)?;
         }
-        let CostBuffers { nodes, sources, batch, costs, .. } = &self.graph.held;
+        let CostBuffers {
+            nodes,
+            sources,
+            batch,
+            costs,
+            ..
+        } = &self.graph.held;
         meter.reserve(&mut self.applicants, costs.len())?;
         for ((candidate, &key), &cost) in batch.candidates().iter().zip(&batch.keys).zip(costs) {
             if nodes.find(key, &candidate.state).is_err() {
-                let node = Node { state: candidate.state.clone(), cost, parent: parent_of(sources, candidate.parent) };
+                let node = Node {
+                    state: candidate.state.clone(),
+                    cost,
+                    parent: parent_of(sources, candidate.parent),
+                };
                 let estimate = heuristic(&node.state);
-                self.applicants.push(Applicant { priority: add_estimate(cost, estimate)?, estimate, key, node });
+                self.applicants.push(Applicant {
+                    priority: add_estimate(cost, estimate)?,
+                    estimate,
+                    key,
+                    node,
+                });
             }
         }
         self.todo.get_or_insert(0..0).start += expanded;

@@ -41,7 +41,14 @@ impl<S: Weighted> BestFirst<S, FxBuildHasher> {
 impl<S: Weighted, H> BestFirst<S, H> {
     fn on(graph: Graph<S, H>) -> Self {
         let (lower_bound, most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
-        Self { graph, seeded: false, gathered: None, lower_bound, bound_rose_at: 0, most_promising }
+        Self {
+            graph,
+            seeded: false,
+            gathered: None,
+            lower_bound,
+            bound_rose_at: 0,
+            most_promising,
+        }
     }
 
     pub fn with_hasher<K>(self, hasher: K) -> BestFirst<S, K> {
@@ -63,14 +70,25 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             (self.lower_bound, self.most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
         }
         let is_blind = heuristic.is_none();
-        let mut estimate = |state: &S::State| heuristic.as_mut().map_or(S::Cost::NOTHING, |h| h(state));
+        let mut estimate =
+            |state: &S::State| heuristic.as_mut().map_or(S::Cost::NOTHING, |h| h(state));
         let mut next_check = job.watch.stats.expanded;
         loop {
             self.relax(space, job.watch, &mut estimate)?;
-            let CostBuffers { nodes, queue, sources, .. } = &mut self.graph.held;
+            let CostBuffers {
+                nodes,
+                queue,
+                sources,
+                ..
+            } = &mut self.graph.held;
             if self.seeded && sources.is_empty() {
-                let earned = 1 + (job.watch.stats.expanded - self.bound_rose_at) / TIES_FOR_ONE_MORE;
-                let at_once = if is_blind { TIED_AT_ONCE } else { TIED_AT_ONCE.min(earned as usize) };
+                let earned =
+                    1 + (job.watch.stats.expanded - self.bound_rose_at) / TIES_FOR_ONE_MORE;
+                let at_once = if is_blind {
+                    TIED_AT_ONCE
+                } else {
+                    TIED_AT_ONCE.min(earned as usize)
+                };
                 meter.reserve(sources, at_once)?;
                 let mut most = S::Cost::LARGEST;
                 let current = |entry: &Entry<_>| entry.cost == nodes.list[entry.node as usize].cost;
@@ -96,7 +114,10 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             }
             let expanded = match self.seeded {
                 true => self.graph.gather::<D>(space, meter)?,
-                false => self.graph.gather_starts(space, job.starts, meter).map(|()| 0)?,
+                false => self
+                    .graph
+                    .gather_starts(space, job.starts, meter)
+                    .map(|()| 0)?,
             };
             job.watch.stats.expanded += expanded as u64;
             (self.seeded, self.gathered) = (true, Some((expanded, 0)));
@@ -111,13 +132,26 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         watch: &mut Watch<'_, P>,
         mut estimate: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<(), Error> {
-        let Some((expanded, done)) = &mut self.gathered else { return Ok(()) };
-        let CostBuffers { nodes, queue, sources, batch, costs } = &mut self.graph.held;
+        let Some((expanded, done)) = &mut self.gathered else {
+            return Ok(());
+        };
+        let CostBuffers {
+            nodes,
+            queue,
+            sources,
+            batch,
+            costs,
+        } = &mut self.graph.held;
         nodes.reserve(costs.len(), &self.graph.hasher, watch.meter)?;
         queue.reserve(costs.len(), watch.meter)?;
         nodes.prefetch(&batch.keys);
-        for (count, ((candidate, &key), &cost)) in
-            batch.candidates().iter().zip(&batch.keys).zip(&*costs).enumerate().skip(*done)
+        for (count, ((candidate, &key), &cost)) in batch
+            .candidates()
+            .iter()
+            .zip(&batch.keys)
+            .zip(&*costs)
+            .enumerate()
+            .skip(*done)
         {
             let (state, parent) = (&candidate.state, parent_of(sources, candidate.parent));
             let position = match nodes.find(key, state) {
@@ -127,15 +161,29 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 }
                 Ok(_) => continue,
                 Err(slot) => {
-                    watch.admit(space.heap_bytes(state)).inspect_err(|_| *done = count)?;
-                    nodes.push(slot, key, Node { state: state.clone(), cost, parent })
+                    watch
+                        .admit(space.heap_bytes(state))
+                        .inspect_err(|_| *done = count)?;
+                    nodes.push(
+                        slot,
+                        key,
+                        Node {
+                            state: state.clone(),
+                            cost,
+                            parent,
+                        },
+                    )
                 }
             };
             let estimate = estimate(state);
             if estimate <= self.most_promising.0 {
                 self.most_promising = (estimate, position);
             }
-            queue.push(Entry { priority: add_estimate(cost, estimate)?, cost, node: position as u32 });
+            queue.push(Entry {
+                priority: add_estimate(cost, estimate)?,
+                cost,
+                node: position as u32,
+            });
         }
         if *expanded == sources.len() {
             sources.clear()
@@ -155,7 +203,13 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     ) -> Result<Option<(Vec<S::State>, S::Cost)>, Error> {
         let goal = self.search::<Forwards, _, _>(job, heuristic)?;
         let nodes = &self.graph.held.nodes;
-        let trail = |goal| if job.question == Question::Path { nodes.trail(goal) } else { Vec::new() };
+        let trail = |goal| {
+            if job.question == Question::Path {
+                nodes.trail(goal)
+            } else {
+                Vec::new()
+            }
+        };
         let answer = goal.map(|goal| (trail(goal), nodes.list[goal].cost));
         self.graph.clear(Some(job.space));
         Ok(answer)
@@ -167,7 +221,9 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
     ) -> Result<Option<Priced<S>>, Error> {
         let found = self.cheapest(&mut job, heuristic)?;
-        found.map(|(trail, cost)| Ok((cheapest_through(job.space, &trail)?, cost))).transpose()
+        found
+            .map(|(trail, cost)| Ok((cheapest_through(job.space, &trail)?, cost)))
+            .transpose()
     }
 
     pub fn cost<G: Goal<S>, P: FnMut(&Stats)>(
@@ -179,7 +235,11 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     }
 
     pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
-        lead(space, self.lower_bound, &self.graph.held.nodes.trail(self.most_promising.1))
+        lead(
+            space,
+            self.lower_bound,
+            &self.graph.held.nodes.trail(self.most_promising.1),
+        )
     }
 }
 

@@ -42,7 +42,10 @@ store_words!(Dijkstra);
 impl<S: Weighted> Dijkstra<S> {
     /// An engine that hashes states. `space` may be a reference.
     pub fn new(space: S) -> Self {
-        Self { base: Base::new(space), core: BestFirst::new() }
+        Self {
+            base: Base::new(space),
+            core: BestFirst::new(),
+        }
     }
 }
 
@@ -81,14 +84,21 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkst
             core.search::<Forwards, _, _>(&mut job, blind::<S>())?;
             let (graph, space) = (&mut core.graph, job.space.clone());
             let nodes = std::mem::take(&mut graph.held.nodes);
-            Ok(CostTable { space, rules: graph.rules, hasher: graph.hasher.clone(), nodes })
+            Ok(CostTable {
+                space,
+                rules: graph.rules,
+                hasher: graph.hasher.clone(),
+                nodes,
+            })
         })
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
     /// state yet, or is building a pattern database, which goes backwards.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
-        let forwards = self.paused.filter(|&question| question != Question::Patterns);
+        let forwards = self
+            .paused
+            .filter(|&question| question != Question::Patterns);
         forwards.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
     }
 }
@@ -110,7 +120,8 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
 
     /// The least cost from a start to `state`, if it is in the table.
     pub fn cost(&self, state: &S::State) -> Option<S::Cost> {
-        self.position(state).map(|position| self.nodes.list[position].cost)
+        self.position(state)
+            .map(|position| self.nodes.list[position].cost)
     }
 
     /// A cheapest path from a start to `state`, if it is in the table.
@@ -119,12 +130,20 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// If the space fails, or no longer lists a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        self.position(state).map(|position| cheapest_through(&self.space, &self.nodes.trail(position))).transpose()
+        self.position(state)
+            .map(|position| cheapest_through(&self.space, &self.nodes.trail(position)))
+            .transpose()
     }
 
     fn position(&self, state: &S::State) -> Option<usize> {
-        let rank = self.rules.ranks.map(|ranks| (ranks.of_state)(&self.space, state));
-        let position = self.nodes.find(rank.unwrap_or_else(|| hash_key(&self.hasher, state)), state).ok();
+        let rank = self
+            .rules
+            .ranks
+            .map(|ranks| (ranks.of_state)(&self.space, state));
+        let position = self
+            .nodes
+            .find(rank.unwrap_or_else(|| hash_key(&self.hasher, state)), state)
+            .ok();
         // A state from outside the space may have any rank.
         position.filter(|&position| self.nodes.list[position].state == *state)
     }
@@ -132,6 +151,8 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
 
 impl<S: Weighted, H> fmt::Debug for CostTable<S, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CostTable").field("states", &self.nodes.list.len()).finish_non_exhaustive()
+        f.debug_struct("CostTable")
+            .field("states", &self.nodes.list.len())
+            .finish_non_exhaustive()
     }
 }

@@ -30,7 +30,13 @@ pub struct CostBuffers<T, C: Cost> {
 impl<T, C: Cost> Default for CostBuffers<T, C> {
     fn default() -> Self {
         let (nodes, queue, sources, batch, costs) = Default::default();
-        Self { nodes, queue, sources, batch, costs }
+        Self {
+            nodes,
+            queue,
+            sources,
+            batch,
+            costs,
+        }
     }
 }
 
@@ -44,7 +50,11 @@ impl<T, C: Cost> fmt::Debug for CostBuffers<T, C> {
 pub trait Heading<S: Weighted> {
     const IS_FORWARDS: bool = false;
 
-    fn each_move(space: &S, state: &S::State, each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error>;
+    fn each_move(
+        space: &S,
+        state: &S::State,
+        each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error>;
 }
 
 pub struct Forwards;
@@ -53,7 +63,11 @@ impl<S: Weighted> Heading<S> for Forwards {
     const IS_FORWARDS: bool = true;
 
     #[inline(always)]
-    fn each_move(space: &S, from: &S::State, mut each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error> {
+    fn each_move(
+        space: &S,
+        from: &S::State,
+        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error> {
         visit(
             space,
             from,
@@ -63,8 +77,11 @@ impl<S: Weighted> Heading<S> for Forwards {
     }
 }
 
-type Gather<S> =
-    fn(&S, &mut CostBuffers<<S as SearchSpace>::State, <S as Weighted>::Cost>, &Meter) -> Result<usize, Error>;
+type Gather<S> = fn(
+    &S,
+    &mut CostBuffers<<S as SearchSpace>::State, <S as Weighted>::Cost>,
+    &Meter,
+) -> Result<usize, Error>;
 
 #[expect(missing_debug_implementations)]
 pub struct Graph<S: Weighted, H> {
@@ -79,13 +96,25 @@ pub struct Graph<S: Weighted, H> {
 impl<S: Weighted> Graph<S, FxBuildHasher> {
     pub fn new() -> Self {
         let (rules, held) = (Rules::new(), CostBuffers::default());
-        Self { rules, hasher: FxBuildHasher, held, rank_count: 0, gather_dense: None }
+        Self {
+            rules,
+            hasher: FxBuildHasher,
+            held,
+            rank_count: 0,
+            gather_dense: None,
+        }
     }
 }
 
 impl<S: Weighted, H> Graph<S, H> {
     pub fn with_hasher<K>(self, hasher: K) -> Graph<S, K> {
-        Graph { rules: self.rules, hasher, held: self.held, rank_count: 0, gather_dense: self.gather_dense }
+        Graph {
+            rules: self.rules,
+            hasher,
+            held: self.held,
+            rank_count: 0,
+            gather_dense: self.gather_dense,
+        }
     }
 
     pub fn use_ranks(&mut self)
@@ -104,7 +133,11 @@ impl<S: Weighted, H> Graph<S, H> {
 
     /// Forgets the search. `space` is that search's, if it is known to be unchanged.
     pub fn clear(&mut self, space: Option<&S>) {
-        let rank = self.rules.ranks.zip(space).map(|(ranks, space)| move |state: &_| (ranks.of_state)(space, state));
+        let rank = self
+            .rules
+            .ranks
+            .zip(space)
+            .map(|(ranks, space)| move |state: &_| (ranks.of_state)(space, state));
         self.held.nodes.clear(rank);
         self.held.queue.clear();
         self.held.sources.clear();
@@ -113,7 +146,13 @@ impl<S: Weighted, H> Graph<S, H> {
 
     pub fn restart(&mut self, meter: &Meter) {
         self.clear(None);
-        let CostBuffers { nodes, queue, sources, batch, costs } = &self.held;
+        let CostBuffers {
+            nodes,
+            queue,
+            sources,
+            batch,
+            costs,
+        } = &self.held;
         let held = nodes.bytes() + queue.bytes() + bytes(sources) + batch.bytes() + bytes(costs);
         meter.inherit(&mut self.held, held);
     }
@@ -121,15 +160,26 @@ impl<S: Weighted, H> Graph<S, H> {
 
 impl<S: Weighted, H: BuildHasher> Graph<S, H> {
     /// Fills the batch with the starts.
-    pub fn gather_starts(&mut self, space: &S, starts: &[S::State], meter: &Meter) -> Result<(), Error> {
-        let CostBuffers { nodes, batch, costs, .. } = &mut self.held;
+    pub fn gather_starts(
+        &mut self,
+        space: &S,
+        starts: &[S::State],
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let CostBuffers {
+            nodes,
+            batch,
+            costs,
+            ..
+        } = &mut self.held;
         let rank_count = self.rules.ranks.map(|ranks| (ranks.count)(space));
         nodes.begin(rank_count, meter)?;
         self.rank_count = rank_count.unwrap_or(0);
         meter.renew(costs, starts.len())?;
         costs.resize(starts.len(), S::Cost::NOTHING);
         batch.load(starts.iter().cloned(), meter)?;
-        self.rules.set_keys(space, batch, self.rank_count, &self.hasher)
+        self.rules
+            .set_keys(space, batch, self.rank_count, &self.hasher)
     }
 
     /// Fills the batch from the first few sources, and returns how many those were.
@@ -139,7 +189,8 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
             Some(gather) => gather(space, &mut self.held, meter)?,
             None => gather::<S, D, _>(space, &mut self.held, meter, |_| |_, _| false)?,
         };
-        self.rules.set_keys(space, &mut self.held.batch, self.rank_count, &self.hasher)?;
+        self.rules
+            .set_keys(space, &mut self.held.batch, self.rank_count, &self.hasher)?;
         Ok(expanded)
     }
 }
@@ -152,7 +203,13 @@ fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
     meter: &Meter,
     is_useless: impl FnOnce(&'h Nodes<S::State, S::Cost>) -> F,
 ) -> Result<usize, Error> {
-    let CostBuffers { nodes, sources, batch, costs, .. } = held;
+    let CostBuffers {
+        nodes,
+        sources,
+        batch,
+        costs,
+        ..
+    } = held;
     let nodes = &*nodes;
     let is_useless = is_useless(nodes);
     costs.clear();
@@ -161,7 +218,9 @@ fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
         meter,
         #[inline(always)]
         |&source, out| {
-            let Node { ref state, cost, .. } = nodes.list[source as usize];
+            let Node {
+                ref state, cost, ..
+            } = nodes.list[source as usize];
             let outcome = D::each_move(
                 space,
                 state,
@@ -215,7 +274,10 @@ macro_rules! store_words {
 
             /// Replaces the fast default hasher, for states that come from an untrusted source.
             pub fn hasher<K: BuildHasher>(self, hasher: K) -> $engine<S, K> {
-                $engine { base: self.base, core: self.core.with_hasher(hasher) }
+                $engine {
+                    base: self.base,
+                    core: self.core.with_hasher(hasher),
+                }
             }
 
             /// Gives up the buffers, for the next engine's `buffers`.

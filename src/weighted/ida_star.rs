@@ -41,7 +41,10 @@ impl<S: Weighted> TakesAnyGoal for IdaStar<S> {}
 impl<S: Weighted> IdaStar<S> {
     /// An engine for `space`, which may be a reference.
     pub fn new(space: S) -> Self {
-        Self { base: Base::new(space), core: Dive::default() }
+        Self {
+            base: Base::new(space),
+            core: Dive::default(),
+        }
     }
 }
 
@@ -55,20 +58,29 @@ impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
     ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
         self.ask(Question::Path, |core, mut job| {
             let found = core.search(&mut job, heuristic)?;
-            found.map(|(depth, cost)| Ok((cheapest_through(job.space, &core.path[..=depth])?, cost))).transpose()
+            found
+                .map(|(depth, cost)| Ok((cheapest_through(job.space, &core.path[..=depth])?, cost)))
+                .transpose()
         })
     }
 
     /// The least cost from a start to a goal.
-    pub fn cost(&mut self, heuristic: impl FnMut(&S::State) -> S::Cost) -> Result<Option<S::Cost>, Error> {
-        self.ask(Question::Distance, |core, mut job| Ok(core.search(&mut job, heuristic)?.map(|(_, cost)| cost)))
+    pub fn cost(
+        &mut self,
+        heuristic: impl FnMut(&S::State) -> S::Cost,
+    ) -> Result<Option<S::Cost>, Error> {
+        self.ask(Question::Distance, |core, mut job| {
+            Ok(core.search(&mut job, heuristic)?.map(|(_, cost)| cost))
+        })
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has
     /// expanded no state yet.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();
-        self.paused.map_or(Ok(None), |_| lead(&base.space, core.bound, &core.promising_path))
+        self.paused.map_or(Ok(None), |_| {
+            lead(&base.space, core.bound, &core.promising_path)
+        })
     }
 }
 
@@ -102,7 +114,17 @@ impl<T, C: Cost> Default for Dive<T, C> {
         let (path, stack, promising_path) = Default::default();
         let (bound, next_bound) = (C::NOTHING, Some(C::NOTHING));
         let on_path = OnPath::new();
-        Self { path, on_path, stack, height: 0, bound, next_bound, least_estimate: None, promising_path, in_common: 0 }
+        Self {
+            path,
+            on_path,
+            stack,
+            height: 0,
+            bound,
+            next_bound,
+            least_estimate: None,
+            promising_path,
+            in_common: 0,
+        }
     }
 }
 
@@ -118,7 +140,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             (self.height, self.bound) = (0, C::NOTHING);
             (self.next_bound, self.least_estimate) = (Some(C::NOTHING), None);
             self.promising_path.clear();
-            meter.inherit(self, bytes(&self.path) + bytes(&self.stack) + bytes(&self.promising_path));
+            meter.inherit(
+                self,
+                bytes(&self.path) + bytes(&self.stack) + bytes(&self.promising_path),
+            );
         }
         for step in 0u64.. {
             if step % 64 == 0 {
@@ -128,16 +153,28 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             let Some(top) = self.height.checked_sub(1) else {
                 let Some(bound) = self.next_bound else { break };
                 meter.reserve(&mut self.stack, job.starts.len())?;
-                let mut offers = Offers { stack: &mut self.stack, height: 0, bound, next_bound: None, meter };
+                let mut offers = Offers {
+                    stack: &mut self.stack,
+                    height: 0,
+                    bound,
+                    next_bound: None,
+                    meter,
+                };
                 for start in job.starts.iter().rev() {
                     offers.offer(Cow::Borrowed(start), C::NOTHING, heuristic(start), 0)?;
                 }
-                (self.height, self.bound, self.next_bound) = (offers.height, bound, offers.next_bound);
+                (self.height, self.bound, self.next_bound) =
+                    (offers.height, bound, offers.next_bound);
                 job.watch.stats.found += job.starts.len() as u64;
                 continue;
             };
 
-            let Waiting { ref mut state, cost, estimate, depth } = self.stack[top];
+            let Waiting {
+                ref mut state,
+                cost,
+                estimate,
+                depth,
+            } = self.stack[top];
             if !self.on_path.admits(&self.path[..depth], state) {
                 self.height = top;
                 continue;
@@ -155,12 +192,21 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 let missing = (depth + 1).saturating_sub(self.promising_path.len());
                 meter.reserve(&mut self.promising_path, missing)?;
                 self.promising_path.truncate(self.in_common);
-                self.promising_path.extend_from_slice(&self.path[self.in_common..=depth]);
+                self.promising_path
+                    .extend_from_slice(&self.path[self.in_common..=depth]);
                 (self.least_estimate, self.in_common) = (Some(estimate), depth + 1);
             }
 
-            let Self { bound, next_bound, .. } = *self;
-            let mut offers = Offers { stack: &mut self.stack, height: top, bound, next_bound, meter };
+            let Self {
+                bound, next_bound, ..
+            } = *self;
+            let mut offers = Offers {
+                stack: &mut self.stack,
+                height: top,
+                bound,
+                next_bound,
+                meter,
+            };
             let (mut examined, mut refusal) = (0, None);
             Forwards::each_move(
                 space,
@@ -171,8 +217,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                     if earlier.last() != Some(&next) {
                         examined += 1;
                         let estimate = heuristic(&next);
-                        if let Err(error) =
-                            add_cost(cost, step).and_then(|total| offers.offer(next, total, estimate, depth + 1))
+                        if let Err(error) = add_cost(cost, step)
+                            .and_then(|total| offers.offer(next, total, estimate, depth + 1))
                         {
                             refusal.get_or_insert(error);
                         }
@@ -180,7 +226,12 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 },
             )?;
             if let Some(error) = refusal {
-                self.stack[top] = Waiting { state: state.clone(), cost, estimate, depth };
+                self.stack[top] = Waiting {
+                    state: state.clone(),
+                    cost,
+                    estimate,
+                    depth,
+                };
                 return Err(error);
             }
             (self.height, self.next_bound) = (offers.height, offers.next_bound);
@@ -202,21 +253,44 @@ struct Offers<'a, T, C> {
 
 impl<T: Clone, C: Cost> Offers<'_, T, C> {
     #[inline(always)]
-    fn offer(&mut self, state: Cow<'_, T>, cost: C, estimate: C, depth: usize) -> Result<(), Error> {
+    fn offer(
+        &mut self,
+        state: Cow<'_, T>,
+        cost: C,
+        estimate: C,
+        depth: usize,
+    ) -> Result<(), Error> {
         let priority = add_estimate(cost, estimate)?;
         if priority > self.bound {
-            self.next_bound = Some(self.next_bound.filter(|&next| next < priority).unwrap_or(priority));
+            self.next_bound = Some(
+                self.next_bound
+                    .filter(|&next| next < priority)
+                    .unwrap_or(priority),
+            );
             return Ok(());
         }
         match (self.stack.get_mut(self.height), state) {
-            (Some(slot), Cow::Owned(state)) => *slot = Waiting { state, cost, estimate, depth },
+            (Some(slot), Cow::Owned(state)) => {
+                *slot = Waiting {
+                    state,
+                    cost,
+                    estimate,
+                    depth,
+                }
+            }
             (Some(slot), Cow::Borrowed(state)) => {
                 slot.state.clone_from(state);
                 (slot.cost, slot.estimate, slot.depth) = (cost, estimate, depth);
             }
-            (None, state) => {
-                self.meter.push(self.stack, Waiting { state: state.into_owned(), cost, estimate, depth })?
-            }
+            (None, state) => self.meter.push(
+                self.stack,
+                Waiting {
+                    state: state.into_owned(),
+                    cost,
+                    estimate,
+                    depth,
+                },
+            )?,
         }
         self.height += 1;
         Ok(())

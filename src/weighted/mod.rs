@@ -39,9 +39,16 @@ fn cheapest_through<S: Weighted>(space: &S, trail: &[S::State]) -> Result<PathOf
     })
 }
 
-fn lead<S: Weighted>(space: &S, lower_bound: S::Cost, trail: &[S::State]) -> Result<Option<LeadOf<S>>, Error> {
+fn lead<S: Weighted>(
+    space: &S,
+    lower_bound: S::Cost,
+    trail: &[S::State],
+) -> Result<Option<LeadOf<S>>, Error> {
     if trail.is_empty() {
         return Ok(None);
     }
-    Ok(Some(Lead { lower_bound, path: cheapest_through(space, trail)? }))
+    Ok(Some(Lead {
+        lower_bound,
+        path: cheapest_through(space, trail)?,
+    }))
 }

@@ -61,19 +61,39 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
     where
         S::State: 's,
     {
-        let level = |at: usize| distinct.get(at * distinct.len() / 256).copied().unwrap_or(C::NOTHING);
+        let level = |at: usize| {
+            distinct
+                .get(at * distinct.len() / 256)
+                .copied()
+                .unwrap_or(C::NOTHING)
+        };
         let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
         let mut entries = Vec::new();
         let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
-        meter.renew(&mut entries, len).map_err(|error| error.for_ranks(rank_count))?;
+        meter
+            .renew(&mut entries, len)
+            .map_err(|error| error.for_ranks(rank_count))?;
         entries.resize(len, u8::MAX);
         let mut last = None;
         for (state, cost) in costs {
-            let level_of = || (cost, (levels.partition_point(|&level| level <= cost) - 1) as u8);
-            let (_, entry) = *last.insert(last.filter(|&(same, _)| same == cost).unwrap_or_else(level_of));
+            let level_of = || {
+                (
+                    cost,
+                    (levels.partition_point(|&level| level <= cost) - 1) as u8,
+                )
+            };
+            let (_, entry) = *last.insert(
+                last.filter(|&(same, _)| same == cost)
+                    .unwrap_or_else(level_of),
+            );
             entries[checked_rank(&space, state, rank_count)? as usize] = entry;
         }
-        Ok(Self { space, origin, entries, levels })
+        Ok(Self {
+            space,
+            origin,
+            entries,
+            levels,
+        })
     }
 
     /// The abstraction.
@@ -105,9 +125,12 @@ where
     {
         self.ask(Question::Patterns, |core, job| {
             let mut job = job.without_goal();
-            core.engine.search(&core.rules.backwards::<Via>(), &core.threads, &mut job)?;
+            core.engine
+                .search(&core.rules.backwards::<Via>(), &core.threads, &mut job)?;
             let (states, sizes) = core.engine.found();
-            let depths = (0..).zip(sizes).flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
+            let depths = (0..)
+                .zip(sizes)
+                .flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
             let mut distinct = Vec::new();
             job.watch.meter.renew(&mut distinct, sizes.len())?;
             distinct.extend((0..).take(sizes.len()));
@@ -144,8 +167,12 @@ where
             distinct.sort_unstable_by_key(|&cost| cost.sort_key());
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.cost));
-            let database =
-                PatternDatabase::build((job.space.clone(), job.origin(S::Cost::NAME)), &distinct, costs, meter);
+            let database = PatternDatabase::build(
+                (job.space.clone(), job.origin(S::Cost::NAME)),
+                &distinct,
+                costs,
+                meter,
+            );
             meter.free(&mut distinct);
             database
         })
@@ -156,9 +183,14 @@ where
 struct Backwards<Via>(PhantomData<Via>);
 
 impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<Via> {
-    fn each_move(space: &S, to: &S::State, mut each: impl FnMut(S::Cost, Cow<'_, S::State>)) -> Result<(), Error> {
+    fn each_move(
+        space: &S,
+        to: &S::State,
+        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error> {
         let mut predecessors = SmallVec::<[S::State; 16]>::new();
-        let mut out = Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));
+        let mut out =
+            Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));
         space.list_predecessors(to, &mut out);
         out.finish()?;
         predecessors.iter().try_for_each(|from| {
@@ -173,6 +205,8 @@ impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<Via> {
 
 impl<S: SearchSpace, C> fmt::Debug for PatternDatabase<S, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PatternDatabase").field("ranks", &self.entries.len()).finish_non_exhaustive()
+        f.debug_struct("PatternDatabase")
+            .field("ranks", &self.entries.len())
+            .finish_non_exhaustive()
     }
 }

@@ -23,7 +23,10 @@ pub enum Task {
 
 fn puzzle() -> (Pancakes, Stack) {
     let pancakes = Pancakes::new(9).unwrap();
-    (pancakes, pancakes.stack(&[1, 3, 5, 7, 0, 8, 2, 6, 4]).unwrap())
+    (
+        pancakes,
+        pancakes.stack(&[1, 3, 5, 7, 0, 8, 2, 6, 4]).unwrap(),
+    )
 }
 
 impl Task {
@@ -41,10 +44,26 @@ pub struct Child(pub std::process::Child);
 impl Child {
     /// On disk if there are no hosts.
     pub fn start(task: Task, directory: &Path, hosts: &[String], process: usize) -> Self {
-        let order = format!("{task:?}\n{}\n{}\n{process}", directory.display(), hosts.join(" "));
+        let order = format!(
+            "{task:?}\n{}\n{}\n{process}",
+            directory.display(),
+            hosts.join(" ")
+        );
         let mut command = Command::new(env::current_exe().unwrap());
-        command.args(["--exact", "child::a_child_process_searches_on_disk", "--nocapture"]).env(ORDER, order);
-        Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+        command
+            .args([
+                "--exact",
+                "child::a_child_process_searches_on_disk",
+                "--nocapture",
+            ])
+            .env(ORDER, order);
+        Self(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     pub fn answer(mut self) -> String {
@@ -63,12 +82,17 @@ impl Drop for Child {
 pub fn moments(unbroken_run: impl FnOnce()) -> impl Iterator<Item = Duration> {
     let (began, mut random) = (Instant::now(), fastrand::Rng::with_seed(1));
     unbroken_run();
-    let (whole, count) = (began.elapsed(), env::var("STATESEARCH_KILLS").map_or(3, |count| count.parse().unwrap()));
+    let (whole, count) = (
+        began.elapsed(),
+        env::var("STATESEARCH_KILLS").map_or(3, |count| count.parse().unwrap()),
+    );
     (0..count).map(move |_| whole.mul_f64(random.f64()))
 }
 
 fn obey(order: &str) {
-    let [task, directory, hosts, process] = order.split('\n').collect::<Vec<_>>()[..] else { panic!("{order}") };
+    let [task, directory, hosts, process] = order.split('\n').collect::<Vec<_>>()[..] else {
+        panic!("{order}")
+    };
     let (pancakes, start) = puzzle();
     macro_rules! answer {
         ($place:ident($($argument:expr)*), $limits:expr) => {{
@@ -82,7 +106,9 @@ fn obey(order: &str) {
     if hosts.is_empty() {
         answer!(on_disk(directory), Limits::new().memory(1 << 20));
     } else {
-        let cluster = Cluster::new(hosts.split(' '), process.parse().unwrap()).workers(1).timeout(TIMEOUT);
+        let cluster = Cluster::new(hosts.split(' '), process.parse().unwrap())
+            .workers(1)
+            .timeout(TIMEOUT);
         answer!(on_cluster(cluster.checkpoints(directory)), Limits::new());
     }
 }
@@ -93,5 +119,8 @@ fn a_child_process_searches_on_disk() {
         return obey(&order);
     }
     let directory = tempfile::tempdir().unwrap();
-    assert_eq!(Child::start(Task::Layers, directory.path(), &[], 0).answer(), Task::Layers.right_answer());
+    assert_eq!(
+        Child::start(Task::Layers, directory.path(), &[], 0).answer(),
+        Task::Layers.right_answer()
+    );
 }

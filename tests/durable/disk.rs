@@ -11,7 +11,9 @@ use crate::models::{Spread, Wheel, assert_error, coded_wheel, reference, wheel};
 const SMALLEST_BUDGET: u64 = 1 << 20;
 
 pub fn file_names(directory: &Path) -> Vec<String> {
-    let names = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = fs::read_dir(directory)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.collect();
     names.sort();
     names
@@ -22,11 +24,19 @@ fn wide_layers_fit_the_budget<C: Spread>(size: u32) {
     let (sizes, moves) = reference(&wheel, 1);
     for (threads, budget) in [(1, SMALLEST_BUDGET), (3, 3 * SMALLEST_BUDGET)] {
         let directory = tempdir().unwrap();
-        let bfs = |name| Bfs::new(wheel).threads(threads).on_disk(directory.path().join(name));
+        let bfs = |name| {
+            Bfs::new(wheel)
+                .threads(threads)
+                .on_disk(directory.path().join(name))
+        };
         let mut layers = bfs("layers").limits(Limits::new().memory(budget));
         assert_eq!(layers.start(1).layers().unwrap(), sizes);
         assert!(layers.stats().peak_bytes <= budget);
-        let path = bfs("path").limits(Limits::new().memory(budget)).start(1).shortest_path().unwrap();
+        let path = bfs("path")
+            .limits(Limits::new().memory(budget))
+            .start(1)
+            .shortest_path()
+            .unwrap();
         assert_eq!(path.map(|path| path.moves()), moves);
     }
 }
@@ -45,14 +55,18 @@ fn layers_far_wider_than_the_budget_work_with_codes_of_every_width() {
 #[test]
 fn a_budget_too_small_to_work_in_is_refused() {
     let directory = tempdir().unwrap();
-    let mut bfs = Bfs::new(wheel(7)).on_disk(directory.path()).limits(Limits::new().memory(SMALLEST_BUDGET - 1));
+    let mut bfs = Bfs::new(wheel(7))
+        .on_disk(directory.path())
+        .limits(Limits::new().memory(SMALLEST_BUDGET - 1));
     assert_error(bfs.start(0).layers(), ErrorKind::MemoryLimit, "1 MiB");
 }
 
 #[test]
 fn a_small_search_takes_little_of_a_huge_budget() {
     let directory = tempdir().unwrap();
-    let mut bfs = Bfs::new(wheel(1009)).on_disk(directory.path()).limits(Limits::new().memory(1 << 50));
+    let mut bfs = Bfs::new(wheel(1009))
+        .on_disk(directory.path())
+        .limits(Limits::new().memory(1 << 50));
     assert_eq!(bfs.start(1).layers().unwrap(), reference(&wheel(1009), 1).0);
     assert!(bfs.stats().peak_bytes < 16 << 20);
 }
@@ -68,7 +82,10 @@ fn wide_states_fit_the_budget_that_a_refusal_names() {
         type Action = f64;
 
         fn successors(&self, (n, padding): &Wide, out: &mut impl Successors<f64, Wide>) {
-            (0..5).for_each(|_| self.0.successors(n, &mut out.map(|cost, next| (cost, (next, *padding)))));
+            (0..5).for_each(|_| {
+                self.0
+                    .successors(n, &mut out.map(|cost, next| (cost, (next, *padding))))
+            });
         }
 
         fn is_goal(&self, _: &Wide) -> bool {
@@ -92,7 +109,10 @@ fn wide_states_fit_the_budget_that_a_refusal_names() {
         }
     }
     let directory = tempdir().unwrap();
-    let mut query = Bfs::new(Padded(wheel(10_007))).threads(4).on_disk(directory.path()).into_query([(1, [0; 1000])]);
+    let mut query = Bfs::new(Padded(wheel(10_007)))
+        .threads(4)
+        .on_disk(directory.path())
+        .into_query([(1, [0; 1000])]);
     query.set_limits(Limits::new().memory(SMALLEST_BUDGET));
     assert_error(query.layers(), ErrorKind::MemoryLimit, "5 MiB");
     query.set_limits(Limits::new().memory(5 << 20));
@@ -103,7 +123,12 @@ fn wide_states_fit_the_budget_that_a_refusal_names() {
 fn the_path_is_the_same_on_any_number_of_threads() {
     let path = |threads| {
         let directory = tempdir().unwrap();
-        Bfs::new(wheel(100_003)).threads(threads).on_disk(directory.path()).start(1).shortest_path().unwrap()
+        Bfs::new(wheel(100_003))
+            .threads(threads)
+            .on_disk(directory.path())
+            .start(1)
+            .shortest_path()
+            .unwrap()
     };
     assert!([2, 3, 16].map(path).iter().all(|other| *other == path(1)));
 }
@@ -123,7 +148,12 @@ fn a_resumed_search_expands_no_finished_layer_again() {
 fn a_goal_found_earlier_is_out_of_reach_of_a_smaller_depth() {
     let (directory, moves) = (tempdir().unwrap(), reference(&wheel(1009), 1).1.unwrap());
     let mut bfs = Bfs::new(wheel(1009)).on_disk(directory.path());
-    for (within, distance) in [(moves, Some(moves)), (moves - 1, None), (1, None), (moves, Some(moves))] {
+    for (within, distance) in [
+        (moves, Some(moves)),
+        (moves - 1, None),
+        (1, None),
+        (moves, Some(moves)),
+    ] {
         assert_eq!(bfs.start(1).within(within).distance().unwrap(), distance);
     }
 }
@@ -131,16 +161,34 @@ fn a_goal_found_earlier_is_out_of_reach_of_a_smaller_depth() {
 #[test]
 fn an_undirected_search_keeps_two_layers_and_leaves_other_files_alone() {
     let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(4).unwrap());
-    let strangers = ["layer-01.statesearch", "layer-1", "notes.txt", "run-1 copy.statesearch"];
-    strangers.iter().for_each(|name| fs::write(directory.path().join(name), "mine").unwrap());
-    let own =
-        || file_names(directory.path()).into_iter().filter(|name| !strangers.contains(&&**name)).collect::<Vec<_>>();
+    let strangers = [
+        "layer-01.statesearch",
+        "layer-1",
+        "notes.txt",
+        "run-1 copy.statesearch",
+    ];
+    strangers
+        .iter()
+        .for_each(|name| fs::write(directory.path().join(name), "mine").unwrap());
+    let own = || {
+        file_names(directory.path())
+            .into_iter()
+            .filter(|name| !strangers.contains(&&**name))
+            .collect::<Vec<_>>()
+    };
     let mut bfs = Bfs::new(hanoi).undirected().on_disk(directory.path());
     bfs.start(hanoi.all_on(0)).within(5).layers().unwrap();
-    assert_eq!(own(), ["layer-4", "layer-5", "lock", "manifest"].map(|stem| format!("{stem}.statesearch")));
+    assert_eq!(
+        own(),
+        ["layer-4", "layer-5", "lock", "manifest"].map(|stem| format!("{stem}.statesearch"))
+    );
     bfs.start(hanoi.all_on(0)).layers().unwrap();
     assert_eq!(own(), ["lock.statesearch", "manifest.statesearch"]);
-    assert!(strangers.iter().all(|name| fs::read(directory.path().join(name)).unwrap() == b"mine"));
+    assert!(
+        strangers
+            .iter()
+            .all(|name| fs::read(directory.path().join(name)).unwrap() == b"mine")
+    );
 }
 
 #[test]
@@ -148,17 +196,43 @@ fn another_search_s_directory_is_refused_by_name_and_left_whole() {
     let directory = tempdir().unwrap();
     let (path, mismatch) = (directory.path(), ErrorKind::Mismatch);
     let bfs = || Bfs::new(wheel(101)).on_disk(path);
-    assert_eq!(bfs().start(1).target(100).within(2).distance().unwrap(), None);
+    assert_eq!(
+        bfs().start(1).target(100).within(2).distance().unwrap(),
+        None
+    );
     let before = file_names(path);
-    assert_error(Bfs::new(wheel(103)).on_disk(path).start(1).target(100).distance(), mismatch, "wheel of 101");
-    assert_error(Bfs::new(coded_wheel::<u64>(101)).on_disk(path).start(1).target(100).distance(), mismatch, "4 bytes");
+    assert_error(
+        Bfs::new(wheel(103))
+            .on_disk(path)
+            .start(1)
+            .target(100)
+            .distance(),
+        mismatch,
+        "wheel of 101",
+    );
+    assert_error(
+        Bfs::new(coded_wheel::<u64>(101))
+            .on_disk(path)
+            .start(1)
+            .target(100)
+            .distance(),
+        mismatch,
+        "4 bytes",
+    );
     assert_error(bfs().start(2).target(100).distance(), mismatch, "starts");
     assert_error(bfs().start(1).target(99).distance(), mismatch, "targets");
     assert_error(bfs().start(1).distance(), mismatch, "targets");
-    assert_error(bfs().start(1).target(100).shortest_path(), mismatch, "question");
+    assert_error(
+        bfs().start(1).target(100).shortest_path(),
+        mismatch,
+        "question",
+    );
     assert_error(bfs().start(1).layers(), mismatch, "question");
     assert_eq!(file_names(path), before);
-    assert_eq!(bfs().starts([1, 1]).target(100).distance().unwrap(), reference(&wheel(101), 1).1);
+    assert_eq!(
+        bfs().starts([1, 1]).target(100).distance().unwrap(),
+        reference(&wheel(101), 1).1
+    );
 }
 
 #[test]
@@ -166,7 +240,11 @@ fn options_that_change_the_files_belong_to_the_identity() {
     let (directory, pancakes) = (tempdir().unwrap(), Pancakes::new(4).unwrap());
     let bfs = || Bfs::new(pancakes).on_disk(directory.path());
     bfs().start(pancakes.sorted()).within(1).layers().unwrap();
-    assert_error(bfs().undirected().start(pancakes.sorted()).layers(), ErrorKind::Mismatch, "undirected");
+    assert_error(
+        bfs().undirected().start(pancakes.sorted()).layers(),
+        ErrorKind::Mismatch,
+        "undirected",
+    );
 }
 
 #[test]
@@ -178,18 +256,30 @@ fn a_directory_in_use_is_refused() {
         refusals += 1;
     };
     let sizes = bfs().start(1).on_progress(intrude).layers().unwrap();
-    assert_eq!((refusals, &sizes), (sizes.len(), &reference(&wheel(7), 1).0));
+    assert_eq!(
+        (refusals, &sizes),
+        (sizes.len(), &reference(&wheel(7), 1).0)
+    );
 }
 
 #[test]
 fn a_killed_search_resumes_to_the_unbroken_result() {
     let tasks = [Task::Layers, Task::Path].map(|task| (task, task.right_answer()));
-    let unbroken = || assert_eq!(Child::start(Task::Layers, tempdir().unwrap().path(), &[], 0).answer(), tasks[0].1);
+    let unbroken = || {
+        assert_eq!(
+            Child::start(Task::Layers, tempdir().unwrap().path(), &[], 0).answer(),
+            tasks[0].1
+        )
+    };
     for (moment, (task, right)) in moments(unbroken).zip(tasks.iter().cycle()) {
         let directory = tempdir().unwrap();
         let doomed = Child::start(*task, directory.path(), &[], 0);
         std::thread::sleep(moment);
         drop(doomed);
-        assert_eq!(Child::start(*task, directory.path(), &[], 0).answer(), *right, "killed after {moment:?}");
+        assert_eq!(
+            Child::start(*task, directory.path(), &[], 0).answer(),
+            *right,
+            "killed after {moment:?}"
+        );
     }
 }

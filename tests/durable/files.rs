@@ -11,13 +11,17 @@ use crate::disk::file_names;
 use crate::models::{assert_error, coded_wheel, reference, wheel};
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures/v1")
+        .join(name)
 }
 
 fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
         fs::create_dir_all(to).unwrap();
-        file_names(from).iter().for_each(|name| copy(&from.join(name), &to.join(name)));
+        file_names(from)
+            .iter()
+            .for_each(|name| copy(&from.join(name), &to.join(name)));
     } else {
         fs::copy(from, to).unwrap();
     }
@@ -44,29 +48,70 @@ fn version_1_searches_carry_on() {
     assert_eq!(bfs.start(hanoi().all_on(0)).layers().unwrap(), sizes);
     assert_eq!(bfs.stats().expanded, sizes[DEPTH..].iter().sum());
 
-    let mut bfs = Bfs::new(hanoi()).undirected().on_cluster(Cluster::local().workers(2).checkpoints(cluster.path()));
+    let mut bfs = Bfs::new(hanoi())
+        .undirected()
+        .on_cluster(Cluster::local().workers(2).checkpoints(cluster.path()));
     assert_eq!(bfs.start(hanoi().all_on(0)).layers().unwrap(), sizes);
     assert_eq!(bfs.stats().expanded, sizes[DEPTH..].iter().sum());
 
     let mut wheel = coded_wheel::<[u8; 9]>(101);
-    wheel.hook = |n| if n == 1 { Err("the start is expanded again") } else { Ok(()) };
+    wheel.hook = |n| {
+        if n == 1 {
+            Err("the start is expanded again")
+        } else {
+            Ok(())
+        }
+    };
     let mut bfs = Bfs::new(wheel).on_disk(path.path());
-    assert_eq!(bfs.start(1).target(100).within(DEPTH + 1).shortest_path().unwrap(), None);
+    assert_eq!(
+        bfs.start(1)
+            .target(100)
+            .within(DEPTH + 1)
+            .shortest_path()
+            .unwrap(),
+        None
+    );
     bfs.space_mut().hook = |_| Ok(());
-    assert_eq!(bfs.start(1).target(100).shortest_path().unwrap().map(|p| p.moves()), reference(bfs.space(), 1).1);
+    assert_eq!(
+        bfs.start(1)
+            .target(100)
+            .shortest_path()
+            .unwrap()
+            .map(|p| p.moves()),
+        reference(bfs.space(), 1).1
+    );
 }
 
 #[test]
 fn version_1_tables_load() {
     let (mut bfs, goal) = (Bfs::new(hanoi()), hanoi().all_on(3));
-    let database = bfs.start(goal).load_pattern_database(fixture("moves.patterns")).unwrap();
-    let table = Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(fixture("distances.table")).unwrap();
+    let database = bfs
+        .start(goal)
+        .load_pattern_database(fixture("moves.patterns"))
+        .unwrap();
+    let table = Bfs::new(hanoi())
+        .bit_table()
+        .start(goal)
+        .load_distance_table(fixture("distances.table"))
+        .unwrap();
     for towers in bfs.start(goal).explore().unwrap().states() {
         let moves = reference(&hanoi(), *towers).1;
-        assert_eq!((Some(database.estimate(towers) as usize), table.distance(towers).unwrap()), (moves, moves));
+        assert_eq!(
+            (
+                Some(database.estimate(towers) as usize),
+                table.distance(towers).unwrap()
+            ),
+            (moves, moves)
+        );
     }
-    let costs = Dijkstra::new(wheel(11)).start(10).load_pattern_database(fixture("costs.patterns")).unwrap();
-    assert_eq!([10, 9, 3, 2].map(|n| costs.estimate(&n)), [0.0, 0.5, 1.75, 2.25]);
+    let costs = Dijkstra::new(wheel(11))
+        .start(10)
+        .load_pattern_database(fixture("costs.patterns"))
+        .unwrap();
+    assert_eq!(
+        [10, 9, 3, 2].map(|n| costs.estimate(&n)),
+        [0.0, 0.5, 1.75, 2.25]
+    );
 }
 
 /// Stored files hold these codes and identities, so no release may change them.
@@ -85,7 +130,13 @@ fn shipped_spaces_keep_their_codes() {
         stored(&maze, maze.start()),
         stored(&pieces, pieces.start()),
     ];
-    assert_eq!(now.join("\n"), fs::read_to_string(fixture("codes.txt")).unwrap().trim().replace('\r', ""));
+    assert_eq!(
+        now.join("\n"),
+        fs::read_to_string(fixture("codes.txt"))
+            .unwrap()
+            .trim()
+            .replace('\r', "")
+    );
 }
 
 /// Each way to cut `file` short, lengthen it, or change one of its bytes.
@@ -97,7 +148,11 @@ fn every_damage_is_refused(file: &Path, open: impl Fn() -> Result<(), Error>) {
         let mut altered = whole.clone();
         altered[at] ^= 1 << (at % 8);
         fs::write(file, altered).unwrap();
-        let kind = if (12..16).contains(&at) { ErrorKind::NewerFormat } else { ErrorKind::Damaged };
+        let kind = if (12..16).contains(&at) {
+            ErrorKind::NewerFormat
+        } else {
+            ErrorKind::Damaged
+        };
         assert_error(open(), kind, file.file_name().unwrap().to_str().unwrap());
     }
     fs::write(file, [&whole[..], &[0]].concat()).unwrap();
@@ -109,25 +164,55 @@ fn every_damage_is_refused(file: &Path, open: impl Fn() -> Result<(), Error>) {
 #[test]
 fn damage_to_any_file_of_a_search_is_an_error() {
     let directory = copy_of("path");
-    let bfs = || Bfs::new(coded_wheel::<[u8; 9]>(101)).on_disk(directory.path()).limits(Limits::new().memory(1 << 20));
-    let open = || bfs().start(1).target(100).within(DEPTH).shortest_path().map(drop);
-    for name in file_names(directory.path()).iter().filter(|name| !name.starts_with("lock")) {
+    let bfs = || {
+        Bfs::new(coded_wheel::<[u8; 9]>(101))
+            .on_disk(directory.path())
+            .limits(Limits::new().memory(1 << 20))
+    };
+    let open = || {
+        bfs()
+            .start(1)
+            .target(100)
+            .within(DEPTH)
+            .shortest_path()
+            .map(drop)
+    };
+    for name in file_names(directory.path())
+        .iter()
+        .filter(|name| !name.starts_with("lock"))
+    {
         let (file, aside) = (directory.path().join(name), directory.path().join("aside"));
         every_damage_is_refused(&file, open);
         fs::rename(&file, &aside).unwrap();
         assert_error(open(), ErrorKind::Damaged, "missing");
         fs::rename(&aside, &file).unwrap();
     }
-    fs::copy(directory.path().join("layer-1.statesearch"), directory.path().join("layer-2.statesearch")).unwrap();
+    fs::copy(
+        directory.path().join("layer-1.statesearch"),
+        directory.path().join("layer-2.statesearch"),
+    )
+    .unwrap();
     assert_error(open(), ErrorKind::Mismatch, "file: layer-1");
 }
 
 #[test]
 fn damage_to_a_saved_table_is_an_error() {
     let (directory, goal) = (copy_of(""), hanoi().all_on(3));
-    let [table, patterns] = ["distances.table", "moves.patterns"].map(|name| directory.path().join(name));
-    every_damage_is_refused(&table, || Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(&table).map(drop));
-    every_damage_is_refused(&patterns, || Bfs::new(hanoi()).start(goal).load_pattern_database(&patterns).map(drop));
+    let [table, patterns] =
+        ["distances.table", "moves.patterns"].map(|name| directory.path().join(name));
+    every_damage_is_refused(&table, || {
+        Bfs::new(hanoi())
+            .bit_table()
+            .start(goal)
+            .load_distance_table(&table)
+            .map(drop)
+    });
+    every_damage_is_refused(&patterns, || {
+        Bfs::new(hanoi())
+            .start(goal)
+            .load_pattern_database(&patterns)
+            .map(drop)
+    });
 }
 
 /// Changes the frames of the body, and makes the checksums agree.
@@ -135,14 +220,25 @@ fn forge(file: &Path, change: impl FnOnce(&mut [Vec<u8>])) {
     let whole = fs::read(file).unwrap();
     let (mut forged, mut rest, mut frames) = (whole[..16].to_vec(), &whole[16..], Vec::new());
     while let Some(header) = rest.split_off(..8) {
-        frames.push(rest.split_off(..u32::from_le_bytes(*header.first_chunk().unwrap()) as usize).unwrap().to_vec());
+        frames.push(
+            rest.split_off(..u32::from_le_bytes(*header.first_chunk().unwrap()) as usize)
+                .unwrap()
+                .to_vec(),
+        );
     }
     change(&mut frames[1..]);
     let mut checksum = crc32fast::Hasher::new();
     for payload in frames {
         let len = (payload.len() as u32).to_le_bytes();
         checksum.update(&[&len[..], &payload].concat());
-        forged.extend([&len[..], &checksum.clone().finalize().to_le_bytes(), &payload].concat());
+        forged.extend(
+            [
+                &len[..],
+                &checksum.clone().finalize().to_le_bytes(),
+                &payload,
+            ]
+            .concat(),
+        );
     }
     fs::write(file, forged).unwrap();
 }
@@ -151,43 +247,91 @@ fn forge(file: &Path, change: impl FnOnce(&mut [Vec<u8>])) {
 fn nonsense_under_right_checksums_is_an_error_and_no_endless_loop() {
     let (directory, goal) = (copy_of(""), hanoi().all_on(3));
     let table = directory.path().join("distances.table");
-    let load = || Bfs::new(hanoi()).bit_table().start(goal).load_distance_table(&table);
+    let load = || {
+        Bfs::new(hanoi())
+            .bit_table()
+            .start(goal)
+            .load_distance_table(&table)
+    };
     forge(&table, |_| {});
     load().unwrap();
     forge(&table, |body| body[0].fill(0x7F));
     assert_error(load(), ErrorKind::Damaged, "altered");
 
-    forge(&directory.path().join("path/seen-3.statesearch"), |body| *body[0].last_mut().unwrap() = 0);
+    forge(&directory.path().join("path/seen-3.statesearch"), |body| {
+        *body[0].last_mut().unwrap() = 0
+    });
     let mut bfs = Bfs::new(coded_wheel::<[u8; 9]>(101)).on_disk(directory.path().join("path"));
-    assert_error(bfs.start(1).target(100).shortest_path(), ErrorKind::Damaged, "altered");
+    assert_error(
+        bfs.start(1).target(100).shortest_path(),
+        ErrorKind::Damaged,
+        "altered",
+    );
 }
 
 #[test]
 fn a_table_loads_only_for_the_query_that_built_it() {
-    let (mut bfs, goal, file) = (Bfs::new(hanoi()), hanoi().all_on(3), fixture("moves.patterns"));
+    let (mut bfs, goal, file) = (
+        Bfs::new(hanoi()),
+        hanoi().all_on(3),
+        fixture("moves.patterns"),
+    );
     let mismatch = ErrorKind::Mismatch;
-    assert_error(bfs.start(hanoi().all_on(2)).load_pattern_database(&file), mismatch, "starts");
-    assert_error(bfs.start(goal).within(2).load_pattern_database(&file), mismatch, "within");
-    assert_error(bfs.start(goal).load_pattern_database(fixture("distances.table")), mismatch, "question");
-    assert_error(Bfs::new(Hanoi::new(4).unwrap()).start(goal).load_pattern_database(&file), mismatch, "3 discs");
     assert_error(
-        Dijkstra::new(statesearch::UnitCost(hanoi())).start(goal).load_pattern_database(&file),
+        bfs.start(hanoi().all_on(2)).load_pattern_database(&file),
+        mismatch,
+        "starts",
+    );
+    assert_error(
+        bfs.start(goal).within(2).load_pattern_database(&file),
+        mismatch,
+        "within",
+    );
+    assert_error(
+        bfs.start(goal)
+            .load_pattern_database(fixture("distances.table")),
+        mismatch,
+        "question",
+    );
+    assert_error(
+        Bfs::new(Hanoi::new(4).unwrap())
+            .start(goal)
+            .load_pattern_database(&file),
+        mismatch,
+        "3 discs",
+    );
+    assert_error(
+        Dijkstra::new(statesearch::UnitCost(hanoi()))
+            .start(goal)
+            .load_pattern_database(&file),
         mismatch,
         "at unit cost",
     );
-    assert_error(bfs.start(goal).load_pattern_database(fixture("absent")), ErrorKind::Io, "absent");
+    assert_error(
+        bfs.start(goal).load_pattern_database(fixture("absent")),
+        ErrorKind::Io,
+        "absent",
+    );
     bfs.set_limits(Limits::new().memory(10));
-    assert_error(bfs.start(goal).load_pattern_database(&file), ErrorKind::MemoryLimit, "10 bytes");
+    assert_error(
+        bfs.start(goal).load_pattern_database(&file),
+        ErrorKind::MemoryLimit,
+        "10 bytes",
+    );
 }
 
 #[test]
 fn two_saves_to_one_path_leave_one_whole_table() {
     let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(9).unwrap());
-    let (file, query) = (directory.path().join("table"), |peg| Bfs::new(hanoi).dense().into_query([hanoi.all_on(peg)]));
+    let (file, query) = (directory.path().join("table"), |peg| {
+        Bfs::new(hanoi).dense().into_query([hanoi.all_on(peg)])
+    });
     let databases = [0, 1].map(|peg| query(peg).pattern_database().unwrap());
     for _ in 0..20 {
         std::thread::scope(|scope| {
-            databases.iter().for_each(|database| _ = scope.spawn(|| database.save(&file).unwrap()))
+            databases
+                .iter()
+                .for_each(|database| _ = scope.spawn(|| database.save(&file).unwrap()))
         });
         assert!((0..2).any(|peg| query(peg).load_pattern_database(&file).is_ok()));
     }
@@ -197,10 +341,34 @@ fn two_saves_to_one_path_leave_one_whole_table() {
 fn tables_of_many_frames_survive_saving() {
     let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(10).unwrap());
     let (file, goal) = (directory.path().join("table"), hanoi.all_on(3));
-    Bfs::new(hanoi).dense().start(goal).pattern_database().unwrap().save(&file).unwrap();
+    Bfs::new(hanoi)
+        .dense()
+        .start(goal)
+        .pattern_database()
+        .unwrap()
+        .save(&file)
+        .unwrap();
     // The Frame–Stewart number for 10 discs.
-    assert_eq!(Bfs::new(hanoi).start(goal).load_pattern_database(&file).unwrap().estimate(&hanoi.all_on(2)), 49);
+    assert_eq!(
+        Bfs::new(hanoi)
+            .start(goal)
+            .load_pattern_database(&file)
+            .unwrap()
+            .estimate(&hanoi.all_on(2)),
+        49
+    );
     let mut bits = Bfs::new(hanoi).bit_table();
-    bits.start(goal).distance_table().unwrap().save(&file).unwrap();
-    assert_eq!(bits.start(goal).load_distance_table(&file).unwrap().distance(&hanoi.all_on(2)).unwrap(), Some(49));
+    bits.start(goal)
+        .distance_table()
+        .unwrap()
+        .save(&file)
+        .unwrap();
+    assert_eq!(
+        bits.start(goal)
+            .load_distance_table(&file)
+            .unwrap()
+            .distance(&hanoi.all_on(2))
+            .unwrap(),
+        Some(49)
+    );
 }

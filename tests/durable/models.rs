@@ -3,7 +3,10 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use statesearch::{Code, Error, ErrorKind, Packed, Ranked, Reversible, SearchSpace, Successors, Weighted, list_moves};
+use statesearch::{
+    Code, Error, ErrorKind, Packed, Ranked, Reversible, SearchSpace, Successors, Weighted,
+    list_moves,
+};
 
 /// A directed space: from `n` to `n + 1` and `3n`, modulo `size`. The goal is `size - 1`.
 #[derive(Clone, Copy)]
@@ -19,11 +22,18 @@ pub fn wheel(size: u32) -> Wheel {
 }
 
 pub fn coded_wheel<C>(size: u32) -> Wheel<C> {
-    Wheel { size, hook: |_| Ok(()), code: PhantomData }
+    Wheel {
+        size,
+        hook: |_| Ok(()),
+        code: PhantomData,
+    }
 }
 
 pub fn hooked_wheel(size: u32, hook: fn(u32) -> Result<(), &'static str>) -> Wheel {
-    Wheel { hook, ..wheel(size) }
+    Wheel {
+        hook,
+        ..wheel(size)
+    }
 }
 
 impl<C> SearchSpace for Wheel<C> {
@@ -51,7 +61,9 @@ impl Weighted for Wheel {
 
 impl Reversible for Wheel {
     fn predecessors(&self, &n: &u32, out: &mut impl Successors<(), u32>) {
-        (0..self.size).filter(|m| (m + 1) % self.size == n || m * 3 % self.size == n).for_each(|m| out.push((), m));
+        (0..self.size)
+            .filter(|m| (m + 1) % self.size == n || m * 3 % self.size == n)
+            .for_each(|m| out.push((), m));
     }
 }
 
@@ -107,7 +119,11 @@ impl Spread for u128 {
 
 impl<const N: usize> Spread for [u8; N] {
     fn spread(n: u32) -> Self {
-        std::array::from_fn(|at| (at + 4).checked_sub(N).map_or(7, |byte| n.to_be_bytes()[byte]))
+        std::array::from_fn(|at| {
+            (at + 4)
+                .checked_sub(N)
+                .map_or(7, |byte| n.to_be_bytes()[byte])
+        })
     }
 
     fn narrow(self) -> u32 {
@@ -133,7 +149,12 @@ impl<C: Spread> Packed for Wheel<C> {
 
 /// The sizes of the layers and the depth of the nearest goal, according to `pathfinding`.
 pub fn reference<S: SearchSpace>(space: &S, start: S::State) -> (Vec<u64>, Option<usize>) {
-    let next = |state: &S::State| list_moves(space, state).unwrap().into_iter().map(|(_, next)| (next, 1usize));
+    let next = |state: &S::State| {
+        list_moves(space, state)
+            .unwrap()
+            .into_iter()
+            .map(|(_, next)| (next, 1usize))
+    };
     let (mut sizes, mut goal) = (Vec::new(), None);
     for item in pathfinding::prelude::dijkstra_reach(&start, next) {
         sizes.resize(item.total_cost + 1, 0);
@@ -146,5 +167,8 @@ pub fn reference<S: SearchSpace>(space: &S, start: S::State) -> (Vec<u64>, Optio
 #[track_caller]
 pub fn assert_error<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, words: &str) {
     let error = outcome.unwrap_err();
-    assert!(error.kind() == kind && error.to_string().contains(words), "expected {kind:?} with {words:?}: {error:?}");
+    assert!(
+        error.kind() == kind && error.to_string().contains(words),
+        "expected {kind:?} with {words:?}: {error:?}"
+    );
 }

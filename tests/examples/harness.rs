@@ -11,12 +11,27 @@ use tempfile::TempDir;
 /// `cargo test --test examples` does not build the examples, so the first test to need one does.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let is_release = env::current_exe().unwrap().starts_with(target.join("release"));
-    let (profile, directory) = if is_release { ("release", "release") } else { ("dev", "debug") };
+    let is_release = env::current_exe()
+        .unwrap()
+        .starts_with(target.join("release"));
+    let (profile, directory) = if is_release {
+        ("release", "release")
+    } else {
+        ("dev", "debug")
+    };
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--examples", "--profile", profile, "--target-dir"]).arg(target);
-    let build = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
-    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
+    cargo
+        .args(["build", "--examples", "--profile", profile, "--target-dir"])
+        .arg(target);
+    let build = cargo
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    assert!(
+        build.status.success(),
+        "{}",
+        String::from_utf8_lossy(&build.stderr)
+    );
     target.join(directory).join("examples")
 });
 
@@ -24,8 +39,16 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn spawn(words: &str, more: &[&str]) -> Child {
     let mut words = words.split_whitespace();
     let mut command = Command::new(BINARIES.join(words.next().unwrap()));
-    command.args(words).args(more).current_dir(env!("CARGO_MANIFEST_DIR"));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .args(words)
+        .args(more)
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 pub fn run(words: &str, more: &[&str]) -> Outcome {
@@ -52,8 +75,14 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(child: Child) -> Self {
-        let (output, text) = (child.wait_with_output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        let (output, text) = (child.wait_with_output().unwrap(), |bytes| {
+            String::from_utf8(bytes).unwrap()
+        });
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The output of a run that must have succeeded.
@@ -66,7 +95,10 @@ impl Outcome {
     /// Requires this status, no output, and a message that contains `cause`.
     #[track_caller]
     pub fn fails(&self, status: i32, cause: &str) {
-        assert!(self.status == Some(status) && self.stdout.is_empty(), "{self:?}");
+        assert!(
+            self.status == Some(status) && self.stdout.is_empty(),
+            "{self:?}"
+        );
         assert!(self.stderr.contains(cause), "no {cause:?} in {self:?}");
     }
 
@@ -101,21 +133,31 @@ impl Scratch {
 pub fn picture(words: &str, more: &[&str]) -> String {
     let scratch = Scratch::new();
     let file = scratch.path("picture.svg");
-    assert_eq!(run(words, &[more, &["--svg", &file]].concat()).answer(), run(words, more).answer());
+    assert_eq!(
+        run(words, &[more, &["--svg", &file]].concat()).answer(),
+        run(words, more).answer()
+    );
     fs::read_to_string(file).unwrap()
 }
 
 /// `text` as other editors and other people would save it, each form with its name.
 pub fn forgiven_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let each_line = |edit: fn(&str) -> String| text.lines().map(edit).collect::<String>().into_bytes();
+    let each_line =
+        |edit: fn(&str) -> String| text.lines().map(edit).collect::<String>().into_bytes();
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         ("clean", text.into()),
         ("CRLF", text.replace('\n', "\r\n").into()),
         ("CR", text.replace('\n', "\r").into()),
         ("BOM", format!("\u{feff}{text}").into()),
-        ("UTF-16 LE", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-16 BE", windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        (
+            "UTF-16 LE",
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ),
+        (
+            "UTF-16 BE",
+            windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ),
         ("no final newline", text.trim_end().into()),
         ("blank lines", each_line(|line| format!("\n{line}\n \t\n"))),
         ("indentation", each_line(|line| format!(" \t {line}\n"))),
@@ -133,7 +175,10 @@ pub fn shared(name: &str) -> Option<String> {
     let path = format!("{}/../shared/cases/{name}", env!("CARGO_MANIFEST_DIR"));
     if !Path::new(&path).exists() {
         // Not `eprintln!`, which the test harness hides.
-        let _ = writeln!(io::stderr(), "skipped: the public cases in {path} are absent");
+        let _ = writeln!(
+            io::stderr(),
+            "skipped: the public cases in {path} are absent"
+        );
         return None;
     }
     Some(path)
@@ -146,8 +191,12 @@ pub fn shared_text(name: &str) -> Option<String> {
 /// Requires each `.in` file of a folder of public cases to give its `.out` file, on both stores.
 pub fn passes_shared_cases(words: &str, folder: &str) {
     let Some(folder) = shared(folder) else { return };
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let inputs: Vec<_> = files.filter(|file| file.extension().is_some_and(|extension| extension == "in")).collect();
+    let files = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let inputs: Vec<_> = files
+        .filter(|file| file.extension().is_some_and(|extension| extension == "in"))
+        .collect();
     assert!(!inputs.is_empty());
     for input in inputs {
         let expected = fs::read_to_string(input.with_extension("out")).unwrap();

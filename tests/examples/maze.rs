@@ -16,7 +16,11 @@ fn public_cases_with_all_keys_get_their_answers() {
 
 #[test]
 fn the_shipped_castle_is_solved() {
-    assert!(run("maze examples/castle.txt --path", &[]).answer().starts_with("137\n"));
+    assert!(
+        run("maze examples/castle.txt --path", &[])
+            .answer()
+            .starts_with("137\n")
+    );
 }
 
 #[test]
@@ -30,7 +34,10 @@ fn no_way_out_is_minus_one() {
 #[test]
 fn untidy_mazes_get_the_clean_answer() {
     let mut forms = forgiven_forms(&format!("2 5\n{GRID}"));
-    forms.push(("spaces between cells", format!("2 5\n{}", spaced(GRID)).into()));
+    forms.push((
+        "spaces between cells",
+        format!("2 5\n{}", spaced(GRID)).into(),
+    ));
     for size in ["2,5", "2, 5", "2\t5", "Level 3: the cellar, 2 by 5.\n2 5"] {
         forms.push((size, format!("{size}\n{GRID}").into()));
     }
@@ -71,8 +78,14 @@ fn faulty_mazes_with_all_keys_are_refused_with_their_place() {
 
 #[test]
 fn the_largest_maze_is_solved() {
-    let (dots, floor) = (".".repeat(4095), format!("{}\n", ".".repeat(4096)).repeat(4094));
-    assert_eq!(feed("maze", format!("4096 4096\n0{dots}\n{floor}{dots}1")).answer(), "8190");
+    let (dots, floor) = (
+        ".".repeat(4095),
+        format!("{}\n", ".".repeat(4096)).repeat(4094),
+    );
+    assert_eq!(
+        feed("maze", format!("4096 4096\n0{dots}\n{floor}{dots}1")).answer(),
+        "8190"
+    );
 }
 
 #[test]
@@ -86,7 +99,9 @@ fn a_larger_maze_is_refused() {
 
 #[test]
 fn the_default_engine_is_hashed_where_a_bitset_would_not_fit() {
-    let keys_and_doors: String = ('a'..='z').flat_map(|key| [key, key.to_ascii_uppercase()]).collect();
+    let keys_and_doors: String = ('a'..='z')
+        .flat_map(|key| [key, key.to_ascii_uppercase()])
+        .collect();
     let maze = format!("1 54\n0{keys_and_doors}1");
     assert_eq!(feed("maze --memory 16M", &maze).answer(), "53");
     feed("maze --memory 16M --engine dense", &maze).fails(3, "memory limit");
@@ -95,15 +110,25 @@ fn the_default_engine_is_hashed_where_a_bitset_would_not_fit() {
 #[test]
 fn path_marks_the_grid_and_gives_directions_from_key_to_key() {
     let directions = "to key a: left 2\nto the exit: right 2, down 1, right 2, up 1";
-    assert_eq!(feed("maze --path", format!("2 5\n{GRID}")).answer(), format!("8\n\na*0#1\n##*A*\n\n{directions}"));
-    assert_eq!(feed("maze --path --all-keys", "@.a").answer(), "2\n\n@*a\n\nto key a: right 2");
+    assert_eq!(
+        feed("maze --path", format!("2 5\n{GRID}")).answer(),
+        format!("8\n\na*0#1\n##*A*\n\n{directions}")
+    );
+    assert_eq!(
+        feed("maze --path --all-keys", "@.a").answer(),
+        "2\n\n@*a\n\nto key a: right 2"
+    );
     assert_eq!(feed("maze --path --all-keys", "@..").answer(), "0");
 }
 
 #[test]
 fn the_picture_names_the_keys_held_on_each_leg() {
     let svg = picture("maze examples/castle.txt", &[]);
-    assert!([">no keys<", ">with a<", ">with ab<", ">with abc<"].iter().all(|label| svg.contains(label)));
+    assert!(
+        [">no keys<", ">with a<", ">with ab<", ">with abc<"]
+            .iter()
+            .all(|label| svg.contains(label))
+    );
 }
 
 #[test]

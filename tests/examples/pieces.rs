@@ -10,7 +10,11 @@ fn public_cases_get_their_answers() {
 
 #[test]
 fn boards_that_are_empty_single_or_full_take_no_move() {
-    for board in [".....\n".repeat(5), GAP.replacen('*', ".", 1), "*****\n".repeat(5)] {
+    for board in [
+        ".....\n".repeat(5),
+        GAP.replacen('*', ".", 1),
+        "*****\n".repeat(5),
+    ] {
         assert_eq!(feed("pieces", board).answer(), "0");
     }
 }
@@ -39,14 +43,20 @@ fn path_shows_each_move_and_its_board() {
     let outcome = feed("pieces --path", GAP);
     let blocks: Vec<_> = outcome.answer().split("\n\n").collect();
     assert_eq!(blocks[..2], ["1", &format!("start\n{}", GAP.trim_end())]);
-    assert_eq!(blocks[2..], ["move 1: row 1, column 1 goes right\n.**..\n.....\n.....\n.....\n....."]);
+    assert_eq!(
+        blocks[2..],
+        ["move 1: row 1, column 1 goes right\n.**..\n.....\n.....\n.....\n....."]
+    );
 }
 
 #[test]
 fn the_picture_has_a_frame_for_each_state() {
     let scratch = Scratch::new();
     let svg = picture("pieces", &[&scratch.file("board", CORNERS)]);
-    assert_eq!((svg.matches("<text").count(), svg.matches("<circle").count()), (13, 13 * 4));
+    assert_eq!(
+        (svg.matches("<text").count(), svg.matches("<circle").count()),
+        (13, 13 * 4)
+    );
 }
 
 #[test]

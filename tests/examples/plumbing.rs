@@ -15,7 +15,10 @@ fn help_explains_each_format() {
         ("route", "type octile"),
     ];
     for (example, phrase) in phrases {
-        assert!(run(example, &["--help"]).answer().contains(phrase), "{example}");
+        assert!(
+            run(example, &["--help"]).answer().contains(phrase),
+            "{example}"
+        );
     }
 }
 
@@ -34,7 +37,11 @@ fn statistics_go_to_standard_error_and_only_on_request() {
 
 #[test]
 fn a_stopped_search_still_gives_its_statistics() {
-    run("layers pancake 9 --engine hashed --memory 100K --stats", &[]).fails(3, "states found");
+    run(
+        "layers pancake 9 --engine hashed --memory 100K --stats",
+        &[],
+    )
+    .fails(3, "states found");
 }
 
 #[test]
@@ -50,7 +57,10 @@ fn a_malformed_limit_is_refused() {
 
 #[test]
 fn the_longest_time_limit_does_not_overflow() {
-    assert_eq!(run("layers pancake 1 --time 18446744073709551615s", &[]).answer(), "0 1");
+    assert_eq!(
+        run("layers pancake 1 --time 18446744073709551615s", &[]).answer(),
+        "0 1"
+    );
 }
 
 #[test]
@@ -62,7 +72,11 @@ fn a_file_that_is_missing_or_faulty_is_named() {
 
 #[test]
 fn a_picture_that_cannot_be_written_is_a_failure() {
-    run("layers pancake 4 --svg", &[&Scratch::new().path("absent/layers.svg")]).fails(1, "cannot write");
+    run(
+        "layers pancake 4 --svg",
+        &[&Scratch::new().path("absent/layers.svg")],
+    )
+    .fails(1, "cannot write");
 }
 
 #[test]

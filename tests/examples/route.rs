@@ -3,13 +3,15 @@ use crate::harness::{Outcome, Scratch, forgiven_forms, run, shared_text, spaced}
 const HEADER: &str = "type octile\nheight 3\nwidth 5\nmap\n";
 const ROWS: &str = "...@.\n.T.@.\nG.S@.\n";
 /// Round the tree, whose corners may not be cut; nowhere; and across the wall.
-const SCENARIOS: &str =
-    "version 1\n0\tyard.map\t5\t3\t0\t0\t2\t2\t4\n0\tyard.map\t5\t3\t1\t0\t1\t0\t0\n0\tyard.map\t5\t3\t0\t0\t4\t0\t0\n";
+const SCENARIOS: &str = "version 1\n0\tyard.map\t5\t3\t0\t0\t2\t2\t4\n0\tyard.map\t5\t3\t1\t0\t1\t0\t0\n0\tyard.map\t5\t3\t0\t0\t4\t0\t0\n";
 const ANSWERS: &str = "4.00000000\n0.00000000\n-1";
 
 fn route(words: &str, map: impl AsRef<[u8]>, scenarios: impl AsRef<[u8]>) -> Outcome {
     let scratch = Scratch::new();
-    run(words, &[&scratch.file("map", map), &scratch.file("scen", scenarios)])
+    run(
+        words,
+        &[&scratch.file("map", map), &scratch.file("scen", scenarios)],
+    )
 }
 
 fn yard() -> String {
@@ -17,14 +19,19 @@ fn yard() -> String {
 }
 
 fn matches_published_lengths(name: &str, stride: usize) {
-    let Some(map) = shared_text(&format!("movingai/{name}")) else { return };
+    let Some(map) = shared_text(&format!("movingai/{name}")) else {
+        return;
+    };
     let all = shared_text(&format!("movingai/{name}.scen")).unwrap();
     let scenarios: Vec<_> = all.lines().skip(1).step_by(stride).collect();
     let outcome = route("route", map, format!("version 1\n{}", scenarios.join("\n")));
     assert_eq!(outcome.answer().lines().count(), scenarios.len());
     for (scenario, length) in scenarios.iter().zip(outcome.answer().lines()) {
         let published: f64 = scenario.rsplit('\t').next().unwrap().parse().unwrap();
-        assert!((length.parse::<f64>().unwrap() - published).abs() < 0.001, "{length} for {scenario}");
+        assert!(
+            (length.parse::<f64>().unwrap() - published).abs() < 0.001,
+            "{length} for {scenario}"
+        );
     }
 }
 
@@ -46,15 +53,27 @@ fn every_route_in_the_large_maze_has_its_published_length() {
 
 #[test]
 fn a_diagonal_costs_the_root_of_two() {
-    assert_eq!(route("route", yard().replace('T', "."), SCENARIOS).answer().lines().next(), Some("2.82842712"));
+    assert_eq!(
+        route("route", yard().replace('T', "."), SCENARIOS)
+            .answer()
+            .lines()
+            .next(),
+        Some("2.82842712")
+    );
 }
 
 #[test]
 fn untidy_maps_get_the_clean_answers() {
     let mut forms = forgiven_forms(&yard());
-    forms.push(("spaces between cells", format!("{HEADER}{}", spaced(ROWS)).into()));
+    forms.push((
+        "spaces between cells",
+        format!("{HEADER}{}", spaced(ROWS)).into(),
+    ));
     forms.push(("title", format!("map of the yard\n{}", yard()).into()));
-    forms.push(("width first", format!("Width\t5\nHeight,3\nMap\n{ROWS}").into()));
+    forms.push((
+        "width first",
+        format!("Width\t5\nHeight,3\nMap\n{ROWS}").into(),
+    ));
     for (name, map) in forms {
         assert_eq!(route("route", map, SCENARIOS).answer(), ANSWERS, "{name}");
     }
@@ -63,15 +82,22 @@ fn untidy_maps_get_the_clean_answers() {
 #[test]
 fn untidy_scenarios_get_the_clean_answers() {
     let mut forms = forgiven_forms(SCENARIOS);
-    forms.extend([" ", ","].map(|separator| (separator, SCENARIOS.replace('\t', separator).into())));
+    forms
+        .extend([" ", ","].map(|separator| (separator, SCENARIOS.replace('\t', separator).into())));
     forms.push(("title", format!("Walks in the yard\n{SCENARIOS}").into()));
     forms.push(("no version", SCENARIOS.replace("version 1\n", "").into()));
     forms.push((
         "spaces in the name",
-        SCENARIOS.replace("yard", "maps of mine/the yard at the back of the house").into(),
+        SCENARIOS
+            .replace("yard", "maps of mine/the yard at the back of the house")
+            .into(),
     ));
     for (name, scenarios) in forms {
-        assert_eq!(route("route", yard(), scenarios).answer(), ANSWERS, "{name}");
+        assert_eq!(
+            route("route", yard(), scenarios).answer(),
+            ANSWERS,
+            "{name}"
+        );
     }
 }
 

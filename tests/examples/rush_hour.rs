@@ -11,13 +11,22 @@ fn solve(board: &str) -> Outcome {
 fn public_puzzles_get_their_moves_and_positions() {
     for line in shared_text("rushhour.txt").unwrap_or_default().lines() {
         let fields: Vec<_> = line.split(' ').collect();
-        assert_eq!(solve(fields[1]).answer(), format!("{}\n{}", fields[0], fields[2]), "{line}");
+        assert_eq!(
+            solve(fields[1]).answer(),
+            format!("{}\n{}", fields[0], fields[2]),
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn untidy_boards_get_the_clean_answer() {
-    let untidy = [BOARD.replace('\n', ""), BOARD.replace('\n', "\r\n\r\n  "), BOARD.replace('o', "."), spaced(BOARD)];
+    let untidy = [
+        BOARD.replace('\n', ""),
+        BOARD.replace('\n', "\r\n\r\n  "),
+        BOARD.replace('o', "."),
+        spaced(BOARD),
+    ];
     for board in untidy {
         assert_eq!(solve(&board).answer(), "2\n21", "{board}");
     }
@@ -30,7 +39,10 @@ fn a_walled_exit_is_minus_one() {
 
 #[test]
 fn a_board_with_no_empty_cell_has_one_position() {
-    assert_eq!(solve("BBCCDD EEFFGG HHIIAA JJKKLL MMNNOO PPQQRR").answer(), "0\n1");
+    assert_eq!(
+        solve("BBCCDD EEFFGG HHIIAA JJKKLL MMNNOO PPQQRR").answer(),
+        "0\n1"
+    );
 }
 
 #[test]
@@ -42,7 +54,11 @@ fn faulty_boards_are_refused_with_their_place() {
     solve(&BOARD.replace('A', "o")).is_refused_at(3, 1, "no red car");
     solve(&BOARD.replace('A', "o").replace('B', "A")).is_refused_at(2, 3, "along the third row");
     for (misshapen, column) in [("Cooooo", 1), ("CoCooo", 1), ("oCCCCo", 2)] {
-        solve(&BOARD.replacen("oooooo", misshapen, 1)).is_refused_at(1, column, "C is not 2 or 3 cells in a line");
+        solve(&BOARD.replacen("oooooo", misshapen, 1)).is_refused_at(
+            1,
+            column,
+            "C is not 2 or 3 cells in a line",
+        );
     }
     solve("oooooCCoooooAAoooooooooooooooooooooo").is_refused_at(1, 6, "C is not");
 }

@@ -15,7 +15,10 @@ struct Heavy {
 }
 
 fn heavy(side: u16) -> Heavy {
-    Heavy { side, pause: Once::new() }
+    Heavy {
+        side,
+        pause: Once::new(),
+    }
 }
 
 type Place = Box<(u16, u16)>;
@@ -25,10 +28,19 @@ impl SearchSpace for Heavy {
     type Action = ();
 
     fn successors(&self, place: &Place, out: &mut impl Successors<(), Place>) {
-        self.pause.call_once(|| std::thread::sleep(Duration::from_millis(50)));
+        self.pause
+            .call_once(|| std::thread::sleep(Duration::from_millis(50)));
         let (x, y) = **place;
-        let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
-        around.into_iter().filter(|&(x, y)| x.max(y) < self.side).for_each(|next| out.push((), Box::new(next)));
+        let around = [
+            (x + 1, y),
+            (x, y + 1),
+            (x.wrapping_sub(1), y),
+            (x, y.wrapping_sub(1)),
+        ];
+        around
+            .into_iter()
+            .filter(|&(x, y)| x.max(y) < self.side)
+            .for_each(|next| out.push((), Box::new(next)));
     }
 
     fn is_goal(&self, _: &Place) -> bool {
@@ -62,7 +74,11 @@ fn heap_of_each_stored_state_counts_once() {
         let bfs = Bfs::new(heavy(100)).threads(threads);
         let mut bfs = if is_dense { bfs.dense() } else { bfs };
         assert_eq!(bfs.start(Place::default()).shortest_path().unwrap(), None);
-        assert!((10_000..10_300).contains(&(bfs.stats().peak_bytes / HEAP)), "{}", bfs.stats());
+        assert!(
+            (10_000..10_300).contains(&(bfs.stats().peak_bytes / HEAP)),
+            "{}",
+            bfs.stats()
+        );
     }
 }
 
@@ -70,7 +86,11 @@ fn heap_of_each_stored_state_counts_once() {
 fn heap_of_forgotten_states_stops_counting() {
     let mut bfs = Bfs::new(heavy(200)).undirected();
     assert_eq!(bfs.start(Place::default()).layers().unwrap().len(), 399);
-    assert!(bfs.stats().peak_bytes / HEAP < 200 * 200 / 4, "{}", bfs.stats());
+    assert!(
+        bfs.stats().peak_bytes / HEAP < 200 * 200 / 4,
+        "{}",
+        bfs.stats()
+    );
 }
 
 #[test]
@@ -85,7 +105,14 @@ fn each_query_has_a_peak_of_its_own() {
 fn buffers_left_by_a_large_query_do_not_escape_a_small_limit() {
     let mut bfs = Bfs::new(statesearch::from_fn(|&n: &u32| [n + 1]));
     bfs.start(0).within(100_000).layers().unwrap();
-    assert!(bfs.start(0).within(100_000).limits(Limits::new().memory(100_000)).layers().unwrap_err().is_limit());
+    assert!(
+        bfs.start(0)
+            .within(100_000)
+            .limits(Limits::new().memory(100_000))
+            .layers()
+            .unwrap_err()
+            .is_limit()
+    );
 }
 
 #[test]

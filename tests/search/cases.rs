@@ -24,7 +24,9 @@ fn check(graph: &'static Graph, truth: Truth) {
         for engine in engines(graph, &[Tag::Costs]) {
             let mut solver = engine.on(graph);
             solver.within = within;
-            engine.questions().for_each(|question| part.judge(graph, engine, &solver.ask(question).result.unwrap()));
+            engine.questions().for_each(|question| {
+                part.judge(graph, engine, &solver.ask(question).result.unwrap())
+            });
         }
     }
 }

@@ -75,11 +75,21 @@ pub static ENGINES: &[Engine] = &[
 pub fn engines_for<T: State + 'static>() -> [Engine; 6] {
     [
         Engine("hashed", &[], |g| bfs!(g, Bfs::new(g.space::<T, u64>()))),
-        Engine("dense", &[Ranks], |g| bfs!(g, Bfs::new(g.space::<T, u64>()).dense())),
-        Engine("both ends", &[BothEnds], |g| both_ends!(g, Bfs::new(g.space::<T, u64>()).both_ends())),
-        Engine("bit table", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.space::<T, u64>()).bit_table())),
-        Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.space::<T, u64>()))),
-        Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.space::<T, u64>()))),
+        Engine("dense", &[Ranks], |g| {
+            bfs!(g, Bfs::new(g.space::<T, u64>()).dense())
+        }),
+        Engine("both ends", &[BothEnds], |g| {
+            both_ends!(g, Bfs::new(g.space::<T, u64>()).both_ends())
+        }),
+        Engine("bit table", &[Bits, Ranks], |g| {
+            bits!(g, Bfs::new(g.space::<T, u64>()).bit_table())
+        }),
+        Engine("Dijkstra", &[Costs], |g| {
+            dijkstra!(g, Dijkstra::new(g.space::<T, u64>()))
+        }),
+        Engine("IDA*", &[Costs, Guided, Dives], |g| {
+            guided!(g, IdaStar::new(g.space::<T, u64>()))
+        }),
     ]
 }
 
@@ -105,12 +115,17 @@ pub fn engines(graph: &Graph, except: &[Tag]) -> impl Iterator<Item = &'static E
         Undoes => graph.undirected,
         _ => true,
     };
-    ENGINES.iter().filter(|engine| engine.1.iter().all(fits)).collect::<Vec<_>>().into_iter()
+    ENGINES
+        .iter()
+        .filter(|engine| engine.1.iter().all(fits))
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// Each question of each of the [`engines`].
 pub fn runs(graph: &Graph, except: &[Tag]) -> impl Iterator<Item = (&'static Engine, Question)> {
-    engines(graph, except).flat_map(|engine| engine.questions().map(move |question| (engine, question)))
+    engines(graph, except)
+        .flat_map(|engine| engine.questions().map(move |question| (engine, question)))
 }
 
 pub struct Engine(&'static str, &'static [Tag], fn(&'static Graph) -> Run);
@@ -123,15 +138,23 @@ impl Engine {
     }
 
     pub fn questions(&self) -> impl Iterator<Item = Question> {
-        [Question::Layers, Question::Length, Question::Path].into_iter().filter(|question| match question {
-            Question::Layers => !self.is(BothEnds) && !self.is(Costs),
-            Question::Length => true,
-            Question::Path => !self.is(Bits),
-        })
+        [Question::Layers, Question::Length, Question::Path]
+            .into_iter()
+            .filter(|question| match question {
+                Question::Layers => !self.is(BothEnds) && !self.is(Costs),
+                Question::Length => true,
+                Question::Path => !self.is(Bits),
+            })
     }
 
     pub fn on(&self, graph: &'static Graph) -> Solver<'_> {
-        Solver { engine: self, graph, run: self.2(graph), starts: graph.starts.clone(), within: usize::MAX }
+        Solver {
+            engine: self,
+            graph,
+            run: self.2(graph),
+            starts: graph.starts.clone(),
+            within: usize::MAX,
+        }
     }
 }
 
@@ -187,14 +210,24 @@ impl Solver<'_> {
 
     pub fn ask_in_stages(&mut self, question: Question, allowance: Allowance<'_>) -> Outcome {
         println!("{}: {question:?}", self.engine.0);
-        let may_share =
-            self.engine.is(Threads) && !self.engine.is(Bits) && !self.engine.is(Codes) && self.graph.size > 100;
+        let may_share = self.engine.is(Threads)
+            && !self.engine.is(Bits)
+            && !self.engine.is(Codes)
+            && self.graph.size > 100;
         self.graph.drowsy.store(may_share, Relaxed);
-        (self.run)(Ask { question, starts: &self.starts, within: self.within, allowance })
+        (self.run)(Ask {
+            question,
+            starts: &self.starts,
+            within: self.within,
+            allowance,
+        })
     }
 }
 
-fn in_stages(allowance: Allowance<'_>, attempt: &mut dyn FnMut(Limits) -> (Result<Answer, Error>, Stats)) -> Outcome {
+fn in_stages(
+    allowance: Allowance<'_>,
+    attempt: &mut dyn FnMut(Limits) -> (Result<Answer, Error>, Stats),
+) -> Outcome {
     let (mut limits, mut stops) = (allowance(0).expect("limits for the first try"), 0);
     loop {
         let (result, stats) = attempt(limits);
@@ -202,7 +235,13 @@ fn in_stages(allowance: Allowance<'_>, attempt: &mut dyn FnMut(Limits) -> (Resul
         stops += u64::from(is_stopped);
         match is_stopped.then(|| allowance(stops)).flatten() {
             Some(more) => limits = more,
-            None => return Outcome { result, stats, stops },
+            None => {
+                return Outcome {
+                    result,
+                    stats,
+                    stops,
+                };
+            }
         }
     }
 }
@@ -221,7 +260,10 @@ fn path<T: State>(path: Option<Path<T, Move>>) -> Answer {
 
 fn priced_path<T: State, C: Price>(found: Option<(Path<T, Move>, C)>) -> Answer {
     if let Some((path, cost)) = &found {
-        assert_eq!(cost.units(), path.actions().iter().map(|action| action.cost).sum());
+        assert_eq!(
+            cost.units(),
+            path.actions().iter().map(|action| action.cost).sum()
+        );
     }
     path(found.map(|(path, _)| path))
 }

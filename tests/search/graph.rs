@@ -7,7 +7,9 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use statesearch::{Cost, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, Weighted};
+use statesearch::{
+    Cost, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, Weighted,
+};
 
 /// The size of a graph whose states are too far apart, or too many, to rank.
 pub const UNRANKED: u64 = u64::MAX;
@@ -60,7 +62,12 @@ impl Graph {
     ) -> Self {
         Self {
             size,
-            moves: Box::new(move |from| successors(from).into_iter().map(|to| Move { to, cost: 1 }).collect()),
+            moves: Box::new(move |from| {
+                successors(from)
+                    .into_iter()
+                    .map(|to| Move { to, cost: 1 })
+                    .collect()
+            }),
             predecessors: Box::new(predecessors),
             starts: vec![0],
             goals: Vec::new(),
@@ -77,18 +84,29 @@ impl Graph {
     }
 
     /// A rule whose moves can all be undone, or so it claims.
-    pub fn by_neighbours(size: u64, rule: impl Fn(u64) -> Vec<u64> + Clone + Send + Sync + 'static) -> Self {
-        Self { undirected: true, ..Self::by_rule(size, rule.clone(), rule) }
+    pub fn by_neighbours(
+        size: u64,
+        rule: impl Fn(u64) -> Vec<u64> + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            undirected: true,
+            ..Self::by_rule(size, rule.clone(), rule)
+        }
     }
 
     /// From `(from, to, cost)`.
     pub fn weighted(size: u64, edges: impl IntoIterator<Item = (u64, u64, u64)>) -> Self {
-        let (mut out, mut into) = (vec![Vec::new(); size as usize], vec![Vec::new(); size as usize]);
+        let (mut out, mut into) = (
+            vec![Vec::new(); size as usize],
+            vec![Vec::new(); size as usize],
+        );
         for (from, to, cost) in edges {
             out[from as usize].push(Move { to, cost });
             into[to as usize].push(from);
         }
-        let is_undone = |(from, moves): (u64, &Vec<Move>)| moves.iter().all(|m| into[from as usize].contains(&m.to));
+        let is_undone = |(from, moves): (u64, &Vec<Move>)| {
+            moves.iter().all(|m| into[from as usize].contains(&m.to))
+        };
         Self {
             undirected: (0..).zip(&out).all(is_undone),
             moves: Box::new(move |from| out[from as usize].clone()),
@@ -101,19 +119,31 @@ impl Graph {
     }
 
     pub fn starts(self, starts: impl IntoIterator<Item = u64>) -> Self {
-        Self { starts: starts.into_iter().collect(), ..self }
+        Self {
+            starts: starts.into_iter().collect(),
+            ..self
+        }
     }
 
     pub fn goals(self, goals: impl IntoIterator<Item = u64>) -> Self {
-        Self { goals: goals.into_iter().collect(), ..self }
+        Self {
+            goals: goals.into_iter().collect(),
+            ..self
+        }
     }
 
     pub fn estimate(self, estimate: impl Fn(u64) -> u64 + Send + Sync + 'static) -> Self {
-        Self { estimate: Box::new(estimate), ..self }
+        Self {
+            estimate: Box::new(estimate),
+            ..self
+        }
     }
 
     pub fn spy(self, spy: impl Fn(Call, u64) + Send + Sync + 'static) -> Self {
-        Self { spy: Box::new(spy), ..self }
+        Self {
+            spy: Box::new(spy),
+            ..self
+        }
     }
 
     /// States refer to their graph, so it must outlive them all.
@@ -264,7 +294,11 @@ impl<T: State, C> SearchSpace for Space<T, C> {
     }
 
     fn heap_bytes(&self, _: &T) -> usize {
-        if std::mem::needs_drop::<T>() { size_of::<u64>() } else { 0 }
+        if std::mem::needs_drop::<T>() {
+            size_of::<u64>()
+        } else {
+            0
+        }
     }
 }
 
@@ -326,6 +360,8 @@ pub type OneWay<T> = Space<T, f64>;
 
 impl<T: State> Reversible for OneWay<T> {
     fn predecessors(&self, state: &T, out: &mut impl Successors<(), T>) {
-        (self.0.predecessors)(state.id()).into_iter().for_each(|from| out.push((), T::new(from, self.0)));
+        (self.0.predecessors)(state.id())
+            .into_iter()
+            .for_each(|from| out.push((), T::new(from, self.0)));
     }
 }

@@ -6,7 +6,12 @@ use crate::graph::{Graph, UNRANKED};
 
 /// `length` states in a row, with moves both ways. The last is the goal.
 pub fn chain(length: u64) -> Graph {
-    let neighbours = move |n: u64| [n.wrapping_sub(1), n + 1].into_iter().filter(|&m| m < length).collect();
+    let neighbours = move |n: u64| {
+        [n.wrapping_sub(1), n + 1]
+            .into_iter()
+            .filter(|&m| m < length)
+            .collect()
+    };
     Graph::by_neighbours(length, neighbours).goals([length - 1])
 }
 
@@ -19,38 +24,67 @@ pub fn cycle(length: u64) -> Graph {
 pub fn grid(side: u64) -> Graph {
     let neighbours = move |n: u64| {
         let (row, column) = (n / side, n % side);
-        let cells =
-            [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)];
-        cells.into_iter().filter(|&(r, c)| r < side && c < side).map(|(r, c)| r * side + c).collect()
+        let cells = [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ];
+        cells
+            .into_iter()
+            .filter(|&(r, c)| r < side && c < side)
+            .map(|(r, c)| r * side + c)
+            .collect()
     };
     Graph::by_neighbours(side * side, neighbours).goals([side * side - 1])
 }
 
 /// Each diamond doubles the shortest paths to the goal at the end.
 pub fn diamonds(count: u64) -> Graph {
-    let diamond = |top: u64| [(top, top + 1), (top, top + 2), (top + 1, top + 3), (top + 2, top + 3)];
+    let diamond = |top: u64| {
+        [
+            (top, top + 1),
+            (top, top + 2),
+            (top + 1, top + 3),
+            (top + 2, top + 3),
+        ]
+    };
     Graph::new(3 * count + 1, (0..count).flat_map(|n| diamond(3 * n))).goals([3 * count])
 }
 
 /// A move flips one switch. The goal is that all are on.
 pub fn switches(count: u32) -> Graph {
-    Graph::by_neighbours(1 << count, move |n| (0..count).map(|at| n ^ 1 << at).collect()).goals([(1 << count) - 1])
+    Graph::by_neighbours(1 << count, move |n| {
+        (0..count).map(|at| n ^ 1 << at).collect()
+    })
+    .goals([(1 << count) - 1])
 }
 
 /// A binary tree with no end, whose moves lead down.
 pub fn endless_tree() -> Graph {
-    Graph::by_rule(UNRANKED, |n| vec![2 * n + 1, 2 * n + 2], |n| n.checked_sub(1).map(|m| m / 2).into_iter().collect())
+    Graph::by_rule(
+        UNRANKED,
+        |n| vec![2 * n + 1, 2 * n + 2],
+        |n| n.checked_sub(1).map(|m| m / 2).into_iter().collect(),
+    )
 }
 
 /// The source of chance for one test. `STATESEARCH_SEED` replaces the seed.
 pub fn rng() -> Rng {
-    let seed = std::env::var("STATESEARCH_SEED").map_or(1, |seed| seed.parse().expect("the seed is a whole number"));
+    let seed = std::env::var("STATESEARCH_SEED")
+        .map_or(1, |seed| seed.parse().expect("the seed is a whole number"));
     println!("STATESEARCH_SEED={seed}");
     Rng::with_seed(seed)
 }
 
 /// About `degree` moves a state, loops and parallel moves among them, with a few starts and goals.
-pub fn tangle(rng: &mut Rng, size: u64, degree: u64, undirected: bool, cost: fn(&mut Rng) -> u64) -> Graph {
+pub fn tangle(
+    rng: &mut Rng,
+    size: u64,
+    degree: u64,
+    undirected: bool,
+    cost: fn(&mut Rng) -> u64,
+) -> Graph {
     let mut edges = Vec::new();
     while (edges.len() as u64) < size * degree {
         let (from, to) = (rng.u64(..size), rng.u64(..size));
@@ -59,7 +93,11 @@ pub fn tangle(rng: &mut Rng, size: u64, degree: u64, undirected: bool, cost: fn(
             edges.extend(undirected.then(|| (to, from, cost(rng))));
         }
     }
-    let mut few = |least| (0..rng.u8(least..4)).map(|_| rng.u64(..size)).collect::<Vec<_>>();
+    let mut few = |least| {
+        (0..rng.u8(least..4))
+            .map(|_| rng.u64(..size))
+            .collect::<Vec<_>>()
+    };
     Graph::weighted(size, edges).starts(few(1)).goals(few(0))
 }
 

@@ -16,7 +16,10 @@ fn engines_agree(graph: &'static Graph, except: &[Tag]) {
     let (truth, mut first) = (Truth::of(graph), None);
     for engine in engines(graph, except) {
         let path = truth.holds_on(graph, engine);
-        if ![BothEnds, Bits, Costs, Codes].into_iter().any(|tag| engine.is(tag)) {
+        if ![BothEnds, Bits, Costs, Codes]
+            .into_iter()
+            .any(|tag| engine.is(tag))
+        {
             match &first {
                 Some(first) => assert_eq!(path, *first),
                 None => first = Some(path),
@@ -28,8 +31,10 @@ fn engines_agree(graph: &'static Graph, except: &[Tag]) {
 /// Each state's estimate is anything up to its true cost: admissible, and rarely consistent.
 pub fn with_rough_heuristic(graph: Graph, rng: &mut Rng) -> &'static Graph {
     let to_go = |from| at_goal(&graph, &bellman_ford(&graph, &[from])).unwrap_or(50);
-    let estimates: Vec<_> =
-        (0..graph.size).map(to_go).map(|cost| if rng.bool() { cost } else { rng.u64(..=cost) }).collect();
+    let estimates: Vec<_> = (0..graph.size)
+        .map(to_go)
+        .map(|cost| if rng.bool() { cost } else { rng.u64(..=cost) })
+        .collect();
     graph.estimate(move |n| estimates[n as usize]).leak()
 }
 
@@ -55,7 +60,10 @@ fn engines_agree_on_graphs_that_outgrow_their_tables() {
     for undirected in [false, true] {
         let graph = tangle(&mut rng, 40_000, 3, undirected, |_| 1);
         let depths = crate::reference::depths(&graph, &graph.starts);
-        let farthest = depths.into_iter().max_by_key(|&(state, depth)| (depth, state)).map(|(state, _)| state);
+        let farthest = depths
+            .into_iter()
+            .max_by_key(|&(state, depth)| (depth, state))
+            .map(|(state, _)| state);
         engines_agree(graph.goals(farthest).leak(), &[Dives]);
     }
 }
@@ -71,10 +79,18 @@ fn cost_engines_agree_with_bellman_ford() {
         |rng| rng.u64(..3) << (rng.u32(..5) * 10),
     ];
     for round in 0..600 {
-        let (size, degree) = (rng.u64(1..if round % 2 == 0 { 9 } else { 60 }), rng.u64(1..4));
-        let graph = with_rough_heuristic(tangle(&mut rng, size, degree, round % 3 == 0, prices[round % 5]), &mut rng);
+        let (size, degree) = (
+            rng.u64(1..if round % 2 == 0 { 9 } else { 60 }),
+            rng.u64(1..4),
+        );
+        let graph = with_rough_heuristic(
+            tangle(&mut rng, size, degree, round % 3 == 0, prices[round % 5]),
+            &mut rng,
+        );
         let truth = Truth::of(graph);
-        for engine in engines(graph, if size < 9 { &[] } else { &[Dives] }).filter(|engine| engine.is(Costs)) {
+        for engine in
+            engines(graph, if size < 9 { &[] } else { &[Dives] }).filter(|engine| engine.is(Costs))
+        {
             truth.holds_on(graph, engine);
         }
     }
@@ -84,32 +100,81 @@ fn cost_engines_agree_with_bellman_ford() {
 fn costs_past_the_largest_signed_integer_are_exact() {
     let mut rng = rng();
     for _ in 0..100 {
-        let graph = tangle(&mut rng, 20, 3, false, |rng| rng.u64(..2000)).starts([0]).goals([19]).leak();
+        let graph = tangle(&mut rng, 20, 3, false, |rng| rng.u64(..2000))
+            .starts([0])
+            .goals([19])
+            .leak();
         // One dear move leads into the graph, so that the sums straddle 2^63.
         let toll = (1 << 63) - 1000;
         let space = from_weighted_fn(|state: &Option<u64>| match *state {
-            Some(from) => (graph.moves)(from).iter().map(|m| (Some(m.to), m.cost)).collect(),
+            Some(from) => (graph.moves)(from)
+                .iter()
+                .map(|m| (Some(m.to), m.cost))
+                .collect(),
             None => vec![(Some(0), toll)],
         });
         let expected = Truth::of(graph).cost.map(|cost| toll + cost);
-        assert_eq!(Dijkstra::new(&space).start(None).target(Some(19)).cost().unwrap(), expected);
-        assert_eq!(AStar::new(&space).start(None).target(Some(19)).cost(|_| 0).unwrap(), expected);
+        assert_eq!(
+            Dijkstra::new(&space)
+                .start(None)
+                .target(Some(19))
+                .cost()
+                .unwrap(),
+            expected
+        );
+        assert_eq!(
+            AStar::new(&space)
+                .start(None)
+                .target(Some(19))
+                .cost(|_| 0)
+                .unwrap(),
+            expected
+        );
     }
 }
 
 /// Checks a shipped space's own path and gives it. Then all engines search the graph of its moves.
-fn solve<S: Ranked>(space: &S, start: S::State, distance: Option<u64>) -> Option<Path<S::State, S::Action>> {
-    let path = Bfs::new(space).start(start.clone()).shortest_path().unwrap();
-    let dense = Bfs::new(space).dense().start(start.clone()).shortest_path().unwrap();
+fn solve<S: Ranked>(
+    space: &S,
+    start: S::State,
+    distance: Option<u64>,
+) -> Option<Path<S::State, S::Action>> {
+    let path = Bfs::new(space)
+        .start(start.clone())
+        .shortest_path()
+        .unwrap();
+    let dense = Bfs::new(space)
+        .dense()
+        .start(start.clone())
+        .shortest_path()
+        .unwrap();
     assert!(path.as_ref().map(Path::states) == dense.as_ref().map(Path::states));
     assert_eq!(path.as_ref().map(|path| path.moves() as u64), distance);
 
-    let next = |state: &S::State| list_moves(space, state).unwrap().into_iter().map(|m| m.1).collect::<Vec<_>>();
-    let mut states: Vec<_> = bfs(std::slice::from_ref(&start), next).into_keys().collect();
+    let next = |state: &S::State| {
+        list_moves(space, state)
+            .unwrap()
+            .into_iter()
+            .map(|m| m.1)
+            .collect::<Vec<_>>()
+    };
+    let mut states: Vec<_> = bfs(std::slice::from_ref(&start), next)
+        .into_keys()
+        .collect();
     states.sort_by_key(|state| space.rank(state));
-    let edges = states.iter().flat_map(|from| next(from).into_iter().map(|to| (space.rank(from), space.rank(&to))));
-    let goals = states.iter().filter(|state| space.is_goal(state)).map(|state| space.rank(state));
-    let graph = Graph::new(space.rank_count(), edges).starts([space.rank(&start)]).goals(goals).leak();
+    let edges = states.iter().flat_map(|from| {
+        next(from)
+            .into_iter()
+            .map(|to| (space.rank(from), space.rank(&to)))
+    });
+    let goals = states
+        .iter()
+        .filter(|state| space.is_goal(state))
+        .map(|state| space.rank(state));
+    let graph = Graph::new(space.rank_count(), edges)
+        .starts([space.rank(&start)])
+        .goals(goals)
+        .leak();
     engines_agree(graph, &[Dives]);
     path
 }
@@ -125,10 +190,19 @@ fn step((row, column): Place, direction: Direction) -> Place {
     }
 }
 
-const DIRECTIONS: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+const DIRECTIONS: [Direction; 4] = [
+    Direction::Up,
+    Direction::Down,
+    Direction::Left,
+    Direction::Right,
+];
 
 fn nearest<T>(depths: HashMap<T, u64>, is_goal: impl Fn(&T) -> bool) -> Option<u64> {
-    depths.into_iter().filter(|(state, _)| is_goal(state)).map(|(_, depth)| depth).min()
+    depths
+        .into_iter()
+        .filter(|(state, _)| is_goal(state))
+        .map(|(_, depth)| depth)
+        .min()
 }
 
 #[test]
@@ -139,18 +213,35 @@ fn boards_are_solved_as_the_rules_say() {
         (to.0 < 5 && to.1 < 5 && next.remove(&from) && next.insert(to)).then_some(next)
     };
     let slides = |cells: &Cells| {
-        cells.iter().flat_map(|&from| DIRECTIONS.map(|way| slide(cells, from, way))).flatten().collect()
+        cells
+            .iter()
+            .flat_map(|&from| DIRECTIONS.map(|way| slide(cells, from, way)))
+            .flatten()
+            .collect()
     };
     let is_joined = |cells: &Cells| {
-        let beside =
-            |&cell: &Place| DIRECTIONS.map(|way| step(cell, way)).into_iter().filter(|to| cells.contains(to)).collect();
+        let beside = |&cell: &Place| {
+            DIRECTIONS
+                .map(|way| step(cell, way))
+                .into_iter()
+                .filter(|to| cells.contains(to))
+                .collect()
+        };
         bfs(&Vec::from_iter(cells.first().copied()), beside).len() == cells.len()
     };
     let mut rng = rng();
     for count in [0, 1, 2, 2, 3, 3, 3, 23, 24, 25] {
-        let mut cells: Cells = rng.choose_multiple((0..25).map(|n| (n / 5, n % 5)), count).into_iter().collect();
+        let mut cells: Cells = rng
+            .choose_multiple((0..25).map(|n| (n / 5, n % 5)), count)
+            .into_iter()
+            .collect();
         let pieces = Pieces::new(Board::from_cells(cells.iter().copied()).unwrap());
-        let path = solve(&pieces, pieces.start(), nearest(bfs(&[cells.clone()], slides), is_joined)).unwrap();
+        let path = solve(
+            &pieces,
+            pieces.start(),
+            nearest(bfs(&[cells.clone()], slides), is_joined),
+        )
+        .unwrap();
         for action in path.actions() {
             cells = slide(&cells, action.from, action.direction).unwrap();
         }
@@ -164,26 +255,42 @@ fn mazes_are_solved_as_the_rules_say() {
     for _ in 0..12 {
         let (rows, columns) = (rng.usize(1..12), rng.usize(2..12));
         let symbols = b"........................######abcdABCE";
-        let mut cells: Vec<_> = (0..rows * columns).map(|_| char::from(*rng.choice(symbols).unwrap())).collect();
+        let mut cells: Vec<_> = (0..rows * columns)
+            .map(|_| char::from(*rng.choice(symbols).unwrap()))
+            .collect();
         (cells[0], cells[rows * columns - 1]) = ('1', '.');
         let start = rng.usize(1..cells.len());
         cells[start] = '0';
         let lines: Vec<String> = cells.chunks(columns).map(String::from_iter).collect();
-        let maze: Maze = format!("{rows} {columns}\n{}", lines.join("\n")).parse().unwrap();
+        let maze: Maze = format!("{rows} {columns}\n{}", lines.join("\n"))
+            .parse()
+            .unwrap();
         println!("{maze}");
 
         let walk = |(place, keys): &(Place, BTreeSet<char>), direction| {
             let (to, mut keys) = (step(*place, direction), keys.clone());
             let cell = (to.0 < rows && to.1 < columns).then(|| cells[to.0 * columns + to.1])?;
             keys.extend(cell.is_ascii_lowercase().then_some(cell));
-            (cell != '#' && (!cell.is_ascii_uppercase() || keys.contains(&cell.to_ascii_lowercase())))
-                .then_some((to, keys))
+            (cell != '#'
+                && (!cell.is_ascii_uppercase() || keys.contains(&cell.to_ascii_lowercase())))
+            .then_some((to, keys))
         };
         let start = ((start / columns, start % columns), BTreeSet::new());
-        let depths =
-            bfs(std::slice::from_ref(&start), |from| DIRECTIONS.iter().filter_map(|&way| walk(from, way)).collect());
-        if let Some(path) = solve(&maze, maze.start(), nearest(depths, |state| state.0 == (0, 0))) {
-            let end = path.actions().iter().try_fold(start, |from, &direction| walk(&from, direction));
+        let depths = bfs(std::slice::from_ref(&start), |from| {
+            DIRECTIONS
+                .iter()
+                .filter_map(|&way| walk(from, way))
+                .collect()
+        });
+        if let Some(path) = solve(
+            &maze,
+            maze.start(),
+            nearest(depths, |state| state.0 == (0, 0)),
+        ) {
+            let end = path
+                .actions()
+                .iter()
+                .try_fold(start, |from, &direction| walk(&from, direction));
             assert_eq!(end.unwrap().0, (0, 0));
         }
     }

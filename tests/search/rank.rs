@@ -21,10 +21,20 @@ fn permutations_are_numbered_in_dictionary_order() {
             let orders = Permutations::partial(n.into(), k.into()).unwrap();
             assert_eq!(orders.count(), sequences.len() as u64);
             for (rank, sequence) in (0..).zip(&sequences) {
-                assert_eq!((orders.rank(sequence.clone()), &orders.unrank(rank).collect()), (rank, sequence));
+                assert_eq!(
+                    (
+                        orders.rank(sequence.clone()),
+                        &orders.unrank(rank).collect()
+                    ),
+                    (rank, sequence)
+                );
             }
             let longer = |start: &Vec<u8>| {
-                Vec::from_iter((0..n).filter(|item| !start.contains(item)).map(|item| [&start[..], &[item]].concat()))
+                Vec::from_iter(
+                    (0..n)
+                        .filter(|item| !start.contains(item))
+                        .map(|item| [&start[..], &[item]].concat()),
+                )
             };
             sequences = sequences.iter().flat_map(longer).collect();
         }
@@ -34,10 +44,16 @@ fn permutations_are_numbered_in_dictionary_order() {
 #[test]
 fn long_permutations_rank_by_their_lehmer_code() {
     let mut rng = rng();
-    for (n, k) in (8..=20).map(|n| (n, n)).chain([(21, 15), (25, 13), (40, 11), (64, 10)]) {
+    for (n, k) in (8..=20)
+        .map(|n| (n, n))
+        .chain([(21, 15), (25, 13), (40, 11), (64, 10)])
+    {
         let orders = Permutations::partial(n as usize, k as usize).unwrap();
         assert_eq!(orders.count(), falling(n, k));
-        for rank in [0, 1, orders.count() - 1].into_iter().chain((0..500).map(|_| rng.u64(..orders.count()))) {
+        for rank in [0, 1, orders.count() - 1]
+            .into_iter()
+            .chain((0..500).map(|_| rng.u64(..orders.count())))
+        {
             let (mut unused, mut rest) = (Vec::from_iter(0..n as u8), rank);
             let sequence = Vec::from_iter((1..=k).map(|taken| {
                 let block = falling(n - taken, k - taken);
@@ -45,7 +61,10 @@ fn long_permutations_rank_by_their_lehmer_code() {
                 rest %= block;
                 unused.remove(digit as usize)
             }));
-            assert_eq!((orders.rank(sequence.clone()), orders.unrank(rank).collect()), (rank, sequence));
+            assert_eq!(
+                (orders.rank(sequence.clone()), orders.unrank(rank).collect()),
+                (rank, sequence)
+            );
         }
     }
 }
@@ -69,7 +88,10 @@ fn subsets_are_numbered_in_the_order_of_their_masks() {
 #[test]
 fn large_subsets_rank_by_the_combinatorial_number_system() {
     let mut rng = rng();
-    for (n, k) in [25, 26, 27, 64].into_iter().flat_map(|n| [0, 1, n / 2, n - 1, n].map(|k| (n, k))) {
+    for (n, k) in [25, 26, 27, 64]
+        .into_iter()
+        .flat_map(|n| [0, 1, n / 2, n - 1, n].map(|k| (n, k)))
+    {
         let subsets = Subsets::new(n as usize, k as usize).unwrap();
         assert_eq!(subsets.count(), choose(n, k));
         for _ in 0..200 {
@@ -94,7 +116,14 @@ fn tuples_are_numbered_in_dictionary_order() {
 
 #[test]
 fn families_that_cannot_be_numbered_are_refused() {
-    assert_eq!([Permutations::new(21), Permutations::partial(3, 4), Permutations::partial(65, 1)], [None; 3]);
+    assert_eq!(
+        [
+            Permutations::new(21),
+            Permutations::partial(3, 4),
+            Permutations::partial(65, 1)
+        ],
+        [None; 3]
+    );
     assert_eq!([Subsets::new(3, 4), Subsets::new(65, 1)], [None, None]);
     assert_eq!(MixedRadix::new([1 << 32, 1 << 32]), None);
 }

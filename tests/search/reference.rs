@@ -8,12 +8,19 @@ use crate::engines::{Answer, Engine, Question, Tag, engines};
 use crate::graph::{Graph, Move};
 
 /// The fewest moves to each state that can be reached.
-pub fn bfs<T: Clone + Eq + Hash>(starts: &[T], successors: impl Fn(&T) -> Vec<T>) -> HashMap<T, u64> {
+pub fn bfs<T: Clone + Eq + Hash>(
+    starts: &[T],
+    successors: impl Fn(&T) -> Vec<T>,
+) -> HashMap<T, u64> {
     let mut queue: VecDeque<_> = starts.iter().map(|start| (start.clone(), 0)).collect();
     let mut depths = HashMap::new();
     while let Some((state, depth)) = queue.pop_front() {
         if let Entry::Vacant(entry) = depths.entry(state) {
-            queue.extend(successors(entry.key()).into_iter().map(|next| (next, depth + 1)));
+            queue.extend(
+                successors(entry.key())
+                    .into_iter()
+                    .map(|next| (next, depth + 1)),
+            );
             entry.insert(depth);
         }
     }
@@ -21,12 +28,16 @@ pub fn bfs<T: Clone + Eq + Hash>(starts: &[T], successors: impl Fn(&T) -> Vec<T>
 }
 
 pub fn depths(graph: &Graph, starts: &[u64]) -> HashMap<u64, u64> {
-    bfs(starts, |&from| (graph.moves)(from).iter().map(|m| m.to).collect())
+    bfs(starts, |&from| {
+        (graph.moves)(from).iter().map(|m| m.to).collect()
+    })
 }
 
 pub fn layers<T>(depths: &HashMap<T, u64>) -> Vec<u64> {
     let mut sizes = BTreeMap::new();
-    depths.values().for_each(|depth| *sizes.entry(depth).or_insert(0) += 1);
+    depths
+        .values()
+        .for_each(|depth| *sizes.entry(depth).or_insert(0) += 1);
     sizes.into_values().collect()
 }
 
@@ -49,14 +60,21 @@ pub fn bellman_ford(graph: &Graph, starts: &[u64]) -> HashMap<u64, u64> {
 
 /// The least of `values` at a goal.
 pub fn at_goal(graph: &Graph, values: &HashMap<u64, u64>) -> Option<u64> {
-    graph.goals.iter().filter_map(|goal| values.get(goal).copied()).min()
+    graph
+        .goals
+        .iter()
+        .filter_map(|goal| values.get(goal).copied())
+        .min()
 }
 
 /// Asserts that each move is real, and gives their cost.
 pub fn replay(graph: &Graph, states: &[u64], actions: &[Move]) -> u64 {
     assert_eq!(states.len(), actions.len() + 1);
     for (pair, action) in states.windows(2).zip(actions) {
-        assert!(action.to == pair[1] && (graph.moves)(pair[0]).contains(action), "{action:?} does not join {pair:?}");
+        assert!(
+            action.to == pair[1] && (graph.moves)(pair[0]).contains(action),
+            "{action:?} does not join {pair:?}"
+        );
     }
     actions.iter().map(|action| action.cost).sum()
 }
@@ -71,25 +89,50 @@ pub struct Truth {
 
 impl Truth {
     pub fn of(graph: &Graph) -> Self {
-        let (depths, costs) = (depths(graph, &graph.starts), bellman_ford(graph, &graph.starts));
-        Self { layers: layers(&depths), distance: at_goal(graph, &depths), cost: at_goal(graph, &costs) }
+        let (depths, costs) = (
+            depths(graph, &graph.starts),
+            bellman_ford(graph, &graph.starts),
+        );
+        Self {
+            layers: layers(&depths),
+            distance: at_goal(graph, &depths),
+            cost: at_goal(graph, &costs),
+        }
     }
 
     /// For moves that cost one each.
     pub fn new(layers: impl IntoIterator<Item = u64>, distance: Option<u64>) -> Self {
-        Self { layers: layers.into_iter().collect(), distance, cost: distance }
+        Self {
+            layers: layers.into_iter().collect(),
+            distance,
+            cost: distance,
+        }
     }
 
     pub fn judge(&self, graph: &Graph, engine: &Engine, answer: &Answer) {
-        let best = if engine.is(Tag::Costs) { self.cost } else { self.distance };
+        let best = if engine.is(Tag::Costs) {
+            self.cost
+        } else {
+            self.distance
+        };
         match answer {
             Answer::Layers(sizes) => assert_eq!(*sizes, self.layers),
             Answer::Length(length) => assert_eq!(*length, best),
             Answer::Path(None) => assert_eq!(None, best),
             Answer::Path(Some((states, actions))) => {
                 let cost = replay(graph, states, actions);
-                assert!(graph.starts.contains(&states[0]) && graph.goals.contains(&states[actions.len()]));
-                assert_eq!(Some(if engine.is(Tag::Costs) { cost } else { actions.len() as u64 }), best);
+                assert!(
+                    graph.starts.contains(&states[0])
+                        && graph.goals.contains(&states[actions.len()])
+                );
+                assert_eq!(
+                    Some(if engine.is(Tag::Costs) {
+                        cost
+                    } else {
+                        actions.len() as u64
+                    }),
+                    best
+                );
             }
         }
     }

@@ -10,10 +10,18 @@ use crate::reference::Truth;
 
 #[test]
 fn false_claim_to_be_undirected_is_an_error() {
-    let graph = Graph { undirected: true, ..cycle(5) }.goals([3]).leak();
+    let graph = Graph {
+        undirected: true,
+        ..cycle(5)
+    }
+    .goals([3])
+    .leak();
     for (engine, question) in runs(graph, &[]).filter(|(engine, _)| engine.is(Undoes)) {
         let error = engine.on(graph).ask(question).result.unwrap_err();
-        assert!(error.kind() == ErrorKind::BrokenContract && error.to_string().contains("Undirected"), "{error:?}");
+        assert!(
+            error.kind() == ErrorKind::BrokenContract && error.to_string().contains("Undirected"),
+            "{error:?}"
+        );
     }
 }
 
@@ -22,10 +30,15 @@ fn forgetting_old_layers_saves_memory() {
     let graph = grid(300).leak();
     let peak = |engine: &crate::engines::Engine| {
         let outcome = engine.on(graph).ask(Question::Layers);
-        assert_eq!(outcome.result.unwrap(), Answer::Layers((1..=300).chain((1..300).rev()).collect()));
+        assert_eq!(
+            outcome.result.unwrap(),
+            Answer::Layers((1..=300).chain((1..300).rev()).collect())
+        );
         outcome.stats.peak_bytes
     };
-    for engine in engines(graph, &[BothEnds, Costs, Codes]).filter(|engine| engine.is(Undoes) || engine.is(Ranks)) {
+    for engine in engines(graph, &[BothEnds, Costs, Codes])
+        .filter(|engine| engine.is(Undoes) || engine.is(Ranks))
+    {
         // Less than the states alone would take.
         assert!(peak(engine) < 300 * 300 * 16);
     }
@@ -33,11 +46,17 @@ fn forgetting_old_layers_saves_memory() {
 
 #[test]
 fn both_ends_give_up_at_once_if_nothing_leads_to_the_target() {
-    let corridor = Graph::by_rule(UNRANKED, |n| vec![n + 1], |n| n.checked_sub(1).into_iter().collect());
+    let corridor = Graph::by_rule(
+        UNRANKED,
+        |n| vec![n + 1],
+        |n| n.checked_sub(1).into_iter().collect(),
+    );
     for graph in [endless_tree(), corridor] {
         let graph = graph.starts([1]).goals([0]).leak();
         for (engine, question) in runs(graph, &[]).filter(|(engine, _)| engine.is(BothEnds)) {
-            let outcome = engine.on(graph).ask_under(question, Limits::new().states(20));
+            let outcome = engine
+                .on(graph)
+                .ask_under(question, Limits::new().states(20));
             Truth::new([], None).judge(graph, engine, &outcome.result.unwrap());
         }
     }
@@ -48,16 +67,26 @@ fn both_ends_meet_in_the_middle() {
     // Six moves from one end reach 14,893 states, and three from each end reach 697.
     let graph = switches(16).goals([0b11_1111]).leak();
     for (engine, question) in runs(graph, &[]).filter(|(engine, _)| engine.is(BothEnds)) {
-        let outcome = engine.on(graph).ask_under(question, Limits::new().states(2 * 697));
+        let outcome = engine
+            .on(graph)
+            .ask_under(question, Limits::new().states(2 * 697));
         Truth::new([], Some(6)).judge(graph, engine, &outcome.result.unwrap());
     }
 }
 
 #[test]
 fn interchangeable_switches_make_six_classes_and_a_real_path() {
-    let graph = Graph { canonical: |n| (1 << n.count_ones()) - 1, ..switches(5) };
+    let graph = Graph {
+        canonical: |n| (1 << n.count_ones()) - 1,
+        ..switches(5)
+    };
     let graph = graph.leak();
-    let elsewhere = Graph { canonical: graph.canonical, ..switches(5) }.starts([0b10100]).leak();
+    let elsewhere = Graph {
+        canonical: graph.canonical,
+        ..switches(5)
+    }
+    .starts([0b10100])
+    .leak();
     for engine in engines(graph, &[]) {
         let (all, from_two) = match engine.is(Classes) {
             true => (vec![1; 6], vec![1, 2, 2, 1]),
@@ -74,11 +103,23 @@ fn path_under_symmetry_replays_from_the_real_board() {
     for _ in 0..20 {
         let start = Board::from_cells((0..4).map(|_| (rng.usize(..5), rng.usize(..5)))).unwrap();
         let pieces = Pieces::new(start);
-        let path = Bfs::new(&pieces).symmetric().start(start).shortest_path().unwrap().unwrap();
-        assert_eq!(Some(path.moves()), Bfs::new(&pieces).start(start).distance().unwrap());
+        let path = Bfs::new(&pieces)
+            .symmetric()
+            .start(start)
+            .shortest_path()
+            .unwrap()
+            .unwrap();
+        assert_eq!(
+            Some(path.moves()),
+            Bfs::new(&pieces).start(start).distance().unwrap()
+        );
         assert!(path.states()[0] == start && pieces.is_goal(path.end()));
         for (pair, &slide) in path.states().windows(2).zip(path.actions()) {
-            assert!(list_moves(&pieces, &pair[0]).unwrap().contains(&(slide, pair[1])));
+            assert!(
+                list_moves(&pieces, &pair[0])
+                    .unwrap()
+                    .contains(&(slide, pair[1]))
+            );
         }
     }
 }

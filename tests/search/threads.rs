@@ -36,7 +36,11 @@ fn wide_layers_are_shared_out() {
     let (graph, present) = attended(switches(15));
     let truth = Truth::of(graph);
     for engine in on_pools(graph) {
-        truth.judge(graph, engine, &engine.on(graph).ask(Question::Layers).result.unwrap());
+        truth.judge(
+            graph,
+            engine,
+            &engine.on(graph).ask(Question::Layers).result.unwrap(),
+        );
         assert!(present.swap(0, Relaxed).count_ones() > 1);
     }
 }
@@ -55,7 +59,10 @@ fn panic_on_a_thread_of_the_pool_reaches_the_caller() {
     let armed = Arc::new(AtomicBool::new(false));
     let fuse = armed.clone();
     let graph = switches(15).spy(move |call, _| {
-        if call == Call::Expand && rayon::current_thread_index().is_some() && fuse.swap(false, Relaxed) {
+        if call == Call::Expand
+            && rayon::current_thread_index().is_some()
+            && fuse.swap(false, Relaxed)
+        {
             std::panic::resume_unwind(Box::new("on a pool"));
         }
     });
@@ -63,21 +70,37 @@ fn panic_on_a_thread_of_the_pool_reaches_the_caller() {
     for engine in on_pools(graph) {
         let mut solver = engine.on(graph);
         armed.store(true, Relaxed);
-        let payload = catch_unwind(AssertUnwindSafe(|| solver.ask(Question::Length))).err().unwrap();
+        let payload = catch_unwind(AssertUnwindSafe(|| solver.ask(Question::Length)))
+            .err()
+            .unwrap();
         assert_eq!(payload.downcast_ref(), Some(&"on a pool"));
-        Truth::new([], Some(15)).judge(graph, engine, &solver.ask(Question::Length).result.unwrap());
+        Truth::new([], Some(15)).judge(
+            graph,
+            engine,
+            &solver.ask(Question::Length).result.unwrap(),
+        );
     }
 }
 
 #[test]
 fn callers_own_pool_explores_in_the_order_of_one_thread() {
     let (graph, present) = attended(switches(10));
-    let alone = Bfs::new(graph.small()).starts(graph.states(&[0])).explore().unwrap();
-    let mut query = Bfs::new(graph.small()).parallel().into_query(graph.states(&[0]));
+    let alone = Bfs::new(graph.small())
+        .starts(graph.states(&[0]))
+        .explore()
+        .unwrap();
+    let mut query = Bfs::new(graph.small())
+        .parallel()
+        .into_query(graph.states(&[0]));
     graph.drowsy.store(true, Relaxed);
 
     // It stops in one pool, and carries on in another of a different size.
-    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pool = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+    };
     query.set_limits(Limits::new().states(500));
     assert!(pool(3).install(|| query.explore()).unwrap_err().is_limit());
     query.set_limits(Limits::new());
@@ -85,5 +108,10 @@ fn callers_own_pool_explores_in_the_order_of_one_thread() {
 
     assert!(present.load(Relaxed).count_ones() > 1);
     assert_eq!(ids(shared.states()), ids(alone.states()));
-    assert!(alone.states().iter().all(|state| shared.path_to(state).unwrap() == alone.path_to(state).unwrap()));
+    assert!(
+        alone
+            .states()
+            .iter()
+            .all(|state| shared.path_to(state).unwrap() == alone.path_to(state).unwrap())
+    );
 }

@@ -113,10 +113,13 @@ impl Maze {
         check_size(rows, columns).map_err(InputError::new)?;
         let mut grid = vec![b'#'; (rows + 2) * (columns + 1)];
         let (mut present, mut start) = ([false; 256], None);
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
+        {
             let (at, cell) = ((row + 1) * (columns + 1) + column, cell_at(row, column));
             let fault = |fault| InputError::new(format!("the cell ({row}, {column}) {fault}"));
-            grid[at] = cell.symbol().ok_or_else(|| fault("has a name that is not from a to z"))?;
+            grid[at] = cell
+                .symbol()
+                .ok_or_else(|| fault("has a name that is not from a to z"))?;
             present[usize::from(grid[at])] = true;
             if cell == Cell::Start && start.replace(at as u32).is_some() {
                 return Err(fault("is a second start"));
@@ -126,7 +129,9 @@ impl Maze {
 
         let (mut effects, mut all_keys) = (Box::new([(0, 0); 256]), 0);
         effects[usize::from(b'#')].0 = NO_SUCH_KEY;
-        for (key, door) in (b'a'..=b'z').map(|key| (usize::from(key), usize::from(key.to_ascii_uppercase()))) {
+        for (key, door) in
+            (b'a'..=b'z').map(|key| (usize::from(key), usize::from(key.to_ascii_uppercase())))
+        {
             effects[door].0 = NO_SUCH_KEY;
             // A key that matters to no door and no goal would only double the states.
             if present[key] && (present[door] || goal == MazeGoal::AllKeys) {
@@ -134,7 +139,15 @@ impl Maze {
                 (effects[door].0, effects[key].1, all_keys) = (bit, bit, 2 * all_keys + 1);
             }
         }
-        Ok(Self { rows, columns, grid, effects, start, all_keys, goal })
+        Ok(Self {
+            rows,
+            columns,
+            grid,
+            effects,
+            start,
+            all_keys,
+            goal,
+        })
     }
 
     /// The start, with no keys.
@@ -149,13 +162,19 @@ impl Maze {
 
     /// The cell at this row and column, counted from 0. All outside the maze is wall.
     pub fn cell(&self, row: usize, column: usize) -> Cell {
-        let symbol = (row < self.rows && column < self.columns).then(|| self.grid[(row + 1) * self.stride() + column]);
-        symbol.and_then(|symbol| Cell::from_symbol(symbol.into())).unwrap_or(Cell::Wall)
+        let symbol = (row < self.rows && column < self.columns)
+            .then(|| self.grid[(row + 1) * self.stride() + column]);
+        symbol
+            .and_then(|symbol| Cell::from_symbol(symbol.into()))
+            .unwrap_or(Cell::Wall)
     }
 
     /// The row and column of `walker`, counted from 0.
     pub fn position(&self, walker: &Walker) -> (usize, usize) {
-        (walker.cell() as usize / self.stride() - 1, walker.cell() as usize % self.stride())
+        (
+            walker.cell() as usize / self.stride() - 1,
+            walker.cell() as usize % self.stride(),
+        )
     }
 
     /// The keys that `walker` holds, of those that open a door or that the goal asks for.
@@ -173,7 +192,9 @@ impl Maze {
 fn check_size(rows: usize, columns: usize) -> Result<(), String> {
     match (rows, columns) {
         (1..=LONGEST_SIDE, 1..=LONGEST_SIDE) => Ok(()),
-        _ => Err(format!("a maze has 1 to {LONGEST_SIDE} rows and 1 to {LONGEST_SIDE} columns")),
+        _ => Err(format!(
+            "a maze has 1 to {LONGEST_SIDE} rows and 1 to {LONGEST_SIDE} columns"
+        )),
     }
 }
 
@@ -225,20 +246,36 @@ impl Ranked for Maze {
 
 packed_by_rank!(Maze, u64, |maze| {
     // FNV-1a, since stored files need a digest that no release of anything will change.
-    let step = |digest: u64, &symbol: &u8| (digest ^ u64::from(symbol)).wrapping_mul(0x100_0000_01b3);
+    let step =
+        |digest: u64, &symbol: &u8| (digest ^ u64::from(symbol)).wrapping_mul(0x100_0000_01b3);
     let digest = maze.grid.iter().fold(0xcbf2_9ce4_8422_2325, step);
-    let goal = if maze.goal == MazeGoal::Exit { "an exit" } else { "all keys" };
-    format!("maze {}x{} {digest:016x} to {goal}", maze.rows, maze.columns)
+    let goal = if maze.goal == MazeGoal::Exit {
+        "an exit"
+    } else {
+        "all keys"
+    };
+    format!(
+        "maze {}x{} {digest:016x} to {goal}",
+        maze.rows, maze.columns
+    )
 });
 
 impl fmt::Debug for Maze {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Maze").field("size", &self.size()).field("goal", &self.goal).finish_non_exhaustive()
+        f.debug_struct("Maze")
+            .field("size", &self.size())
+            .field("goal", &self.goal)
+            .finish_non_exhaustive()
     }
 }
 
 impl fmt::Debug for Walker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Walker {{ cell: {}, keys: {:#b} }}", self.cell(), self.keys())
+        write!(
+            f,
+            "Walker {{ cell: {}, keys: {:#b} }}",
+            self.cell(),
+            self.keys()
+        )
     }
 }

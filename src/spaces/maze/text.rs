@@ -15,7 +15,9 @@ impl Cell {
             Self::Start => Some(b'0'),
             Self::Exit => Some(b'1'),
             Self::Key(name) => name.is_ascii_lowercase().then_some(name as u8),
-            Self::Door(name) => name.is_ascii_lowercase().then_some(name.to_ascii_uppercase() as u8),
+            Self::Door(name) => name
+                .is_ascii_lowercase()
+                .then_some(name.to_ascii_uppercase() as u8),
         }
     }
 
@@ -34,10 +36,20 @@ impl Cell {
 
 /// The two sizes, if they are all that `line` holds.
 fn sizes(line: &Line<'_>) -> Option<(usize, usize)> {
-    let words = line.text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-    let size = |word: &str| word.bytes().all(|b| b.is_ascii_digit()).then(|| word.parse().unwrap_or(usize::MAX));
+    let words = line
+        .text
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|word| !word.is_empty());
+    let size = |word: &str| {
+        word.bytes()
+            .all(|b| b.is_ascii_digit())
+            .then(|| word.parse().unwrap_or(usize::MAX))
+    };
     let mut sizes = words.map(size);
-    sizes.next()?.zip(sizes.next()?).filter(|_| sizes.next().is_none())
+    sizes
+        .next()?
+        .zip(sizes.next()?)
+        .filter(|_| sizes.next().is_none())
 }
 
 impl FromStr for Maze {
@@ -45,18 +57,27 @@ impl FromStr for Maze {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut rest = lines(text);
-        let Some((line, (rows, columns))) = rest.by_ref().find_map(|line| Some((line, sizes(&line)?))) else {
+        let Some((line, (rows, columns))) =
+            rest.by_ref().find_map(|line| Some((line, sizes(&line)?)))
+        else {
             let cause = "no line gives the size; a maze starts with `rows columns`, such as `5 7`";
-            return Err(lines(text).next().map_or_else(|| at_end(text, cause), |first| first.error_at_start(cause)));
+            return Err(lines(text)
+                .next()
+                .map_or_else(|| at_end(text, cause), |first| first.error_at_start(cause)));
         };
         check_size(rows, columns).map_err(|cause| line.error_at_start(cause))?;
         let cells = read_grid(rest.by_ref().take(rows), columns, MazeGoal::Exit)?;
         if cells.len() < rows * columns {
             let found = cells.len() / columns;
-            return Err(at_end(text, format!("the input ends after {found} rows, but the size line says {rows}")));
+            return Err(at_end(
+                text,
+                format!("the input ends after {found} rows, but the size line says {rows}"),
+            ));
         }
         if let Some(extra) = rest.next() {
-            return Err(extra.error_at_start(format!("there is more after the {rows} rows that the size line gives")));
+            return Err(extra.error_at_start(format!(
+                "there is more after the {rows} rows that the size line gives"
+            )));
         }
         build(&cells, columns, MazeGoal::Exit, line)
     }
@@ -78,13 +99,20 @@ impl Maze {
     /// # Errors
     /// With the line and column of the first fault.
     pub fn parse_all_keys(text: &str) -> Result<Self, InputError> {
-        let first = lines(text).next().ok_or_else(|| at_end(text, "the input is empty"))?;
+        let first = lines(text)
+            .next()
+            .ok_or_else(|| at_end(text, "the input is empty"))?;
         let columns = first.cells().count();
         check_size(1, columns).map_err(|cause| first.error_at_start(cause))?;
         if let Some(extra) = lines(text).nth(LONGEST_SIDE) {
             check_size(LONGEST_SIDE + 1, columns).map_err(|cause| extra.error_at_start(cause))?;
         }
-        build(&read_grid(lines(text), columns, MazeGoal::AllKeys)?, columns, MazeGoal::AllKeys, first)
+        build(
+            &read_grid(lines(text), columns, MazeGoal::AllKeys)?,
+            columns,
+            MazeGoal::AllKeys,
+            first,
+        )
     }
 }
 
@@ -93,19 +121,27 @@ fn start_symbol(goal: MazeGoal) -> char {
 }
 
 /// The cells' symbols, row by row, with `0` for the start.
-fn read_grid<'t>(rows: impl Iterator<Item = Line<'t>>, columns: usize, goal: MazeGoal) -> Result<Vec<u8>, InputError> {
+fn read_grid<'t>(
+    rows: impl Iterator<Item = Line<'t>>,
+    columns: usize,
+    goal: MazeGoal,
+) -> Result<Vec<u8>, InputError> {
     let (why, advice) = match goal {
-        MazeGoal::Exit => (format!("the size line says {columns}"), "a maze uses . # 0 1 a-z A-Z"),
-        MazeGoal::AllKeys => {
-            (format!("the first row has {columns}"), "an all-keys maze has no size line, and uses . # @ a-z A-Z")
-        }
+        MazeGoal::Exit => (
+            format!("the size line says {columns}"),
+            "a maze uses . # 0 1 a-z A-Z",
+        ),
+        MazeGoal::AllKeys => (
+            format!("the first row has {columns}"),
+            "an all-keys maze has no size line, and uses . # @ a-z A-Z",
+        ),
     };
     let (mut cells, mut has_start) = (Vec::new(), false);
     for row in rows {
         row.read_row(columns, &why, |symbol| {
             let is_start = symbol == start_symbol(goal);
-            let is_allowed =
-                Cell::from_symbol(symbol).is_some() && (goal == MazeGoal::Exit || !symbol.is_ascii_digit());
+            let is_allowed = Cell::from_symbol(symbol).is_some()
+                && (goal == MazeGoal::Exit || !symbol.is_ascii_digit());
             if is_start && std::mem::replace(&mut has_start, true) {
                 return Err(format!("a second start; a maze has one {symbol}"));
             }
@@ -119,11 +155,21 @@ fn read_grid<'t>(rows: impl Iterator<Item = Line<'t>>, columns: usize, goal: Maz
     Ok(cells)
 }
 
-fn build(cells: &[u8], columns: usize, goal: MazeGoal, first: Line<'_>) -> Result<Maze, InputError> {
+fn build(
+    cells: &[u8],
+    columns: usize,
+    goal: MazeGoal,
+    first: Line<'_>,
+) -> Result<Maze, InputError> {
     if !cells.contains(&b'0') {
-        return Err(first.error_at_start(format!("this maze has no start; mark one cell with {}", start_symbol(goal))));
+        return Err(first.error_at_start(format!(
+            "this maze has no start; mark one cell with {}",
+            start_symbol(goal)
+        )));
     }
-    let cell_at = |row, column| Cell::from_symbol(char::from(cells[row * columns + column])).unwrap_or(Cell::Wall);
+    let cell_at = |row, column| {
+        Cell::from_symbol(char::from(cells[row * columns + column])).unwrap_or(Cell::Wall)
+    };
     Maze::new(cells.len() / columns, columns, goal, cell_at)
 }
 
@@ -132,7 +178,13 @@ impl fmt::Display for Maze {
         if self.goal == MazeGoal::Exit {
             writeln!(f, "{} {}", self.rows, self.columns)?;
         }
-        for (row, symbols) in self.grid.chunks(self.stride()).skip(1).take(self.rows).enumerate() {
+        for (row, symbols) in self
+            .grid
+            .chunks(self.stride())
+            .skip(1)
+            .take(self.rows)
+            .enumerate()
+        {
             f.write_str(if row > 0 { "\n" } else { "" })?;
             for &symbol in &symbols[..self.columns] {
                 f.write_char(match symbol {

@@ -63,7 +63,9 @@ fn lowest(cells: u32) -> u32 {
 impl Board {
     /// The board with pieces at these rows and columns. `None` if one is not from 0 to 4.
     pub fn from_cells(cells: impl IntoIterator<Item = (usize, usize)>) -> Option<Self> {
-        cells.into_iter().try_fold(Self(0), |board, (row, column)| Some(Self(board.0 | Self::bit(row, column)?)))
+        cells.into_iter().try_fold(Self(0), |board, (row, column)| {
+            Some(Self(board.0 | Self::bit(row, column)?))
+        })
     }
 
     fn bit(row: usize, column: usize) -> Option<u32> {
@@ -81,7 +83,10 @@ impl Board {
         use Direction::{Down, Left, Right, Up};
         let mut group = lowest(self.0);
         loop {
-            let grown = [Up, Down, Left, Right].into_iter().fold(group, |all, way| all | shifted(group, way)) & self.0;
+            let grown = [Up, Down, Left, Right]
+                .into_iter()
+                .fold(group, |all, way| all | shifted(group, way))
+                & self.0;
             if grown == group {
                 return group == self.0;
             }
@@ -94,7 +99,10 @@ impl Pieces {
     /// The puzzle that starts from `start`. Its ranks cover the boards with as many pieces.
     pub fn new(start: Board) -> Self {
         let placings = Subsets::new(SIDE * SIDE, start.0.count_ones() as usize);
-        Self { start, placings: placings.expect("a board has no more pieces than cells") }
+        Self {
+            start,
+            placings: placings.expect("a board has no more pieces than cells"),
+        }
     }
 
     /// The starting board.
@@ -121,7 +129,10 @@ impl SearchSpace for Pieces {
     fn successors(&self, &Board(board): &Board, out: &mut impl Successors<Slide, Board>) {
         // A move swaps two neighbours of which one is a piece. Each pair is a bit at its first cell: those
         // side by side in the low half of a word and the others in the high half, so one loop does all.
-        let (beside, above) = ((board ^ board >> 1) & !LAST_COLUMN, (board ^ board >> SIDE) & ALL_CELLS >> SIDE);
+        let (beside, above) = (
+            (board ^ board >> 1) & !LAST_COLUMN,
+            (board ^ board >> SIDE) & ALL_CELLS >> SIDE,
+        );
         let mut pairs = u64::from(beside) | u64::from(above) << 32;
         while pairs != 0 {
             let at = pairs.trailing_zeros() as usize;
@@ -132,7 +143,13 @@ impl SearchSpace for Pieces {
                 (false, 1) => (first + 1, Direction::Left),
                 (false, _) => (first + SIDE, Direction::Up),
             };
-            out.push(Slide { from: (from / SIDE, from % SIDE), direction }, Board(board ^ BOTH_CELLS[at]));
+            out.push(
+                Slide {
+                    from: (from / SIDE, from % SIDE),
+                    direction,
+                },
+                Board(board ^ BOTH_CELLS[at]),
+            );
             pairs &= pairs - 1;
         }
     }
@@ -164,7 +181,10 @@ impl Ranked for Pieces {
     }
 }
 
-packed_by_rank!(Pieces, u32, |pieces| format!("{} pieces on 5x5", pieces.start.0.count_ones()));
+packed_by_rank!(Pieces, u32, |pieces| format!(
+    "{} pieces on 5x5",
+    pieces.start.0.count_ones()
+));
 
 /// For each row and its pieces, where they land under each of the square's 8 symmetries.
 static IMAGES: [[[u32; 8]; 32]; SIDE] = {
@@ -173,8 +193,16 @@ static IMAGES: [[[u32; 8]; 32]; SIDE] = {
     while at < SIDE * 32 * 8 * SIDE {
         let (row, pieces, symmetry, column) = (at / 1280, at / 40 % 32, at / 5 % 8, at % 5);
         let down = if symmetry & 1 == 0 { row } else { 4 - row };
-        let across = if symmetry & 2 == 0 { column } else { 4 - column };
-        let cell = if symmetry & 4 == 0 { down * SIDE + across } else { across * SIDE + down };
+        let across = if symmetry & 2 == 0 {
+            column
+        } else {
+            4 - column
+        };
+        let cell = if symmetry & 4 == 0 {
+            down * SIDE + across
+        } else {
+            across * SIDE + down
+        };
         images[row][pieces][symmetry] |= (pieces as u32 >> column & 1) << cell;
         at += 1;
     }
@@ -185,7 +213,9 @@ impl Symmetric for Pieces {
     #[inline]
     fn canonical(&self, board: &Board) -> Board {
         let rows = (0..SIDE).map(|row| &IMAGES[row][(board.0 >> (row * SIDE) & 31) as usize]);
-        let images = rows.fold([0; 8], |images, row| std::array::from_fn(|at| images[at] | row[at]));
+        let images = rows.fold([0; 8], |images, row| {
+            std::array::from_fn(|at| images[at] | row[at])
+        });
         Board(images.into_iter().fold(u32::MAX, u32::min))
     }
 }

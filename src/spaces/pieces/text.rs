@@ -14,16 +14,30 @@ impl FromStr for Board {
         let mut rows = lines(text).skip_while(|title| !title.text.contains(['*', '.']));
         let (mut board, mut cell) = (0, 0);
         for count in 0..SIDE {
-            let missing = || at_end(text, format!("the input ends after {count} rows of * and ., but a board has 5"));
-            rows.next().ok_or_else(missing)?.read_row(SIDE, "a board's rows have 5", |character| {
-                match character {
-                    '*' => board |= 1 << cell,
-                    '.' => {}
-                    other => return Err(unexpected(other, "a board uses * for a piece and . for an empty cell")),
-                }
-                cell += 1;
-                Ok(())
-            })?;
+            let missing = || {
+                at_end(
+                    text,
+                    format!("the input ends after {count} rows of * and ., but a board has 5"),
+                )
+            };
+            rows.next().ok_or_else(missing)?.read_row(
+                SIDE,
+                "a board's rows have 5",
+                |character| {
+                    match character {
+                        '*' => board |= 1 << cell,
+                        '.' => {}
+                        other => {
+                            return Err(unexpected(
+                                other,
+                                "a board uses * for a piece and . for an empty cell",
+                            ));
+                        }
+                    }
+                    cell += 1;
+                    Ok(())
+                },
+            )?;
         }
         match rows.next() {
             Some(extra) => Err(extra.error_at_start("there is more after the board's 5 rows")),
@@ -42,7 +56,11 @@ impl FromStr for Pieces {
 
 impl Board {
     fn rows(self) -> [String; SIDE] {
-        std::array::from_fn(|row| (0..SIDE).map(|column| if self.has(row, column) { '*' } else { '.' }).collect())
+        std::array::from_fn(|row| {
+            (0..SIDE)
+                .map(|column| if self.has(row, column) { '*' } else { '.' })
+                .collect()
+        })
     }
 }
 
@@ -73,6 +91,12 @@ impl fmt::Debug for Pieces {
 /// Counts rows and columns from 1, as people do.
 impl fmt::Display for Slide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {} goes {}", self.from.0 + 1, self.from.1 + 1, self.direction)
+        write!(
+            f,
+            "row {}, column {} goes {}",
+            self.from.0 + 1,
+            self.from.1 + 1,
+            self.direction
+        )
     }
 }
