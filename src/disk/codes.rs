@@ -1,5 +1,6 @@
 //! Files of rising codes. Each frame is a block in which a code is stored as its step from the last.
 
+use super::compression::{compress, decompress};
 use super::file::{Reader, Writer};
 use crate::{Code, Error};
 
@@ -39,7 +40,7 @@ impl<C: Code> CodeWriter<C> {
         while !codes.is_empty() {
             let room = block_len::<C>() - (self.count % block_len::<C>() as u64) as usize;
             let (part, rest) = codes.split_at(room.min(codes.len()));
-            C::write_all(part, self.last, &mut self.block);
+            compress(part, self.last, &mut self.block);
             (self.last, self.count, codes) =
                 (part[part.len() - 1], self.count + part.len() as u64, rest);
             if part.len() == room {
@@ -83,7 +84,7 @@ impl<C: Code> CodeReader<C> {
             && let Some(block) = self.file.frame()?
         {
             self.window.drain(..std::mem::take(&mut self.next));
-            self.last = C::read_all(block, self.last, &mut self.window)
+            self.last = decompress(block, self.last, &mut self.window)
                 .ok_or_else(|| self.file.altered())?;
         }
         Ok(&self.window[self.next..])

@@ -1,6 +1,7 @@
 //! Breadth-first search on disk, and tables that can be saved.
 
 pub(crate) mod codes;
+mod compression;
 pub(crate) mod directory;
 pub(crate) mod expand;
 #[cfg(test)]

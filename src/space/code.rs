@@ -1,4 +1,4 @@
-//! Fixed-width codes, and their compact form in files.
+//! Fixed-width codes, which stand for states in files and messages.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -7,8 +7,10 @@ use std::hash::Hash;
 /// sealed, and the items of its hidden supertrait are no part of the API.
 pub trait Code: Copy + Ord + Hash + Debug + Send + Sync + 'static + Encode {}
 
+/// Users' generic code sees these items too, so each has a name that their own traits will not have.
 #[doc(hidden)]
 pub trait Encode: Copy {
+    /// What files call this type of code.
     const KIND: &str;
     const LOWEST: Self;
     /// The number of 64-bit words in `to_words`.
@@ -21,27 +23,8 @@ pub trait Encode: Copy {
     /// The code as a number, if its type is an integer of up to 64 bits.
     fn as_number(self) -> Option<u64>;
 
-    /// Appends how this code differs from `previous`, which is not greater.
-    fn write_after(self, previous: Self, out: &mut Vec<u8>);
-    /// Takes what `write_after` wrote off the front of `input`.
-    fn read_after(previous: Self, input: &mut &[u8]) -> Option<Self>;
-
-    #[inline]
-    fn write_all(codes: &[Self], mut previous: Self, out: &mut Vec<u8>) {
-        codes
-            .iter()
-            .for_each(|&code| code.write_after(std::mem::replace(&mut previous, code), out));
-    }
-
-    /// Appends the codes in `input` to `out`, and returns the last.
-    #[inline]
-    fn read_all(mut input: &[u8], mut previous: Self, out: &mut Vec<Self>) -> Option<Self> {
-        while !input.is_empty() {
-            previous = Self::read_after(previous, &mut input)?;
-            out.push(previous);
-        }
-        Some(previous)
-    }
+    /// The bytes of the code, if its type is an array.
+    fn bytes_if_array(&mut self) -> Option<&mut [u8]>;
 }
 
 macro_rules! integers {
@@ -68,28 +51,9 @@ macro_rules! integers {
                 (Self::WORDS == 1).then_some(self as u64)
             }
 
-            // The difference, seven bits a byte, low bits first.
             #[inline]
-            fn write_after(self, previous: Self, out: &mut Vec<u8>) {
-                let mut gap = self - previous;
-                while gap >= 0x80 {
-                    out.push(gap as u8 | 0x80);
-                    gap >>= 7;
-                }
-                out.push(gap as u8);
-            }
-
-            #[inline]
-            fn read_after(previous: Self, input: &mut &[u8]) -> Option<Self> {
-                let (mut gap, mut shift): (Self, u32) = (0, 0);
-                loop {
-                    let byte = *input.split_off_first()?;
-                    gap |= Self::from(byte & 0x7f).checked_shl(shift)?;
-                    if byte < 0x80 {
-                        return previous.checked_add(gap);
-                    }
-                    shift += 7;
-                }
+            fn bytes_if_array(&mut self) -> Option<&mut [u8]> {
+                None
             }
         }
     )*};
@@ -119,22 +83,8 @@ impl<const N: usize> Encode for [u8; N] {
         None
     }
 
-    // The length of the common prefix, up to 255, then the other bytes.
-    fn write_after(self, previous: Self, out: &mut Vec<u8>) {
-        let common = self
-            .iter()
-            .zip(previous)
-            .take(255)
-            .take_while(|(a, b)| *a == b)
-            .count();
-        out.push(common as u8);
-        out.extend_from_slice(&self[common..]);
-    }
-
-    fn read_after(previous: Self, input: &mut &[u8]) -> Option<Self> {
-        let mut code = previous;
-        let rest = code.get_mut(usize::from(*input.split_off_first()?)..)?;
-        rest.copy_from_slice(input.split_off(..rest.len())?);
-        (code >= previous).then_some(code)
+    #[inline]
+    fn bytes_if_array(&mut self) -> Option<&mut [u8]> {
+        Some(self)
     }
 }
