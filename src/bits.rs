@@ -5,6 +5,7 @@
 pub fn ones(mut word: u64) -> impl ExactSizeIterator<Item = u32> {
     (0..word.count_ones()).map(move |_| {
         let lowest = word.trailing_zeros();
+        // Subtracting one changes only the lowest one and the zeros below it.
         word &= word.wrapping_sub(1);
         lowest
     })
@@ -14,19 +15,24 @@ pub fn ones(mut word: u64) -> impl ExactSizeIterator<Item = u32> {
 /// neither a branch nor the address of a store waits for a verdict.
 #[inline(always)]
 pub fn verdicts<I>(items: impl Iterator<Item = I>, mut test: impl FnMut(I) -> bool) -> u64 {
-    let (mut verdicts, mut count) = (0u64, 0);
+    let mut verdicts = 0u64;
+    let mut count = 0;
     for item in items {
-        (verdicts, count) = (verdicts.wrapping_mul(2) + u64::from(test(item)), count + 1);
+        verdicts = verdicts.wrapping_mul(2) + u64::from(test(item));
+        count += 1;
     }
+    // Doubling is cheaper than a shift by the count, but leaves the first verdict highest.
     verdicts.reverse_bits().wrapping_shr(64 - count)
 }
 
 /// [`Vec::retain`], by way of [`verdicts`].
 #[inline(always)]
 pub fn retain(items: &mut Vec<u32>, mut keep: impl FnMut(u32) -> bool) {
-    let (all, mut count) = (&mut items[..], 0);
+    let all = &mut items[..];
+    let mut count = 0;
     for first in (0..all.len()).step_by(64) {
-        for bit in ones(verdicts(all[first..].iter().take(64), |&item| keep(item))) {
+        let kept = verdicts(all[first..].iter().take(64), |&item| keep(item));
+        for bit in ones(kept) {
             all[count] = all[first + bit as usize];
             count += 1;
         }

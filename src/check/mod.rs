@@ -10,15 +10,19 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::space::{Number, Visitor, valid_cost};
-use crate::{
-    Dijkstra, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
-    from_weighted_fn, list_moves,
+use crate::space::{
+    Number, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor, Weighted,
+    from_weighted_fn, list_moves, valid_cost,
 };
+use crate::weighted::Dijkstra;
 
 /// Equal states with different hashes can only be found by comparing all pairs, so only this many are.
 const COMPARED_IN_PAIRS: usize = 2000;
 
+/// About this many ranks are tried, of a space that says that every rank is a state.
+const SAMPLED_RANKS: u64 = 100_000;
+
+/// A failed check gives the state at fault, and what is wrong there.
 type Finding<T> = Result<(), (T, String)>;
 type Check<'c, S, T> = Box<dyn FnMut(&S, &[T]) -> Finding<T> + 'c>;
 
@@ -52,6 +56,14 @@ fn next_states<S: SearchSpace>(
         .map(|(_, next)| next)
 }
 
+fn predecessors<S: Reversible>(space: &S, state: &S::State) -> Result<Vec<S::State>, String> {
+    let mut list = Vec::new();
+    let mut out = Visitor::new(|(), from: Cow<'_, S::State>| list.push(from.into_owned()));
+    space.predecessors(state, &mut out);
+    out.finish().map_err(|error| error.to_string())?;
+    Ok(list)
+}
+
 fn require(holds: bool, detail: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(detail()) }
 }
@@ -66,12 +78,10 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
             checks: Vec::new(),
         };
         let checker = checker.each(Contract::Successors, |space, state| {
-            let first: Vec<_> = list_moves(space, state)
-                .map_err(|error| error.to_string())?
-                .into_iter()
-                .map(|m| m.1)
-                .collect();
+            let moves = list_moves(space, state).map_err(|error| error.to_string())?;
+            let first: Vec<_> = moves.into_iter().map(|(_, next)| next).collect();
             let second: Vec<_> = next_states(space, state).collect();
+            // Sets are quick, but a broken `Hash` can make equal ones differ.
             let hashed = || FxHashSet::from_iter(&first) == FxHashSet::from_iter(&second);
             let compared = || {
                 first.iter().all(|s| second.contains(s)) && second.iter().all(|s| first.contains(s))
@@ -83,26 +93,20 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         checker.all(Contract::Hash, |_, states| {
             let hash = |state: &S::State| FxBuildHasher.hash_one(state);
             for (at, state) in states.iter().enumerate() {
-                let (clone, earlier) = (
-                    state.clone(),
-                    if at < COMPARED_IN_PAIRS {
-                        &states[..at]
-                    } else {
-                        &[]
-                    },
-                );
+                let clone = state.clone();
+                let earlier = if at < COMPARED_IN_PAIRS {
+                    &states[..at]
+                } else {
+                    &[]
+                };
                 if clone != *state {
                     return Err((clone, "it does not equal its clone".into()));
                 }
-                if let Some(twin) = earlier
-                    .iter()
-                    .chain([&clone])
-                    .find(|&s| s == state && hash(s) != hash(state))
-                {
-                    return Err((
-                        state.clone(),
-                        format!("it equals {twin:?}, but their hashes differ"),
-                    ));
+                let mut others = earlier.iter().chain([&clone]);
+                let twin = others.find(|&other| other == state && hash(other) != hash(state));
+                if let Some(twin) = twin {
+                    let detail = format!("it equals {twin:?}, but their hashes differ");
+                    return Err((state.clone(), detail));
                 }
             }
             Ok(())
@@ -122,7 +126,8 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     {
         let mut owners = FxHashMap::default();
         self.each(Contract::RankRange, |space, state| {
-            let (rank, count) = (space.rank(state), space.rank_count());
+            let rank = space.rank(state);
+            let count = space.rank_count();
             require(rank < count, || {
                 format!("its rank {rank} is not below the `rank_count` of {count}")
             })
@@ -136,25 +141,29 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         })
         .all(Contract::Unrank, |space, states| {
             let count = space.rank_count();
-            for (state, rank) in states
-                .iter()
-                .map(|state| (state, space.rank(state)))
-                .filter(|r| r.1 < count)
-            {
+            for state in states {
+                let rank = space.rank(state);
+                // A rank out of range has its own check, and `unrank` need not take it.
+                if rank >= count {
+                    continue;
+                }
                 let back = space.unrank(rank);
-                require(back == *state, || {
-                    format!("its rank {rank} unranks to {back:?}")
-                })
-                .map_err(|d| (state.clone(), d))?;
+                if back != *state {
+                    let detail = format!("its rank {rank} unranks to {back:?}");
+                    return Err((state.clone(), detail));
+                }
             }
-            let spread = (0..count).step_by((count / 100_000) as usize + 1);
-            for rank in spread.take_while(|_| space.every_rank_is_a_state()) {
+            if !space.every_rank_is_a_state() {
+                return Ok(());
+            }
+            let step = (count / SAMPLED_RANKS) as usize + 1;
+            for rank in (0..count).step_by(step) {
                 let state = space.unrank(rank);
                 let back = space.rank(&state);
-                require(back == rank, || {
-                    format!("the rank {rank} unranks to it, but it ranks {back}")
-                })
-                .map_err(|d| (state, d))?;
+                if back != rank {
+                    let detail = format!("the rank {rank} unranks to it, but it ranks {back}");
+                    return Err((state, detail));
+                }
             }
             Ok(())
         })
@@ -166,10 +175,11 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         S: Undirected,
     {
         self.each(Contract::Undirected, |space, state| {
-            next_states(space, state).try_for_each(|next| {
+            for next in next_states(space, state) {
                 let undone = next_states(space, &next).any(|back| back == *state);
-                require(undone, || format!("the move to {next:?} cannot be undone"))
-            })
+                require(undone, || format!("the move to {next:?} cannot be undone"))?;
+            }
+            Ok(())
         })
     }
 
@@ -179,26 +189,18 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         S: Reversible,
     {
         self.each(Contract::Predecessors, |space, state| {
-            let predecessors = |state: &S::State| {
-                let mut list = Vec::new();
-                let mut out =
-                    Visitor::new(|(), from: Cow<'_, S::State>| list.push(from.into_owned()));
-                space.predecessors(state, &mut out);
-                out.finish()
-                    .map(|()| list)
-                    .map_err(|error| error.to_string())
-            };
             for next in next_states(space, state) {
-                require(predecessors(&next)?.contains(state), || {
+                require(predecessors(space, &next)?.contains(state), || {
                     format!("it has a move to {next:?}, but is not among that state's predecessors")
                 })?;
             }
-            predecessors(state)?.iter().try_for_each(|from| {
-                let moves_here = next_states(space, from).any(|next| next == *state);
+            for from in predecessors(space, state)? {
+                let moves_here = next_states(space, &from).any(|next| next == *state);
                 require(moves_here, || {
                     format!("its predecessor {from:?} has no move to it")
-                })
-            })
+                })?;
+            }
+            Ok(())
         })
     }
 
@@ -247,15 +249,13 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         S: Weighted,
     {
         self.each(Contract::Cost, |space, state| {
-            list_moves(space, state)
-                .unwrap_or_default()
-                .iter()
-                .try_for_each(|(action, next)| {
-                    let cost = space.cost(state, action, next);
-                    require(valid_cost(cost), || {
-                        format!("the move to {next:?} costs {cost}")
-                    })
-                })
+            for (action, next) in list_moves(space, state).unwrap_or_default() {
+                let cost = space.cost(state, &action, &next);
+                require(valid_cost(cost), || {
+                    format!("the move to {next:?} costs {cost}")
+                })?;
+            }
+            Ok(())
         })
     }
 
@@ -291,14 +291,14 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     {
         self.weighted()
             .all(Contract::Admissible, move |space, states| {
+                // A search from the goals over reversed moves gives every state's true cost.
                 let mut moves_into = FxHashMap::<_, Vec<_>>::default();
                 for state in states {
                     for (action, next) in list_moves(space, state).unwrap_or_default() {
                         let cost = space.cost(state, &action, &next);
-                        moves_into
-                            .entry(next)
-                            .or_default()
-                            .extend(valid_cost(cost).then_some((state, cost)));
+                        if valid_cost(cost) {
+                            moves_into.entry(next).or_default().push((state, cost));
+                        }
                     }
                 }
                 let backwards = from_weighted_fn(|&state: &&S::State| {
@@ -309,25 +309,25 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     return Ok(());
                 };
                 if goals.clone().next().is_none() {
-                    return Err((
-                        first.clone(),
-                        "no goal is among the checked states, so the heuristic is untested".into(),
-                    ));
+                    let detail =
+                        "no goal is among the checked states, so the heuristic is untested";
+                    return Err((first.clone(), detail.into()));
                 }
                 let table = Dijkstra::new(&backwards)
                     .starts(goals)
                     .explore()
-                    .map_err(|e| (first.clone(), e.to_string()))?;
-                table.costs().try_for_each(|(&state, cost)| {
+                    .map_err(|error| (first.clone(), error.to_string()))?;
+                for (&state, cost) in table.costs() {
                     let estimate = heuristic(state);
-                    let detail =
-                        || format!("the heuristic gives {estimate}, but a goal costs {cost}");
-                    require(
-                        estimate >= S::Cost::NOTHING && !estimate.exceeds(cost),
-                        detail,
-                    )
-                    .map_err(|d| (state.clone(), d))
-                })
+                    // An estimate that is not a number fails the first comparison.
+                    let is_admissible = estimate >= S::Cost::NOTHING && !estimate.exceeds(cost);
+                    if !is_admissible {
+                        let detail =
+                            format!("the heuristic gives {estimate}, but a goal costs {cost}");
+                        return Err((state.clone(), detail));
+                    }
+                }
+                Ok(())
             })
     }
 
@@ -337,16 +337,19 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     /// The first violation of each broken contract.
     pub fn run(mut self) -> Result<Checked, Violations<S::State>> {
         let mut seen = FxHashSet::default();
-        let mut states: Vec<_> = self
-            .starts
-            .into_iter()
-            .filter(|start| seen.insert(start.clone()))
-            .collect();
+        let mut states = Vec::new();
+        for start in self.starts {
+            if seen.insert(start.clone()) {
+                states.push(start);
+            }
+        }
         let mut head = 0;
         while head < states.len() && states.len() <= self.most_states {
-            states.extend(
-                next_states(&self.space, &states[head]).filter(|next| seen.insert(next.clone())),
-            );
+            for next in next_states(&self.space, &states[head]) {
+                if seen.insert(next.clone()) {
+                    states.push(next);
+                }
+            }
             head += 1;
         }
         let complete = states.len() <= self.most_states;
@@ -354,11 +357,11 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
 
         let mut violations = Vec::<Violation<_>>::new();
         for (contract, check) in &mut self.checks {
-            if violations
-                .iter()
-                .all(|earlier| earlier.contract != *contract)
-                && let Err((state, detail)) = check(&self.space, &states)
-            {
+            // A contract may have been asked for twice, and is reported once.
+            if violations.iter().any(|known| known.contract == *contract) {
+                continue;
+            }
+            if let Err((state, detail)) = check(&self.space, &states) {
                 violations.push(Violation {
                     contract: *contract,
                     state,
@@ -376,6 +379,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         }
     }
 
+    /// Adds a check that sees all states at once.
     fn all(
         mut self,
         contract: Contract,
@@ -385,15 +389,17 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         self
     }
 
+    /// Adds a check that sees one state at a time.
     fn each(
         self,
         contract: Contract,
         mut check: impl FnMut(&S, &S::State) -> Result<(), String> + 'c,
     ) -> Self {
         self.all(contract, move |space, states| {
-            states
-                .iter()
-                .try_for_each(|state| check(space, state).map_err(|detail| (state.clone(), detail)))
+            for state in states {
+                check(space, state).map_err(|detail| (state.clone(), detail))?;
+            }
+            Ok(())
         })
     }
 }

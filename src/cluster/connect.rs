@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::Cluster;
 use crate::disk::identity::Identity;
+use crate::error::{Error, ErrorKind};
 use crate::watch::Alarm;
-use crate::{Error, ErrorKind};
 
 const HELLO: &str = "statesearch ";
 const LONGEST_GREETING: usize = 4096;
@@ -47,7 +47,33 @@ pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) 
     }
 }
 
+/// The slot and terms in a whole greeting.
+fn parse_greeting(heard: &[u8]) -> Option<(Slot, String)> {
+    let text = str::from_utf8(&heard[HELLO.len()..heard.len() - 1]).ok()?;
+    let (slot, terms) = text.split_once('\n')?;
+    let (process, channel) = slot.split_once(' ')?;
+    let process = process.parse().ok()?;
+    let channel = channel.parse().ok().filter(|&channel| channel < 2)?;
+    Some(((process, channel), terms.into()))
+}
+
+fn listen(host: &str) -> io::Result<TcpListener> {
+    let listener = TcpListener::bind(host)?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
+}
+
 impl Pending {
+    fn new(socket: TcpStream, dialled: Option<Slot>) -> io::Result<Self> {
+        socket.set_nodelay(true)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self {
+            socket,
+            dialled,
+            heard: Vec::new(),
+        })
+    }
+
     /// The peer's slot and terms, once its greeting is whole. It reads nothing past that.
     fn greeting(&mut self) -> io::Result<Option<(Slot, String)>> {
         while !self.heard.ends_with(b"\n\n") {
@@ -61,20 +87,8 @@ impl Pending {
                 return Ok(None);
             }
         }
-        let parse = || {
-            let (slot, terms) = str::from_utf8(&self.heard[HELLO.len()..self.heard.len() - 1])
-                .ok()?
-                .split_once('\n')?;
-            let (process, channel) = slot.split_once(' ')?;
-            Some((
-                (
-                    process.parse().ok()?,
-                    channel.parse().ok().filter(|&channel| channel < 2)?,
-                ),
-                terms.into(),
-            ))
-        };
-        parse().map(Some).ok_or(io::ErrorKind::InvalidData.into())
+        let greeting = parse_greeting(&self.heard).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(Some(greeting))
     }
 }
 
@@ -84,26 +98,16 @@ pub fn connect(
     terms: &Identity,
     alarm: Alarm<'_>,
 ) -> Result<Vec<Option<Pair>>, Error> {
-    let (me, count, began) = (cluster.process, cluster.process_count(), Instant::now());
+    let me = cluster.process;
+    let count = cluster.process_count();
+    let began = Instant::now();
     if count == 1 {
         return Ok(vec![None]);
     }
-    let listen =
-        || TcpListener::bind(&cluster.hosts[me]).and_then(|l| l.set_nonblocking(true).map(|()| l));
-    let listener = listen()
+    let listener = listen(&cluster.hosts[me])
         .map_err(|cause| network_error(format!("{} could not listen", cluster.name(me)), cause))?;
     let greet = |mut socket: &TcpStream, channel| {
         socket.write_all(format!("{HELLO}{me} {channel}\n{}\n", terms.text()).as_bytes())
-    };
-    let prepare = |socket: TcpStream, dialled| {
-        socket
-            .set_nodelay(true)
-            .and_then(|()| socket.set_nonblocking(true))?;
-        Ok::<_, io::Error>(Pending {
-            socket,
-            dialled,
-            heard: Vec::new(),
-        })
     };
     let dial = |(peer, channel): Slot| {
         let patience = cluster
@@ -113,15 +117,19 @@ pub fn connect(
         let mut attempts = cluster.hosts[peer]
             .to_socket_addrs()?
             .map(|to| TcpStream::connect_timeout(&to, patience));
+        // A host may have several addresses. If none answers, the first one's error is given.
         let first = attempts
             .next()
             .unwrap_or(Err(io::ErrorKind::NotFound.into()));
         let socket = first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?;
-        greet(&socket, channel).and_then(|()| prepare(socket, Some((peer, channel))))
+        greet(&socket, channel)?;
+        Pending::new(socket, Some((peer, channel)))
     };
 
     let mut sockets: Vec<[Option<TcpStream>; 2]> = (0..count).map(|_| [None, None]).collect();
-    let (mut pending, mut refusal) = (Vec::<Pending>::new(), None::<(Instant, Error)>);
+    let mut pending: Vec<Pending> = Vec::new();
+    // The first peer with other terms: when it was heard, and how they differ.
+    let mut refusal: Option<(Instant, Error)> = None;
     loop {
         alarm.check()?;
         let slots = (0..count)
@@ -150,7 +158,7 @@ pub fn connect(
             .incoming()
             .take(MOST_STRANGERS)
             .map_while(Result::ok);
-        pending.extend(accepted.filter_map(|socket| prepare(socket, None).ok()));
+        pending.extend(accepted.filter_map(|socket| Pending::new(socket, None).ok()));
 
         for mut waiting in std::mem::take(&mut pending) {
             match waiting.greeting() {
@@ -163,24 +171,26 @@ pub fn connect(
                                 && (me + 1..count).contains(&peer)
                         }
                     };
-                    if let Err(error) = terms.require(&theirs, cluster.name(peer)) {
-                        refusal.get_or_insert((Instant::now(), error));
+                    if let Err(error) = terms.require(&theirs, cluster.name(peer))
+                        && refusal.is_none()
+                    {
+                        refusal = Some((Instant::now(), error));
                     }
                     if is_expected {
                         sockets[peer][channel] = Some(waiting.socket);
                     }
                 }
+                // A stranger is dropped, and a peer that hung up is dialled again.
                 Err(_) => {}
             }
         }
         pending.drain(..pending.len().saturating_sub(MOST_STRANGERS + 2 * count));
 
-        if refusal
-            .as_ref()
-            .is_some_and(|(since, _)| since.elapsed() > LINGER.min(cluster.timeout))
-        {
-            break;
-        } else if refusal.is_none() && began.elapsed() > cluster.timeout {
+        if let Some((since, _)) = &refusal {
+            if since.elapsed() > LINGER.min(cluster.timeout) {
+                break;
+            }
+        } else if began.elapsed() > cluster.timeout {
             let message = format!(
                 "{} did not join within {:?}",
                 cluster.name(absent),
@@ -190,8 +200,11 @@ pub fn connect(
         }
         std::thread::sleep(Duration::from_millis(5));
     }
+    if let Some((_, error)) = refusal {
+        return Err(error);
+    }
     let pairs = sockets
         .into_iter()
         .map(|[data, control]| Some([data?, control?]));
-    refusal.map_or(Ok(pairs.collect()), |(_, error)| Err(error))
+    Ok(pairs.collect())
 }

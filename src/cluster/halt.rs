@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Cluster;
 use super::connect::{network_error, read_available};
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 const POLL: Duration = Duration::from_millis(10);
 const LONGEST_CAUSE: usize = 1000;
@@ -48,9 +48,10 @@ impl Halt {
 
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
-        self.cause.get().map_or(Ok(()), |(cause, _)| {
-            Err(Error::new(cause.kind(), cause.to_string()))
-        })
+        match self.cause.get() {
+            None => Ok(()),
+            Some((cause, _)) => Err(Error::new(cause.kind(), cause.to_string())),
+        }
     }
 
     /// This process's workers have all ended.
@@ -80,13 +81,9 @@ impl Halt {
         } else {
             format!("{me}: {cause}")
         };
-        Some(format!(
-            "{kind} {}\n",
-            text.replace('\n', " ")
-                .chars()
-                .take(LONGEST_CAUSE)
-                .collect::<String>()
-        ))
+        let line = text.replace('\n', " ");
+        let line: String = line.chars().take(LONGEST_CAUSE).collect();
+        Some(format!("{kind} {line}\n"))
     }
 
     /// Exchanges heartbeats until this process and each peer has had its last word, or is lost. Until
@@ -100,25 +97,27 @@ impl Halt {
             state: State::Working,
         };
         let mut peers: Vec<Peer> = sockets.into_iter().map(peer).collect();
-        let (mut said, mut said_at) = (None, Instant::now());
+        let mut said = None;
+        let mut said_at = Instant::now();
         loop {
             for peer in peers.iter_mut().filter(|peer| peer.state != State::Gone) {
                 if let Err(cause) = peer.listen(self, cluster.timeout) {
-                    self.raise(network_error(
-                        format!("{} was lost", cluster.name(peer.index)),
-                        cause,
-                    ));
+                    let message = format!("{} was lost", cluster.name(peer.index));
+                    self.raise(network_error(message, cause));
                     peer.state = State::Gone;
                 }
             }
             let word = self.last_word(&cluster.name(cluster.process));
             // Peers may have shorter timeouts than this process.
             if word != said || said_at.elapsed() > (cluster.timeout / 8).min(10 * POLL) {
+                // A last word is sent once. Every other heartbeat is an empty line.
                 let line = word.as_deref().filter(|_| word != said).unwrap_or("\n");
-                peers
-                    .iter_mut()
-                    .for_each(|peer| _ = peer.socket.write_all(line.as_bytes()));
-                (said, said_at) = (word, Instant::now());
+                for peer in &mut peers {
+                    // Listening shows a peer lost, so a failed write needs no report.
+                    _ = peer.socket.write_all(line.as_bytes());
+                }
+                said = word;
+                said_at = Instant::now();
             }
             if said.is_some() && peers.iter().all(|peer| peer.state != State::Working) {
                 return;
@@ -147,6 +146,7 @@ struct Peer {
 impl Peer {
     fn listen(&mut self, halt: &Halt, timeout: Duration) -> io::Result<()> {
         let before = self.heard.len();
+        // A peer may send its cause and hang up, so an error waits until the lines are read.
         let outcome = read_available(&self.socket, &mut self.heard, 1 << 16);
         if self.heard.len() > before {
             self.heard_at = Instant::now();

@@ -39,7 +39,8 @@ impl Link {
 
     fn receive(&mut self) -> io::Result<()> {
         self.buffer.copy_within(self.whole.end..self.filled, 0);
-        (self.filled, self.whole) = (self.filled - self.whole.end, 0..0);
+        self.filled -= self.whole.end;
+        self.whole = 0..0;
         self.buffer
             .resize(self.buffer.len().max(self.filled + (256 << 10)), 0);
         self.filled += match self.socket.read(&mut self.buffer[self.filled..]) {
@@ -63,9 +64,12 @@ impl Link {
 
     fn give_up(&self, cause: io::Error) {
         // The heartbeat socket may be about to bring a better cause.
-        (0..100)
-            .take_while(|_| !self.halt.is_over())
-            .for_each(|_| std::thread::sleep(Duration::from_millis(5)));
+        for _ in 0..100 {
+            if self.halt.is_over() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
         self.halt
             .raise(network_error(format!("{} was lost", self.peer), cause));
     }
@@ -76,6 +80,7 @@ impl Read for Link {
         while self.whole.is_empty() && !self.ended {
             if let Err(cause) = self.receive() {
                 self.give_up(cause);
+                // Timely takes a message of no length as the orderly end of a stream.
                 let farewell = MessageHeader {
                     channel: 0,
                     source: 0,
@@ -86,7 +91,8 @@ impl Read for Link {
                 };
                 self.buffer.clear();
                 farewell.write_to(&mut self.buffer)?;
-                (self.whole, self.ended) = (0..self.buffer.len(), true);
+                self.whole = 0..self.buffer.len();
+                self.ended = true;
             }
         }
         let count = (&self.buffer[self.whole.clone()]).read(out)?;
@@ -122,6 +128,8 @@ impl Stream for Link {
     }
 
     fn shutdown(&self, how: Shutdown) -> io::Result<()> {
-        self.socket.shutdown(how).or(Ok(()))
+        // This fails if the peer has gone already, which must not reach Timely.
+        _ = self.socket.shutdown(how);
+        Ok(())
     }
 }

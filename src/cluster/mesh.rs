@@ -15,14 +15,15 @@ use timely::dataflow::{InputHandle, ProbeHandle};
 use timely::worker::Worker;
 
 use super::halt::Halt;
+use crate::error::{Error, ErrorKind};
 use crate::watch::Alarm;
-use crate::{Error, ErrorKind};
 
 /// A worker may be this many rounds ahead of the slowest, which bounds the data in flight.
 const WINDOW: u64 = 8;
+/// A timestamp has the round in this many low bits, and the phase above them.
 const ROUND_BITS: u32 = 32;
 
-/// The worker that it is for, its phase, and its words.
+/// The worker that it is for, its phase, and its words. Timely can send a tuple as it is.
 type Parcel = (u64, u64, Vec<u64>);
 
 pub struct Mesh<'a> {
@@ -43,13 +44,12 @@ impl<'a> Mesh<'a> {
             allocator,
             Some(Instant::now()),
         );
-        let (mut input, probe, inbox) = (
-            InputHandle::new(),
-            ProbeHandle::new(),
-            Rc::<RefCell<Vec<Parcel>>>::default(),
-        );
+        let mut input = InputHandle::new();
+        let probe = ProbeHandle::new();
+        let inbox = Rc::<RefCell<Vec<Parcel>>>::default();
         worker.dataflow::<u64, _, _>(|scope| {
-            let (inbox, to_addressee) = (inbox.clone(), Exchange::new(|parcel: &Parcel| parcel.0));
+            let inbox = inbox.clone();
+            let to_addressee = Exchange::new(|&(to, _, _): &Parcel| to);
             let delivered = input
                 .to_stream(scope)
                 .unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
@@ -86,15 +86,15 @@ impl<'a> Mesh<'a> {
 
     /// Call once a batch, to learn soon that another worker has stopped.
     pub fn check(&self) -> Result<(), Error> {
-        self.halt.check().and_then(|()| self.alarm.check())
+        self.halt.check()?;
+        self.alarm.check()
     }
 
     pub fn send(&mut self, to: usize, words: Vec<u64>) {
         let parcel = (to as u64, self.time >> ROUND_BITS, words);
-        self.input
-            .iter_mut()
-            .zip([parcel])
-            .for_each(|(input, parcel)| input.send(parcel));
+        if let Some(input) = &mut self.input {
+            input.send(parcel);
+        }
     }
 
     /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
@@ -104,20 +104,17 @@ impl<'a> Mesh<'a> {
         awaited: u64,
         mut take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let phase = std::mem::replace(&mut self.time, next) >> ROUND_BITS;
-        self.input
-            .iter_mut()
-            .for_each(|input| input.advance_to(next));
+        let phase = self.time >> ROUND_BITS;
+        self.time = next;
+        if let Some(input) = &mut self.input {
+            input.advance_to(next);
+        }
         let mut patience = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
             self.check()?;
             self.worker.step_or_park(Some(patience));
-            // A quicker worker may be in the next phase already.
-            self.inbox
-                .borrow_mut()
-                .extract_if(.., |parcel| parcel.1 == phase)
-                .try_for_each(|parcel| take(&parcel.2))?;
+            self.take_parcels(phase, &mut take)?;
             if !self.probe.less_than(&awaited) {
                 return Ok(());
             }
@@ -125,16 +122,27 @@ impl<'a> Mesh<'a> {
         }
     }
 
+    /// Hands over the parcels of `phase`. Others stay, since a quicker worker may be in the next.
+    fn take_parcels(
+        &self,
+        phase: u64,
+        mut take: impl FnMut(&[u64]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut inbox = self.inbox.borrow_mut();
+        for (_, _, words) in inbox.extract_if(.., |(_, sent_in, _)| *sent_in == phase) {
+            take(&words)?;
+        }
+        Ok(())
+    }
+
     pub fn end_round(
         &mut self,
         take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let phase_start = self.time >> ROUND_BITS << ROUND_BITS;
-        self.advance(
-            self.time + 1,
-            (self.time + 1).saturating_sub(WINDOW).max(phase_start),
-            take,
-        )
+        let next = self.time + 1;
+        let awaited = next.saturating_sub(WINDOW).max(phase_start);
+        self.advance(next, awaited, take)
     }
 
     pub fn end_phase(
@@ -147,8 +155,11 @@ impl<'a> Mesh<'a> {
 
     /// A phase in which every worker learns every worker's `words`, in no set order.
     pub fn gather(&mut self, words: impl IntoIterator<Item = u64>) -> Result<Vec<Vec<u64>>, Error> {
-        let (words, mut all): (Vec<u64>, _) = (words.into_iter().collect(), Vec::new());
-        (0..self.workers()).for_each(|to| self.send(to, words.clone()));
+        let words: Vec<u64> = words.into_iter().collect();
+        for to in 0..self.workers() {
+            self.send(to, words.clone());
+        }
+        let mut all = Vec::new();
         self.end_phase(|words| {
             all.push(words.to_vec());
             Ok(())
@@ -165,8 +176,11 @@ impl<'a> Mesh<'a> {
     /// Runs the dataflow to its end, which slower workers may need in order to get their answer.
     pub fn close(&mut self) {
         self.input = None;
-        while self.halt.check().is_ok() && self.worker.step_or_park(Some(Duration::from_millis(10)))
-        {
+        while self.halt.check().is_ok() {
+            let is_running = self.worker.step_or_park(Some(Duration::from_millis(10)));
+            if !is_running {
+                break;
+            }
         }
     }
 }

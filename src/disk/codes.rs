@@ -2,15 +2,18 @@
 
 use super::compression::{compress, decompress};
 use super::file::{Reader, Writer};
-use crate::{Code, Error};
+use crate::error::Error;
+use crate::space::Code;
 
 /// The codes in a full block.
 pub const fn block_len<C>() -> usize {
-    (8192_usize).div_ceil(if size_of::<C>() < 8 {
+    // A code counts as 8 bytes at least, so a block has at most 1024.
+    let width = if size_of::<C>() < 8 {
         8
     } else {
         size_of::<C>()
-    })
+    };
+    8192_usize.div_ceil(width)
 }
 
 /// An upper bound on the memory that an open file takes, with its share of a merge.
@@ -41,8 +44,9 @@ impl<C: Code> CodeWriter<C> {
             let room = block_len::<C>() - (self.count % block_len::<C>() as u64) as usize;
             let (part, rest) = codes.split_at(room.min(codes.len()));
             compress(part, self.last, &mut self.block);
-            (self.last, self.count, codes) =
-                (part[part.len() - 1], self.count + part.len() as u64, rest);
+            self.last = part[part.len() - 1];
+            self.count += part.len() as u64;
+            codes = rest;
             if part.len() == room {
                 self.file.frame(&self.block)?;
                 self.block.clear();
@@ -56,7 +60,8 @@ impl<C: Code> CodeWriter<C> {
         if !self.block.is_empty() {
             self.file.frame(&self.block)?;
         }
-        self.file.finish(durable).map(|()| self.count)
+        self.file.finish(durable)?;
+        Ok(self.count)
     }
 }
 
@@ -83,7 +88,8 @@ impl<C: Code> CodeReader<C> {
         if self.window.len() - self.next < block_len::<C>().div_ceil(2)
             && let Some(block) = self.file.frame()?
         {
-            self.window.drain(..std::mem::take(&mut self.next));
+            self.window.drain(..self.next);
+            self.next = 0;
             self.last = decompress(block, self.last, &mut self.window)
                 .ok_or_else(|| self.file.altered())?;
         }
@@ -109,7 +115,8 @@ impl<C: Code> CodeReader<C> {
 
     /// Removes from the rising `codes` those that this file holds.
     pub fn subtract_from(&mut self, codes: &mut Vec<C>) -> Result<(), Error> {
-        let (mut at, mut kept) = (0, 0);
+        let mut at = 0;
+        let mut kept = 0;
         while let known @ [_, ..] = self.peek()?
             && at < codes.len()
         {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::codes::{CodeReader, CodeWriter};
 use super::file::{Reader, Writer, attempt, damaged, publish, sync_entry};
 use super::identity::Identity;
-use crate::{Code, Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
+use crate::space::Code;
 
 /// A file of codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ impl Name {
     fn parse(file_name: &str) -> Option<Self> {
         let stem = file_name.strip_suffix(".statesearch")?;
         let number = stem.split_once('-')?.1.parse().ok()?;
+        // Writing the name again refuses the likes of `layer-01`, which this engine did not make.
         [Self::Layer(number), Self::Seen(number), Self::Run(number)]
             .into_iter()
             .find(|name| name.stem() == stem)
@@ -67,14 +69,12 @@ impl Directory {
             }
             locked => attempt("lock", &lock_path, || Ok(locked?))?,
         }
-        let (directory, mut sizes) = (
-            Self {
-                path: path.into(),
-                identity,
-                lock,
-            },
-            Vec::new(),
-        );
+        let directory = Self {
+            path: path.into(),
+            identity,
+            lock,
+        };
+        let mut sizes = Vec::new();
         let (manifest, identity) = directory.file("manifest");
         if attempt("look for", &manifest, || manifest.try_exists())? {
             let advise = |error: Error| match error.kind() {
@@ -84,9 +84,8 @@ impl Directory {
                 ),
                 _ => error,
             };
-            Reader::open(manifest, &identity)
-                .map_err(advise)?
-                .values(None, |_, size| sizes.push(u64::from_le_bytes(size)))?;
+            let mut reader = Reader::open(manifest, &identity).map_err(advise)?;
+            reader.values(None, |_, size| sizes.push(u64::from_le_bytes(size)))?;
         } else if directory.names()?.is_empty() {
             sync_entry(path)?;
             directory.publish(&[])?;
@@ -118,7 +117,8 @@ impl Directory {
 
     /// Makes these layers the checkpoint. Their files must be durable already.
     pub fn publish(&self, sizes: &[u64]) -> Result<(), Error> {
-        let ((draft, _), (manifest, identity)) = (self.file("draft"), self.file("manifest"));
+        let (draft, _) = self.file("draft");
+        let (manifest, identity) = self.file("manifest");
         publish(&draft, &manifest, &identity, |out| {
             out.values(sizes.iter().map(|size| size.to_le_bytes()))
         })
@@ -161,10 +161,12 @@ impl Directory {
 
     /// Removes the files of codes that `keep` does not accept, and no other file.
     pub fn retain(&self, keep: impl Fn(Name) -> bool) -> Result<(), Error> {
-        self.names()?
-            .into_iter()
-            .filter(|&name| !keep(name))
-            .try_for_each(|name| self.remove(name))
+        for name in self.names()? {
+            if !keep(name) {
+                self.remove(name)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::identity::Identity;
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 const MAGIC: &[u8; 12] = b"statesearch\n";
 const VERSION: u32 = 1;
@@ -21,11 +21,8 @@ pub fn attempt<T>(
     #[cfg(test)]
     let operation = || super::faults::inject(verb).and_then(|()| operation());
     operation().map_err(|error| {
-        Error::new(
-            ErrorKind::Io,
-            format!("could not {verb} {}: {error}", path.display()),
-        )
-        .with_source(error)
+        let message = format!("could not {verb} {}: {error}", path.display());
+        Error::new(ErrorKind::Io, message).with_source(error)
     })
 }
 
@@ -62,7 +59,10 @@ impl Writer {
 
     fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<(), Error> {
         attempt("write", &self.path, || {
-            parts.iter().try_for_each(|part| self.file.write_all(part))
+            for part in parts {
+                self.file.write_all(part)?;
+            }
+            Ok(())
         })
     }
 
@@ -116,7 +116,11 @@ pub fn publish(
         writer.finish(true)?;
         attempt("rename a draft to", path, || fs::rename(draft, path))
     };
-    write().inspect_err(|_| _ = fs::remove_file(draft))?;
+    if let Err(error) = write() {
+        // The first error says more than a failure to tidy up would.
+        _ = fs::remove_file(draft);
+        return Err(error);
+    }
     sync_entry(path)
 }
 
@@ -139,6 +143,7 @@ impl Reader {
             payload: Vec::new(),
             ended: false,
         };
+        // A file that ends inside the magic passes here, and is then reported as truncated.
         if !MAGIC.starts_with(reader.read_up_to(MAGIC.len())?) {
             return Err(damaged(
                 &reader.path,
@@ -192,7 +197,8 @@ impl Reader {
         if self.ended {
             return Ok(None);
         }
-        let (len, expected) = (self.number()? as usize, self.number()?);
+        let len = self.number()? as usize;
+        let expected = self.number()?;
         if len > LONGEST_FRAME {
             return Err(self.altered());
         }
@@ -201,10 +207,17 @@ impl Reader {
         }
         self.checksum = checksum(self.checksum, &self.payload);
         self.ended = len == 0;
-        if self.checksum != expected || self.ended && !self.read_up_to(1)?.is_empty() {
+        if self.checksum != expected {
             return Err(self.altered());
         }
-        Ok(Some(&self.payload[..]).filter(|_| len > 0))
+        if !self.ended {
+            return Ok(Some(&self.payload));
+        }
+        // Nothing may follow the empty frame.
+        if !self.read_up_to(1)?.is_empty() {
+            return Err(self.altered());
+        }
+        Ok(None)
     }
 }
 
@@ -214,7 +227,8 @@ impl Writer {
         &mut self,
         values: impl IntoIterator<Item = [u8; N]>,
     ) -> Result<(), Error> {
-        let (mut values, mut frame) = (values.into_iter(), Vec::new());
+        let mut values = values.into_iter();
+        let mut frame = Vec::new();
         loop {
             frame.clear();
             frame.extend(values.by_ref().take((64 << 10) / N));
@@ -237,8 +251,10 @@ impl Reader {
         while Some(at) != count {
             match self.frame()?.map(<[u8]>::as_chunks) {
                 Some((values, [])) if count.is_none_or(|count| at + values.len() <= count) => {
-                    (at..).zip(values).for_each(|(at, &value)| take(at, value));
-                    at += values.len();
+                    for &value in values {
+                        take(at, value);
+                        at += 1;
+                    }
                 }
                 None if count.is_none() => break,
                 _ => return Err(self.altered()),

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::codes::{CodeReader, CodeWriter};
+use super::codes::{CodeReader, CodeWriter, block_len};
 use super::directory::{Directory, Name};
 use crate::bits::ones;
+use crate::error::Error;
+use crate::space::Code;
 use crate::store::Meter;
-use crate::{Code, Error};
 
 /// Sorts `codes` and drops duplicates. Numbers that lie close together need no comparisons: they go
 /// through `bitmap`, if its capacity spans them.
@@ -15,6 +16,7 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
     let (least, most) = numbers.fold((u64::MAX, 0), |(least, most), number| {
         (least.min(number), most.max(number))
     });
+    // Reading a sparse bitmap would cost more than sorting, so a code may bring 4 words at most.
     match most.checked_sub(least).map(|span| span / 64 + 1) {
         Some(words) if words <= bitmap.capacity().min(4 * codes.len()) as u64 => {
             bitmap.clear();
@@ -26,8 +28,10 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
                 bitmap[(offset / 64) as usize] |= 1 << (offset % 64);
             }
             for (at, &word) in (0u64..).zip(&*bitmap) {
-                ones(word)
-                    .for_each(|bit| codes.push(C::from_words(&[least + 64 * at + u64::from(bit)])));
+                for bit in ones(word) {
+                    let number = least + 64 * at + u64::from(bit);
+                    codes.push(C::from_words(&[number]));
+                }
             }
         }
         _ => {
@@ -130,20 +134,19 @@ impl<C: Code> Sorter<C> {
                 .map(|&name| directory.read(name))
                 .collect::<Result<Vec<_>, _>>()
         };
-        let (mut sources, mut known): (Vec<CodeReader<C>>, _) = (open(sources)?, open(known)?);
-        let mut codes = Vec::with_capacity(sources.len() * 2 * super::codes::block_len::<C>());
+        let mut sources: Vec<CodeReader<C>> = open(sources)?;
+        let mut known = open(known)?;
+        let mut codes = Vec::with_capacity(sources.len() * 2 * block_len::<C>());
         loop {
             check()?;
             // Every code up to the least of the last ones in view is in view.
             let mut horizon = None;
             for source in &mut sources {
-                horizon = source
-                    .peek()?
-                    .last()
-                    .copied()
-                    .into_iter()
-                    .chain(horizon)
-                    .min();
+                if let Some(&last) = source.peek()?.last()
+                    && horizon.is_none_or(|least| last < least)
+                {
+                    horizon = Some(last);
+                }
             }
             let Some(horizon) = horizon else {
                 return Ok(());
@@ -158,9 +161,9 @@ impl<C: Code> Sorter<C> {
             if sources.len() > 1 {
                 sort_distinct(&mut codes, &mut self.bitmap);
             }
-            known
-                .iter_mut()
-                .try_for_each(|known| known.subtract_from(&mut codes))?;
+            for file in &mut known {
+                file.subtract_from(&mut codes)?;
+            }
             out.write(&codes)?;
         }
     }
@@ -189,19 +192,16 @@ impl<'d> Runs<'d> {
     ) -> Result<Vec<Name>, Error> {
         let mut first = 0;
         while let excess @ 1.. = (self.count.load(Relaxed) - first).saturating_sub(most) {
-            let (oldest, mut run): (Vec<_>, _) = (
-                (first..)
-                    .take(most.min(excess + 1))
-                    .map(Name::Run)
-                    .collect(),
-                self.create()?,
-            );
+            // A merge leaves one run in place of its sources, so it takes one more than the excess.
+            let count = most.min(excess + 1);
+            let oldest: Vec<_> = (first..first + count).map(Name::Run).collect();
+            let mut run = self.create()?;
             sorter.merge(self.directory, (&oldest, &[]), &mut run, &mut check)?;
             run.finish(false)?;
-            first += oldest.len();
-            oldest
-                .into_iter()
-                .try_for_each(|name| self.directory.remove(name))?;
+            first += count;
+            for name in oldest {
+                self.directory.remove(name)?;
+            }
         }
         Ok((first..self.count.into_inner()).map(Name::Run).collect())
     }

@@ -1,3 +1,5 @@
+//! Ranks of tuples of digits.
+
 /// Tuples of digits, each below its own radix, in dictionary order. It also combines other ranks.
 ///
 /// ```
@@ -42,7 +44,9 @@ impl<const N: usize> MixedRadix<N> {
     pub fn unrank(&self, mut rank: u64) -> [u64; N] {
         let mut digits = self.radices;
         for digit in digits.iter_mut().rev() {
-            (rank, *digit) = (rank / *digit, rank % *digit);
+            let radix = *digit;
+            *digit = rank % radix;
+            rank /= radix;
         }
         digits
     }

@@ -1,3 +1,7 @@
+//! Ranks of orderings.
+//!
+//! Each item is a digit of the rank: the number of smaller items that are still unused.
+
 use crate::bits::ones;
 
 /// Nibble `n` holds `n`.
@@ -5,7 +9,8 @@ const ASCENDING: u64 = 0xFEDC_BA98_7654_3210;
 
 /// For each `n`, a one in every nibble above nibble `n`.
 static ONE_ABOVE: [u64; 16] = {
-    let (mut ones, mut n) = ([0; 16], 0);
+    let mut ones = [0; 16];
+    let mut n = 0;
     while n < 16 {
         ones[n] = 0x1111_1111_1111_1110 << (4 * n);
         n += 1;
@@ -43,11 +48,16 @@ impl Permutations {
     /// Sequences of `k` different items out of `n`, such as the places of a few chosen tiles. `None`
     /// if `k` is above `n`, `n` is above 64, or there are more than 2^62.
     pub fn partial(n: usize, k: usize) -> Option<Self> {
-        let factors = n.checked_sub(k).filter(|_| n <= 64)? as u64 + 1..=n as u64;
-        let count = factors
-            .into_iter()
-            .try_fold(1, u64::checked_mul)
-            .filter(|&count| count <= 1 << 62)?;
+        if k > n || n > 64 {
+            return None;
+        }
+        let mut radices = (n - k + 1..=n).map(|radix| radix as u64);
+        let count = radices.try_fold(1, u64::checked_mul)?;
+        // `unrank` needs two spare bits for its rounding.
+        if count > 1 << 62 {
+            return None;
+        }
+        // The last of all `n` items has no choice, so its digit has no weight.
         let weight = |at: usize| {
             if at < k.min(n.max(1) - 1) {
                 (n - k + 1..n - at).map(|radix| radix as u64).product()
@@ -74,15 +84,15 @@ impl Permutations {
     #[inline(always)]
     pub fn rank(&self, sequence: impl IntoIterator<Item = u8>) -> u64 {
         if self.items > 16 {
-            return Self::rank_of_many(
-                (self.items - self.taken..self.items)
-                    .rev()
-                    .map(|below| u64::from(below) + 1)
-                    .zip(sequence),
-            );
+            let others = (self.items - self.taken..self.items).rev();
+            let radices = others.map(|below| u64::from(below) + 1);
+            return Self::rank_of_many(radices.zip(sequence));
         }
+        let mut sequence = sequence.into_iter();
+        let mut rank = 0;
         // Nibble `n` counts the unused items below `n`, so a digit is a shift and not a popcount.
-        let (mut sequence, mut rank, mut unused_below) = (sequence.into_iter(), 0, ASCENDING);
+        let mut unused_below = ASCENDING;
+        // Taking two digits a turn halves the tests for the end. A spare digit has the weight 0.
         for weights in self.weights.as_chunks::<2>().0 {
             if weights[0] == 0 {
                 break;
@@ -101,7 +111,8 @@ impl Permutations {
         let mut unused = u64::MAX;
         steps.fold(0, |rank, (radix, item)| {
             unused &= !(1 << item);
-            rank * radix + u64::from((unused & ((1 << item) - 1)).count_ones())
+            let unused_below = unused & ((1 << item) - 1);
+            rank * radix + u64::from(unused_below.count_ones())
         })
     }
 
@@ -112,7 +123,10 @@ impl Permutations {
         // carries out a digit, with no division.
         let mut fraction =
             ((u128::from(rank).wrapping_mul(self.reciprocal) >> 64) as u64).wrapping_add(2);
-        let (small, mut nibbles, mut unused) = (self.items <= 16, ASCENDING, u64::MAX);
+        // The unused items are a rising list of nibbles if they fit, and a set of bits otherwise.
+        let small = self.items <= 16;
+        let mut nibbles = ASCENDING;
+        let mut unused = u64::MAX;
         (self.items - self.taken..self.items)
             .rev()
             .map(move |below| {
@@ -120,7 +134,9 @@ impl Permutations {
                 let digit = (product >> 64) as u32;
                 fraction = product as u64;
                 if small {
-                    let (item, lower) = (nibbles >> (digit * 4) & 15, (1 << (digit * 4)) - 1);
+                    let item = nibbles >> (digit * 4) & 15;
+                    let lower = (1 << (digit * 4)) - 1;
+                    // The nibbles above the item move down over it.
                     nibbles = nibbles & lower | nibbles >> 4 & !lower;
                     return item as u8;
                 }

@@ -1,6 +1,15 @@
+//! Ranks of sets of a fixed size.
+//!
+//! If the `j`th lowest item of a set is `i`, it adds `i` choose `j` to the rank.
+
 use crate::bits::ones;
 
+/// The bits of a mask that one table covers.
 const HALF: usize = 13;
+/// The ranks in those tables fit in this many bits.
+const RANK_BITS: u32 = 24;
+/// The share of a half with too many items. Even twice this is no rank, and does not wrap.
+const TOO_MANY: u32 = 1 << 30;
 
 /// Sets of `k` items out of `0..n`, as bit masks, in the order of the masks.
 ///
@@ -29,9 +38,11 @@ impl Subsets {
             return None;
         }
         let mut binomials = vec![0; (n + 1) * (k + 1)];
-        for (i, j) in (0..=n).flat_map(|i| (0..=k.min(i)).map(move |j| (i, j))) {
-            let above = |j| binomials[(i - 1) * (k + 1) + j];
-            binomials[i * (k + 1) + j] = if j == 0 { 1 } else { above(j - 1) + above(j) };
+        for i in 0..=n {
+            for j in 0..=k.min(i) {
+                let above = |j| binomials[(i - 1) * (k + 1) + j];
+                binomials[i * (k + 1) + j] = if j == 0 { 1 } else { above(j - 1) + above(j) };
+            }
         }
         let mut subsets = Self {
             items: n,
@@ -40,24 +51,34 @@ impl Subsets {
             halves: None,
         };
         if n <= 2 * HALF {
-            // Ranks fit in 24 bits. The bits above cancel out only if a mask has `k` items.
-            let share = |mask: u64, high: bool| {
-                let others = (k as u32).wrapping_sub(mask.count_ones());
-                match (others as usize <= k, high) {
-                    (true, true) => {
-                        subsets.sum(mask, others as usize) as u32 | others.wrapping_neg() << 24
-                    }
-                    (true, false) => subsets.sum(mask, 0) as u32 | mask.count_ones() << 24,
-                    (false, _) => 1 << 30,
-                }
-            };
-            let mut halves = Box::new([[1 << 30; 1 << HALF]; 2]);
-            (0..1 << n.min(HALF)).for_each(|mask| halves[0][mask] = share(mask as u64, false));
-            (0..1 << n.saturating_sub(HALF))
-                .for_each(|mask| halves[1][mask] = share((mask as u64) << HALF, true));
+            let mut halves = Box::new([[TOO_MANY; 1 << HALF]; 2]);
+            for mask in 0..1 << n.min(HALF) {
+                halves[0][mask] = subsets.low_share(mask as u64);
+            }
+            for mask in 0..1 << n.saturating_sub(HALF) {
+                halves[1][mask] = subsets.high_share((mask as u64) << HALF);
+            }
             subsets.halves = Some(halves);
         }
         Some(subsets)
+    }
+
+    /// What the low half of a mask adds to its rank, with its count of items in the bits above.
+    fn low_share(&self, mask: u64) -> u32 {
+        let count = mask.count_ones();
+        if count as usize > self.chosen {
+            return TOO_MANY;
+        }
+        self.sum(mask, 0) as u32 | count << RANK_BITS
+    }
+
+    /// What the high half adds. The bits above subtract the count that the low half should have, so
+    /// they cancel out only if the whole mask has `k` items.
+    fn high_share(&self, mask: u64) -> u32 {
+        let Some(below) = self.chosen.checked_sub(mask.count_ones() as usize) else {
+            return TOO_MANY;
+        };
+        self.sum(mask, below) as u32 | (below as u32).wrapping_neg() << RANK_BITS
     }
 
     fn choose(&self, n: usize, k: usize) -> u64 {
@@ -99,7 +120,9 @@ impl Subsets {
 
     /// The mask with this number.
     pub fn unrank(&self, mut rank: u64) -> u64 {
-        let (mut mask, mut left) = (0, self.chosen);
+        let mut mask = 0;
+        let mut left = self.chosen;
+        // Whether an item is in the set cannot be predicted, so nothing branches on it.
         for item in (0..self.items).rev() {
             let without = self.choose(item, left);
             let is_in = rank >= without;

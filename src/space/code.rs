@@ -42,8 +42,11 @@ macro_rules! integers {
 
             #[inline]
             fn from_words(words: &[u64]) -> Self {
-                let words = words[..Self::WORDS].iter().rev();
-                words.fold(0u128, |high, &low| high << 64 | u128::from(low)) as Self
+                let mut number = 0;
+                for &word in words[..Self::WORDS].iter().rev() {
+                    number = number << 64 | u128::from(word);
+                }
+                number as Self
             }
 
             #[inline]
@@ -66,6 +69,7 @@ impl<const N: usize> Code for [u8; N] {}
 impl<const N: usize> Encode for [u8; N] {
     const KIND: &str = "array";
     const LOWEST: Self = [0; N];
+    // An empty array still takes a word, so that a list of words says how many codes it holds.
     const WORDS: usize = if N == 0 { 1 } else { N.div_ceil(8) };
 
     #[inline]

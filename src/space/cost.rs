@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// The cost of a move or a path: any primitive integer or float. This trait is sealed, and the items
 /// of its hidden supertrait are no part of the API.

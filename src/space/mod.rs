@@ -4,6 +4,7 @@ mod adapters;
 mod closures;
 mod code;
 mod cost;
+mod moves;
 mod successors;
 
 pub use adapters::{Predecessors, UnitCost, ViaReversible, ViaUndirected};
@@ -13,8 +14,10 @@ pub use code::Code;
 pub(crate) use code::Encode;
 pub use cost::Cost;
 pub(crate) use cost::{Number, add_cost, add_estimate, valid_cost};
-pub use successors::{Successors, list_moves};
-pub(crate) use successors::{Visitor, visit};
+pub use moves::list_moves;
+pub(crate) use moves::visit;
+pub use successors::Successors;
+pub(crate) use successors::Visitor;
 
 use std::hash::Hash;
 

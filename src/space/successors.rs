@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::Source;
-use crate::{Error, SearchSpace};
+use crate::error::{Error, Source};
 
 /// Receives the moves from one state. `A` is the action and `S` the state.
 pub trait Successors<A, S> {
@@ -32,52 +31,24 @@ pub trait Successors<A, S> {
     where
         E: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
-        result.map_err(|error| self.fail(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.fail(error);
+                None
+            }
+        }
     }
 
     /// An `out` for an inner space, whose moves `convert` turns into this one's.
     fn map<B, T: Clone>(&mut self, convert: impl FnMut(B, T) -> (A, S)) -> impl Successors<B, T> {
-        Map(self, convert)
+        Map { out: self, convert }
     }
 
     /// An `out` for an inner space, which lets through only the moves that `keep` accepts.
     fn filter(&mut self, keep: impl FnMut(&A, &S) -> bool) -> impl Successors<A, S> {
-        Filter(self, keep)
+        Filter { out: self, keep }
     }
-}
-
-/// The moves from `state`, for tests and tools.
-///
-/// ```
-/// let space = statesearch::from_fn(|&n: &u32| [n + 1, n * 2]);
-/// assert_eq!(statesearch::list_moves(&space, &5)?, [((), 6), ((), 10)]);
-/// # Ok::<(), statesearch::Error>(())
-/// ```
-///
-/// # Errors
-/// If the space calls [`fail`](Successors::fail).
-#[expect(clippy::type_complexity)]
-pub fn list_moves<S: SearchSpace>(
-    space: &S,
-    state: &S::State,
-) -> Result<Vec<(S::Action, S::State)>, Error> {
-    let mut moves = Vec::new();
-    visit(space, state, |action, next| {
-        moves.push((action, next.into_owned()))
-    })?;
-    Ok(moves)
-}
-
-/// Calls `each` with every move from `state`.
-#[inline(always)]
-pub(crate) fn visit<S: SearchSpace>(
-    space: &S,
-    state: &S::State,
-    each: impl FnMut(S::Action, Cow<'_, S::State>),
-) -> Result<(), Error> {
-    let mut visitor = Visitor::new(each);
-    space.successors(state, &mut visitor);
-    visitor.finish()
 }
 
 /// Hands each move to a closure, and keeps the first failure.
@@ -99,8 +70,10 @@ impl<F> Visitor<F> {
 
     #[inline]
     pub fn finish(self) -> Result<(), Error> {
-        self.failure
-            .map_or(Ok(()), |source| Err(Error::failed(source)))
+        match self.failure {
+            None => Ok(()),
+            Some(source) => Err(Error::failed(source)),
+        }
     }
 }
 
@@ -116,11 +89,17 @@ impl<A, S: Clone, F: FnMut(A, Cow<'_, S>)> Successors<A, S> for Visitor<F> {
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        self.failure.get_or_insert_with(|| error.into());
+        if self.failure.is_none() {
+            self.failure = Some(error.into());
+        }
     }
 }
 
-struct Map<'a, O: ?Sized, F>(&'a mut O, F);
+/// What [`Successors::map`] returns.
+struct Map<'a, O: ?Sized, F> {
+    out: &'a mut O,
+    convert: F,
+}
 
 impl<A, S, B, T, O, F> Successors<B, T> for Map<'_, O, F>
 where
@@ -130,8 +109,8 @@ where
 {
     #[inline]
     fn push(&mut self, action: B, next: T) {
-        let (action, next) = (self.1)(action, next);
-        self.0.push(action, next);
+        let (action, next) = (self.convert)(action, next);
+        self.out.push(action, next);
     }
 
     #[inline]
@@ -140,11 +119,15 @@ where
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        self.0.fail(error);
+        self.out.fail(error);
     }
 }
 
-struct Filter<'a, O: ?Sized, F>(&'a mut O, F);
+/// What [`Successors::filter`] returns.
+struct Filter<'a, O: ?Sized, F> {
+    out: &'a mut O,
+    keep: F,
+}
 
 impl<A, S, O, F> Successors<A, S> for Filter<'_, O, F>
 where
@@ -153,19 +136,19 @@ where
 {
     #[inline]
     fn push(&mut self, action: A, next: S) {
-        if (self.1)(&action, &next) {
-            self.0.push(action, next);
+        if (self.keep)(&action, &next) {
+            self.out.push(action, next);
         }
     }
 
     #[inline]
     fn push_ref(&mut self, action: A, next: &S) {
-        if (self.1)(&action, next) {
-            self.0.push_ref(action, next);
+        if (self.keep)(&action, next) {
+            self.out.push_ref(action, next);
         }
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        self.0.fail(error);
+        self.out.fail(error);
     }
 }

@@ -1,3 +1,5 @@
+//! The four directions on a grid.
+
 use std::fmt;
 
 /// A step to a side.

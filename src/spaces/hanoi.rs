@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::InputError;
-use crate::{Ranked, SearchSpace, Successors, Undirected};
+use super::input::InputError;
+use super::packed::packed_by_rank;
+use crate::space::{Ranked, SearchSpace, Successors, Undirected};
 
 /// The low bit of each disc's pair.
 const EACH_DISC: u32 = 0x5555_5555;
@@ -56,8 +57,10 @@ impl Hanoi {
     /// The bit of a peg's smallest disc. An empty peg gives a bit above every disc's.
     #[inline]
     fn top(&self, towers: Towers, peg: u8) -> u32 {
+        // A disc on this peg has two zeros here.
         let elsewhere = towers.0 ^ self.all_on(peg).0;
         let here = self.all_on(1).0 & !(elsewhere | elsewhere >> 1) | 1 << 31;
+        // A number and its negation share only their lowest one.
         here & here.wrapping_neg()
     }
 }
@@ -71,13 +74,13 @@ impl SearchSpace for Hanoi {
         let tops = [0, 1, 2, 3].map(|peg| self.top(towers, peg));
         // Between two pegs only the smaller top can move.
         let mut between = |a: u8, b: u8| {
-            let (top_a, top_b) = (tops[usize::from(a)], tops[usize::from(b)]);
+            let top_a = tops[usize::from(a)];
+            let top_b = tops[usize::from(b)];
             if top_a != top_b {
                 let pegs = if top_a < top_b { (a, b) } else { (b, a) };
-                out.push(
-                    pegs,
-                    Towers(towers.0 ^ (top_a.min(top_b) * u32::from(a ^ b))),
-                );
+                // This puts `a ^ b` at the disc's two bits, which turns either peg into the other.
+                let change = top_a.min(top_b) * u32::from(a ^ b);
+                out.push(pegs, Towers(towers.0 ^ change));
             }
         };
         for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {

@@ -61,11 +61,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 
 /// An error on the line after the last that is not blank.
 pub(super) fn at_end(text: &str, cause: impl Into<String>) -> InputError {
-    Line {
-        number: lines(text).last().map_or(1, |line| line.number + 1),
-        text: "",
-    }
-    .error(1, cause)
+    let number = lines(text).last().map_or(1, |line| line.number + 1);
+    Line { number, text: "" }.error(1, cause)
 }
 
 impl Line<'_> {
@@ -101,10 +98,12 @@ impl Line<'_> {
                 format!("this row has {} cells, but {why}", self.cells().count()),
             )
         };
-        let (mut count, mut end) = (0, 1);
+        let mut count = 0;
+        let mut end = 1;
         for (column, character) in self.cells() {
             take(character).map_err(|cause| self.error(column, cause))?;
-            (count, end) = (count + 1, column + 1);
+            count += 1;
+            end = column + 1;
             if count > width {
                 return Err(ragged(column));
             }

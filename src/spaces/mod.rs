@@ -1,34 +1,11 @@
 //! Ready-made spaces. They use the public API alone, so they also serve as models.
 
-/// Makes a `Ranked` space `Packed`, with the rank as the code.
-macro_rules! packed_by_rank {
-    ($space:ty, $code:ty, |$this:ident| $identity:expr) => {
-        impl $crate::Packed for $space {
-            type Code = $code;
-
-            fn identity(&self) -> String {
-                let $this = self;
-                $identity
-            }
-
-            #[inline(always)]
-            fn pack(&self, state: &Self::State) -> $code {
-                self.rank(state) as $code
-            }
-
-            #[inline]
-            fn unpack(&self, code: $code) -> Self::State {
-                self.unrank(code.into())
-            }
-        }
-    };
-}
-
 mod direction;
 mod hanoi;
 mod input;
 mod maze;
 mod nibbles;
+mod packed;
 mod pancakes;
 mod pieces;
 mod tiles;

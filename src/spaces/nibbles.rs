@@ -1,6 +1,6 @@
 //! Up to 16 small numbers in a `u64`, the first in the lowest four bits.
 
-use super::InputError;
+use super::input::InputError;
 
 #[inline]
 pub fn unpack(mut nibbles: u64, count: usize) -> impl ExactSizeIterator<Item = u8> {
@@ -26,6 +26,7 @@ pub fn first(count: usize) -> u64 {
     u64::MAX >> (64 - 4 * count)
 }
 
+/// All 16 nibbles in the opposite order: the bytes are reversed, and then the halves of each.
 #[inline]
 pub fn reversed(nibbles: u64) -> u64 {
     const EVEN: u64 = 0x0F0F_0F0F_0F0F_0F0F;
@@ -52,9 +53,6 @@ pub fn permutation(numbers: &[u8], count: usize) -> Result<u64, InputError> {
 
 /// The numbers of a permutation whose length is not known.
 pub fn list(nibbles: u64) -> Vec<u8> {
-    unpack(
-        nibbles,
-        usize::from(unpack(nibbles, 16).max().unwrap_or(0)) + 1,
-    )
-    .collect()
+    let largest = unpack(nibbles, 16).max().unwrap_or(0);
+    unpack(nibbles, usize::from(largest) + 1).collect()
 }

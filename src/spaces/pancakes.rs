@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::{InputError, nibbles};
+use super::input::InputError;
+use super::nibbles;
+use super::packed::packed_by_rank;
 use crate::rank::Permutations;
-use crate::{Ranked, SearchSpace, Successors, Undirected};
+use crate::space::{Ranked, SearchSpace, Successors, Undirected};
 
 /// Sort a stack of pancakes by flipping the top few. The action is how many are flipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +63,14 @@ impl SearchSpace for Pancakes {
 
     #[inline]
     fn successors(&self, &Stack(stack): &Stack, out: &mut impl Successors<usize, Stack>) {
-        let (mut top, mut flipped, mut rest) = (15, stack & 15, stack >> 4);
+        // Each flip is the one before with one more pancake, which lands on top.
+        let mut top = 15;
+        let mut flipped = stack & 15;
+        let mut rest = stack >> 4;
         for count in 2..self.count + 1 {
-            (top, flipped, rest) = (top << 4 | 15, flipped << 4 | rest & 15, rest >> 4);
+            top = top << 4 | 15;
+            flipped = flipped << 4 | rest & 15;
+            rest >>= 4;
             out.push(count, Stack(stack & !top | flipped));
         }
     }

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use super::{Direction, InputError, nibbles};
+use super::direction::Direction;
+use super::input::InputError;
+use super::nibbles;
+use super::packed::packed_by_rank;
 use crate::rank::Permutations;
-use crate::{Ranked, SearchSpace, Successors, Undirected};
+use crate::space::{Ranked, SearchSpace, Successors, Undirected};
 
 /// The low bit of each nibble.
 const EACH_CELL: u64 = 0x1111_1111_1111_1111;
@@ -17,7 +20,7 @@ pub struct Tiles {
     columns: usize,
     /// The order of the tiles but for the last two, which parity decides.
     orders: Permutations,
-    /// For each cell, its neighbours.
+    /// For each cell, its neighbours, each with the bit at which its nibble starts.
     neighbours: Vec<Vec<(Direction, u32)>>,
     /// For each pair of cells, and each pair of tiles on them, their distance from home.
     distances: Box<[[u8; 256]; 8]>,
@@ -51,7 +54,8 @@ impl Tiles {
             ))
         })?;
         let neighbours = |cell: usize| {
-            let (row, column) = (cell / columns, cell % columns);
+            let row = cell / columns;
+            let column = cell % columns;
             let steps = [
                 (Direction::Up, row > 0, cell.wrapping_sub(columns)),
                 (Direction::Down, row + 1 < rows, cell + columns),
@@ -60,7 +64,7 @@ impl Tiles {
             ];
             steps
                 .into_iter()
-                .filter(|step| step.1)
+                .filter(|&(_, is_inside, _)| is_inside)
                 .map(|(direction, _, to)| (direction, 4 * to as u32))
                 .collect()
         };
@@ -125,9 +129,13 @@ impl Tiles {
     /// A move up or down carries a tile past `columns - 1` others, and a move sideways past none.
     #[inline]
     fn is_solvable(&self, order: impl Iterator<Item = u8>, blank: usize) -> bool {
-        let (_, passed) = order.fold((0u32, 0), |(seen, passed), tile| {
-            (seen | 1 << tile, passed ^ seen >> tile)
-        });
+        let mut seen = 0u32;
+        // Each earlier, greater tile flips one bit, so the ones have the inversions' parity.
+        let mut passed = 0;
+        for tile in order {
+            passed ^= seen >> tile;
+            seen |= 1 << tile;
+        }
         (passed.count_ones() as usize + blank / self.columns * (self.columns - 1)).is_multiple_of(2)
     }
 }
@@ -141,6 +149,7 @@ impl SearchSpace for Tiles {
         let blank = board.blank_shift();
         for &(direction, cell) in &self.neighbours[blank as usize / 4] {
             let tile = board.0 >> cell & 15;
+            // The blank is 0, so one XOR lifts the tile and another puts it down.
             out.push(direction, TileBoard(board.0 ^ tile << cell ^ tile << blank));
         }
     }
@@ -161,28 +170,36 @@ impl Ranked for Tiles {
 
     #[inline(always)]
     fn rank(&self, &board: &TileBoard) -> u64 {
-        let (blank, before) = (board.blank_shift(), (1 << board.blank_shift()) - 1);
+        let blank = board.blank_shift();
+        let before = (1 << blank) - 1;
+        // The tiles after the blank move down over it, and all are renumbered from 0.
         let order = (board.0 & before | board.0 >> 4 & !before).wrapping_sub(EACH_CELL);
         self.orders.rank(nibbles::unpack(order, 16)) * self.cells() as u64 + u64::from(blank / 4)
     }
 
     #[inline]
     fn unrank(&self, rank: u64) -> TileBoard {
-        let (cells, mut unused) = (self.cells(), (1u32 << (self.cells() - 1)) - 1);
-        let (order, blank) = (rank / cells as u64, rank as usize % cells);
-        let most = nibbles::pack(
-            self.orders
-                .unrank(order)
-                .inspect(|tile| unused ^= 1 << tile),
-        );
+        let cells = self.cells();
+        let mut unused = (1u32 << (cells - 1)) - 1;
+        let order = rank / cells as u64;
+        let blank = rank as usize % cells;
+        let mut most = 0;
+        for (at, tile) in self.orders.unrank(order).enumerate() {
+            unused ^= 1 << tile;
+            most |= u64::from(tile) << (4 * at);
+        }
+        // Two tiles are left, and only one of their two orders can be solved.
         let ending = |a: u32, b: u32| most | u64::from(a | b << 4) << (4 * (cells - 3));
-        let (low, high) = (unused.trailing_zeros(), unused.ilog2());
+        let low = unused.trailing_zeros();
+        let high = unused.ilog2();
         let rising = self.is_solvable(nibbles::unpack(ending(low, high), cells - 1), blank);
         let order = if rising {
             ending(low, high)
         } else {
             ending(high, low)
-        } + (EACH_CELL & nibbles::first(cells - 1));
+        };
+        // The tiles are renumbered from 1, and those after the blank move up to make room for it.
+        let order = order + (EACH_CELL & nibbles::first(cells - 1));
         let before = (1 << (4 * blank)) - 1;
         TileBoard(order & before | (order & !before) << 4)
     }

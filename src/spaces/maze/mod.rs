@@ -4,8 +4,10 @@ mod text;
 
 use std::fmt;
 
-use super::{Direction, InputError};
-use crate::{Ranked, SearchSpace, Successors};
+use super::direction::Direction;
+use super::input::InputError;
+use super::packed::packed_by_rank;
+use crate::space::{Ranked, SearchSpace, Successors};
 
 const LONGEST_SIDE: usize = 4096;
 /// A key bit that nobody ever holds. Walls need it, and so do doors that have no key.
@@ -34,11 +36,18 @@ pub struct Maze {
     columns: usize,
     /// The cells' symbols, with a wall after each row and a row of walls above and below.
     grid: Vec<u8>,
-    /// For each symbol, the bit of a `Walker` that entering needs, and the one that it gives.
-    effects: Box<[(u64, u64); 256]>,
+    /// What entering a cell does, for each symbol.
+    effects: Box<[Effect; 256]>,
     start: u32,
     all_keys: u32,
     goal: MazeGoal,
+}
+
+/// The key that entering a cell needs and the one that it gives, each as a bit of a `Walker` or 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Effect {
+    needs: u64,
+    gives: u64,
 }
 
 /// A cell of a [`Maze`].
@@ -57,6 +66,33 @@ pub enum Cell {
     Key(char),
     /// The door for the key with this name, from `a` to `z`.
     Door(char),
+}
+
+impl Cell {
+    fn symbol(self) -> Option<u8> {
+        match self {
+            Self::Floor => Some(b'.'),
+            Self::Wall => Some(b'#'),
+            Self::Start => Some(b'0'),
+            Self::Exit => Some(b'1'),
+            Self::Key(name) => name.is_ascii_lowercase().then_some(name as u8),
+            Self::Door(name) => name
+                .is_ascii_lowercase()
+                .then_some(name.to_ascii_uppercase() as u8),
+        }
+    }
+
+    fn from_symbol(symbol: char) -> Option<Self> {
+        match symbol {
+            '.' => Some(Self::Floor),
+            '#' => Some(Self::Wall),
+            '0' => Some(Self::Start),
+            '1' => Some(Self::Exit),
+            'a'..='z' => Some(Self::Key(symbol)),
+            'A'..='Z' => Some(Self::Door(symbol.to_ascii_lowercase())),
+            _ => None,
+        }
+    }
 }
 
 /// What a walk through a [`Maze`] must achieve.
@@ -112,31 +148,41 @@ impl Maze {
     ) -> Result<Self, InputError> {
         check_size(rows, columns).map_err(InputError::new)?;
         let mut grid = vec![b'#'; (rows + 2) * (columns + 1)];
-        let (mut present, mut start) = ([false; 256], None);
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
-        {
-            let (at, cell) = ((row + 1) * (columns + 1) + column, cell_at(row, column));
-            let fault = |fault| InputError::new(format!("the cell ({row}, {column}) {fault}"));
-            grid[at] = cell
-                .symbol()
-                .ok_or_else(|| fault("has a name that is not from a to z"))?;
-            present[usize::from(grid[at])] = true;
-            if cell == Cell::Start && start.replace(at as u32).is_some() {
-                return Err(fault("is a second start"));
+        let mut present = [false; 256];
+        let mut start = None;
+        for row in 0..rows {
+            for column in 0..columns {
+                let at = (row + 1) * (columns + 1) + column;
+                let cell = cell_at(row, column);
+                let fault = |fault| InputError::new(format!("the cell ({row}, {column}) {fault}"));
+                grid[at] = cell
+                    .symbol()
+                    .ok_or_else(|| fault("has a name that is not from a to z"))?;
+                present[usize::from(grid[at])] = true;
+                if cell == Cell::Start {
+                    if start.is_some() {
+                        return Err(fault("is a second start"));
+                    }
+                    start = Some(at as u32);
+                }
             }
         }
         let start = start.ok_or_else(|| InputError::new("the maze has no start"))?;
 
-        let (mut effects, mut all_keys) = (Box::new([(0, 0); 256]), 0);
-        effects[usize::from(b'#')].0 = NO_SUCH_KEY;
-        for (key, door) in
-            (b'a'..=b'z').map(|key| (usize::from(key), usize::from(key.to_ascii_uppercase())))
-        {
-            effects[door].0 = NO_SUCH_KEY;
+        let mut effects = Box::new([Effect::default(); 256]);
+        let mut all_keys = 0;
+        effects[usize::from(b'#')].needs = NO_SUCH_KEY;
+        for name in b'a'..=b'z' {
+            let key = usize::from(name);
+            let door = usize::from(name.to_ascii_uppercase());
+            effects[door].needs = NO_SUCH_KEY;
             // A key that matters to no door and no goal would only double the states.
             if present[key] && (present[door] || goal == MazeGoal::AllKeys) {
+                // Keys take the lowest bits in turn, so adding one gives the next free bit.
                 let bit = Walker::new(0, all_keys + 1).0;
-                (effects[door].0, effects[key].1, all_keys) = (bit, bit, 2 * all_keys + 1);
+                effects[door].needs = bit;
+                effects[key].gives = bit;
+                all_keys = 2 * all_keys + 1;
             }
         }
         Ok(Self {
@@ -180,7 +226,7 @@ impl Maze {
     /// The keys that `walker` holds, of those that open a door or that the goal asks for.
     pub fn keys(&self, walker: &Walker) -> impl Iterator<Item = char> + use<'_> {
         let keys = walker.0;
-        ('a'..='z').filter(move |&key| self.effects[key as usize].1 & keys != 0)
+        ('a'..='z').filter(move |&key| self.effects[key as usize].gives & keys != 0)
     }
 
     #[inline]
@@ -204,13 +250,16 @@ impl SearchSpace for Maze {
 
     #[inline(always)]
     fn successors(&self, &Walker(walker): &Walker, out: &mut impl Successors<Direction, Walker>) {
-        let (grid, effects, stride) = (&self.grid[..], &*self.effects, self.stride() as u64);
+        let grid = &self.grid[..];
+        let effects = &*self.effects;
+        let stride = self.stride() as u64;
         let mut step = |direction, moved: u64| {
-            let (needs, gives) = effects[usize::from(grid[Walker(moved).cell() as usize])];
+            let Effect { needs, gives } = effects[usize::from(grid[Walker(moved).cell() as usize])];
             if needs & !walker == 0 {
                 out.push(direction, Walker(moved | gives));
             }
         };
+        // The cell is the low half of the word. Thanks to the walls, no step reaches the keys.
         step(Direction::Up, walker - stride);
         step(Direction::Down, walker + stride);
         step(Direction::Left, walker - 1);

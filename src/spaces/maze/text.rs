@@ -4,35 +4,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::{Cell, LONGEST_SIDE, Maze, MazeGoal, check_size};
-use crate::spaces::InputError;
-use crate::spaces::input::{Line, at_end, lines, unexpected};
-
-impl Cell {
-    pub(super) fn symbol(self) -> Option<u8> {
-        match self {
-            Self::Floor => Some(b'.'),
-            Self::Wall => Some(b'#'),
-            Self::Start => Some(b'0'),
-            Self::Exit => Some(b'1'),
-            Self::Key(name) => name.is_ascii_lowercase().then_some(name as u8),
-            Self::Door(name) => name
-                .is_ascii_lowercase()
-                .then_some(name.to_ascii_uppercase() as u8),
-        }
-    }
-
-    pub(super) fn from_symbol(symbol: char) -> Option<Self> {
-        match symbol {
-            '.' => Some(Self::Floor),
-            '#' => Some(Self::Wall),
-            '0' => Some(Self::Start),
-            '1' => Some(Self::Exit),
-            'a'..='z' => Some(Self::Key(symbol)),
-            'A'..='Z' => Some(Self::Door(symbol.to_ascii_lowercase())),
-            _ => None,
-        }
-    }
-}
+use crate::spaces::input::{InputError, Line, at_end, lines, unexpected};
 
 /// The two sizes, if they are all that `line` holds.
 fn sizes(line: &Line<'_>) -> Option<(usize, usize)> {
@@ -40,16 +12,16 @@ fn sizes(line: &Line<'_>) -> Option<(usize, usize)> {
         .text
         .split(|c: char| c.is_whitespace() || c == ',')
         .filter(|word| !word.is_empty());
+    // A number too long to parse is still a size, so that the error says that it is too large.
     let size = |word: &str| {
         word.bytes()
             .all(|b| b.is_ascii_digit())
             .then(|| word.parse().unwrap_or(usize::MAX))
     };
     let mut sizes = words.map(size);
-    sizes
-        .next()?
-        .zip(sizes.next()?)
-        .filter(|_| sizes.next().is_none())
+    let rows = sizes.next()??;
+    let columns = sizes.next()??;
+    sizes.next().is_none().then_some((rows, columns))
 }
 
 impl FromStr for Maze {
@@ -107,12 +79,8 @@ impl Maze {
         if let Some(extra) = lines(text).nth(LONGEST_SIDE) {
             check_size(LONGEST_SIDE + 1, columns).map_err(|cause| extra.error_at_start(cause))?;
         }
-        build(
-            &read_grid(lines(text), columns, MazeGoal::AllKeys)?,
-            columns,
-            MazeGoal::AllKeys,
-            first,
-        )
+        let cells = read_grid(lines(text), columns, MazeGoal::AllKeys)?;
+        build(&cells, columns, MazeGoal::AllKeys, first)
     }
 }
 
@@ -126,25 +94,25 @@ fn read_grid<'t>(
     columns: usize,
     goal: MazeGoal,
 ) -> Result<Vec<u8>, InputError> {
-    let (why, advice) = match goal {
-        MazeGoal::Exit => (
-            format!("the size line says {columns}"),
-            "a maze uses . # 0 1 a-z A-Z",
-        ),
-        MazeGoal::AllKeys => (
-            format!("the first row has {columns}"),
-            "an all-keys maze has no size line, and uses . # @ a-z A-Z",
-        ),
+    let why = match goal {
+        MazeGoal::Exit => format!("the size line says {columns}"),
+        MazeGoal::AllKeys => format!("the first row has {columns}"),
     };
-    let (mut cells, mut has_start) = (Vec::new(), false);
+    let advice = match goal {
+        MazeGoal::Exit => "a maze uses . # 0 1 a-z A-Z",
+        MazeGoal::AllKeys => "an all-keys maze has no size line, and uses . # @ a-z A-Z",
+    };
+    let mut cells = Vec::new();
+    let mut has_start = false;
     for row in rows {
         row.read_row(columns, &why, |symbol| {
             let is_start = symbol == start_symbol(goal);
             let is_allowed = Cell::from_symbol(symbol).is_some()
                 && (goal == MazeGoal::Exit || !symbol.is_ascii_digit());
-            if is_start && std::mem::replace(&mut has_start, true) {
+            if is_start && has_start {
                 return Err(format!("a second start; a maze has one {symbol}"));
             }
+            has_start |= is_start;
             if !is_start && !is_allowed {
                 return Err(unexpected(symbol, advice));
             }
@@ -178,14 +146,12 @@ impl fmt::Display for Maze {
         if self.goal == MazeGoal::Exit {
             writeln!(f, "{} {}", self.rows, self.columns)?;
         }
-        for (row, symbols) in self
-            .grid
-            .chunks(self.stride())
-            .skip(1)
-            .take(self.rows)
-            .enumerate()
-        {
-            f.write_str(if row > 0 { "\n" } else { "" })?;
+        // The grid begins and ends with a row of walls that is no part of the maze.
+        let rows = self.grid.chunks(self.stride()).skip(1).take(self.rows);
+        for (row, symbols) in rows.enumerate() {
+            if row > 0 {
+                f.write_char('\n')?;
+            }
             for &symbol in &symbols[..self.columns] {
                 f.write_char(match symbol {
                     b'0' => start_symbol(self.goal),

@@ -2,9 +2,10 @@
 
 mod text;
 
-use super::Direction;
+use super::direction::Direction;
+use super::packed::packed_by_rank;
 use crate::rank::Subsets;
-use crate::{Ranked, SearchSpace, Successors, Symmetric, Undirected};
+use crate::space::{Ranked, SearchSpace, Successors, Symmetric, Undirected};
 
 const SIDE: usize = 5;
 const ALL_CELLS: u32 = (1 << 25) - 1;
@@ -55,6 +56,7 @@ fn shifted(cells: u32, direction: Direction) -> u32 {
     }
 }
 
+/// The first of `cells`: a number and its negation share only their lowest one.
 #[inline]
 fn lowest(cells: u32) -> u32 {
     cells & cells.wrapping_neg()
@@ -113,9 +115,11 @@ impl Pieces {
 
 /// The two cells of each pair in `successors`.
 static BOTH_CELLS: [u32; 64] = {
-    let (mut both, mut cell) = ([0; 64], 0);
+    let mut both = [0; 64];
+    let mut cell = 0;
     while cell < SIDE * SIDE {
-        (both[cell], both[32 + cell]) = (0b11 << cell, (1 | 1 << SIDE) << cell);
+        both[cell] = 0b11 << cell;
+        both[32 + cell] = (1 | 1 << SIDE) << cell;
         cell += 1;
     }
     both
@@ -129,10 +133,8 @@ impl SearchSpace for Pieces {
     fn successors(&self, &Board(board): &Board, out: &mut impl Successors<Slide, Board>) {
         // A move swaps two neighbours of which one is a piece. Each pair is a bit at its first cell: those
         // side by side in the low half of a word and the others in the high half, so one loop does all.
-        let (beside, above) = (
-            (board ^ board >> 1) & !LAST_COLUMN,
-            (board ^ board >> SIDE) & ALL_CELLS >> SIDE,
-        );
+        let beside = (board ^ board >> 1) & !LAST_COLUMN;
+        let above = (board ^ board >> SIDE) & ALL_CELLS >> SIDE;
         let mut pairs = u64::from(beside) | u64::from(above) << 32;
         while pairs != 0 {
             let at = pairs.trailing_zeros() as usize;
@@ -143,13 +145,9 @@ impl SearchSpace for Pieces {
                 (false, 1) => (first + 1, Direction::Left),
                 (false, _) => (first + SIDE, Direction::Up),
             };
-            out.push(
-                Slide {
-                    from: (from / SIDE, from % SIDE),
-                    direction,
-                },
-                Board(board ^ BOTH_CELLS[at]),
-            );
+            let from = (from / SIDE, from % SIDE);
+            out.push(Slide { from, direction }, Board(board ^ BOTH_CELLS[at]));
+            // This clears the lowest one, which is the pair just done.
             pairs &= pairs - 1;
         }
     }
@@ -189,9 +187,14 @@ packed_by_rank!(Pieces, u32, |pieces| format!(
 /// For each row and its pieces, where they land under each of the square's 8 symmetries.
 static IMAGES: [[[u32; 8]; 32]; SIDE] = {
     let mut images = [[[0; 8]; 32]; SIDE];
+    // One counter runs through all four indices, since a constant cannot use `for`.
     let mut at = 0;
     while at < SIDE * 32 * 8 * SIDE {
-        let (row, pieces, symmetry, column) = (at / 1280, at / 40 % 32, at / 5 % 8, at % 5);
+        let row = at / (32 * 8 * SIDE);
+        let pieces = at / (8 * SIDE) % 32;
+        let symmetry = at / SIDE % 8;
+        let column = at % SIDE;
+        // A symmetry's three bits mirror the rows, mirror the columns, and swap the two.
         let down = if symmetry & 1 == 0 { row } else { 4 - row };
         let across = if symmetry & 2 == 0 {
             column
@@ -212,6 +215,7 @@ static IMAGES: [[[u32; 8]; 32]; SIDE] = {
 impl Symmetric for Pieces {
     #[inline]
     fn canonical(&self, board: &Board) -> Board {
+        // The 8 images are built side by side, a row at a time, and the least stands for them all.
         let rows = (0..SIDE).map(|row| &IMAGES[row][(board.0 >> (row * SIDE) & 31) as usize]);
         let images = rows.fold([0; 8], |images, row| {
             std::array::from_fn(|at| images[at] | row[at])

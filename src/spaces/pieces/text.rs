@@ -4,40 +4,31 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, Pieces, SIDE, Slide};
-use crate::spaces::InputError;
-use crate::spaces::input::{at_end, lines, unexpected};
+use crate::spaces::input::{InputError, at_end, lines, unexpected};
 
 impl FromStr for Board {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let mut rows = lines(text).skip_while(|title| !title.text.contains(['*', '.']));
-        let (mut board, mut cell) = (0, 0);
+        let mut board = 0;
+        let mut cell = 0;
         for count in 0..SIDE {
-            let missing = || {
-                at_end(
-                    text,
-                    format!("the input ends after {count} rows of * and ., but a board has 5"),
-                )
+            let Some(row) = rows.next() else {
+                let cause =
+                    format!("the input ends after {count} rows of * and ., but a board has 5");
+                return Err(at_end(text, cause));
             };
-            rows.next().ok_or_else(missing)?.read_row(
-                SIDE,
-                "a board's rows have 5",
-                |character| {
-                    match character {
-                        '*' => board |= 1 << cell,
-                        '.' => {}
-                        other => {
-                            return Err(unexpected(
-                                other,
-                                "a board uses * for a piece and . for an empty cell",
-                            ));
-                        }
-                    }
-                    cell += 1;
-                    Ok(())
-                },
-            )?;
+            row.read_row(SIDE, "a board's rows have 5", |character| {
+                let advice = "a board uses * for a piece and . for an empty cell";
+                match character {
+                    '*' => board |= 1 << cell,
+                    '.' => {}
+                    other => return Err(unexpected(other, advice)),
+                }
+                cell += 1;
+                Ok(())
+            })?;
         }
         match rows.next() {
             Some(extra) => Err(extra.error_at_start("there is more after the board's 5 rows")),
