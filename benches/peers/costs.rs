@@ -79,8 +79,8 @@ pub fn a_star_maze(heat: &mut Heat) {
         })
     });
     for (name, mut engine) in [
-        ("hashed", AStar::new(&maze)),
-        ("dense", AStar::new(&maze).dense()),
+        ("hashed, one engine", AStar::new(&maze)),
+        ("dense, one engine", AStar::new(&maze).dense()),
     ] {
         heat.enter(name, || {
             total(&mut |from, to| {

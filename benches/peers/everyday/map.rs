@@ -1,0 +1,76 @@
+//! A square map with walls, for the rows that walk on one.
+
+use fastrand::Rng;
+
+pub type Place = (i32, i32);
+
+pub const STEPS: [Place; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+
+pub struct Map {
+    side: i32,
+    is_open: Vec<bool>,
+}
+
+impl Map {
+    /// Walls lie at random, but every open place can reach every other by
+    /// [`STEPS`].
+    pub fn random(side: i32, wall_percent: u32, random: &mut Rng) -> Self {
+        let cells = (side * side) as usize;
+        let mut map = Self {
+            side,
+            is_open: vec![false; cells],
+        };
+        let mut is_decided = vec![false; cells];
+        // The floor spreads from the middle. All that it misses stays wall.
+        let mut pending = vec![(side / 2, side / 2)];
+        while let Some((x, y)) = pending.pop() {
+            for (dx, dy) in STEPS {
+                let next = (x + dx, y + dy);
+                let Some(cell) = map.cell(next).filter(|&cell| !is_decided[cell]) else {
+                    continue;
+                };
+                is_decided[cell] = true;
+                let is_middle = next.0.abs_diff(side / 2) + next.1.abs_diff(side / 2) <= 1;
+                if is_middle || random.u32(..100) >= wall_percent {
+                    map.is_open[cell] = true;
+                    pending.push(next);
+                }
+            }
+        }
+        map
+    }
+
+    #[inline]
+    fn cell(&self, (x, y): Place) -> Option<usize> {
+        let inside = 0..self.side;
+        (inside.contains(&x) && inside.contains(&y)).then(|| (y * self.side + x) as usize)
+    }
+
+    #[inline]
+    pub fn is_open(&self, place: Place) -> bool {
+        self.cell(place).is_some_and(|cell| self.is_open[cell])
+    }
+
+    pub fn open_place(&self, random: &mut Rng) -> Place {
+        loop {
+            let place = (random.i32(0..self.side), random.i32(0..self.side));
+            if self.is_open(place) {
+                return place;
+            }
+        }
+    }
+
+    /// Pairs of open places, at most `reach` apart on each axis.
+    pub fn trips(&self, count: usize, reach: i32, random: &mut Rng) -> Vec<(Place, Place)> {
+        let mut trips = Vec::new();
+        while trips.len() < count {
+            let from = self.open_place(random);
+            let x = from.0 + random.i32(-reach..=reach);
+            let y = from.1 + random.i32(-reach..=reach);
+            if self.is_open((x, y)) {
+                trips.push((from, (x, y)));
+            }
+        }
+        trips
+    }
+}

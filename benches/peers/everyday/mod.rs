@@ -1,0 +1,38 @@
+//! Searches as a user of `pathfinding` writes them: closures over plain states,
+//! and a new engine for each call.
+//!
+//! Each row is written once, for any [`library::Library`], so both sides run
+//! the very same closures. A small search comes as a series of varied queries,
+//! which the branch predictor cannot learn by heart.
+//!
+//! This folder uses nothing of the benchmark but the harness, so that it can
+//! be built alone.
+
+mod floor;
+mod library;
+mod map;
+mod moves;
+
+use crate::harness::Scope::Kind;
+use crate::harness::{Mean, Row};
+
+pub const ROWS: &[Row] = &[
+    Row::short("everyday moves: water jugs", moves::jugs::enter),
+    Row::short("everyday moves: knight", moves::knight::enter),
+    Row::short("everyday moves: short walks", moves::walks::enter),
+    Row::short("everyday moves: box, nested", moves::box_pushing::enter),
+    Row::short("everyday moves: hill climb", moves::hill::enter),
+    Row::short("everyday moves: lock as String", moves::lock::enter),
+    Row::short("everyday moves: lift", moves::lift::enter),
+    Row::short("everyday moves: 3-D flood", moves::droplet::enter),
+    Row::short("everyday moves: blizzards", moves::blizzards::enter),
+    Row::short("everyday moves: 8-puzzle", moves::eight_puzzle::enter),
+    Row::short("everyday moves: network flood", moves::network::enter),
+    Row::short("costly moves: word ladders", moves::ladders::enter),
+    Row::short("costly moves: Klotski", moves::klotski::enter),
+];
+
+pub const MEANS: &[Mean] = &[
+    Mean::new(Kind("everyday moves"), "hashed", "pathfinding"),
+    Mean::new(Kind("costly moves"), "hashed", "pathfinding"),
+];

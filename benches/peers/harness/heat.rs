@@ -1,0 +1,86 @@
+//! Times one contestant.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use super::score::{Found, Score};
+use super::system;
+
+/// Work that is quicker than this is repeated, and its best time counts. The
+/// first run faults its pages in, so only a repetition is wholly warm.
+const QUICK: Duration = Duration::from_millis(500);
+/// How long the repetitions go on.
+const REPEAT_FOR: Duration = Duration::from_millis(100);
+
+/// Takes a row's contestants, the peer first, and runs at most one of them.
+pub struct Heat {
+    names: Vec<&'static str>,
+    chosen: Option<String>,
+}
+
+impl Heat {
+    pub(super) fn listing() -> Self {
+        Self {
+            names: Vec::new(),
+            chosen: None,
+        }
+    }
+
+    pub(super) fn running(contestant: &str) -> Self {
+        Self {
+            names: Vec::new(),
+            chosen: Some(contestant.into()),
+        }
+    }
+
+    pub(super) fn into_names(self) -> Vec<&'static str> {
+        self.names
+    }
+
+    pub fn enter(&mut self, name: &'static str, mut work: impl FnMut() -> Found) {
+        self.enter_after(name, || (), |()| work());
+    }
+
+    /// `prepare` is neither timed nor counted as memory.
+    pub fn enter_after<T>(
+        &mut self,
+        name: &'static str,
+        prepare: impl FnOnce() -> T,
+        mut work: impl FnMut(&T) -> Found,
+    ) {
+        self.names.push(name);
+        if self.chosen.as_deref() == Some(name) {
+            let prepared = prepare();
+            let score = best_score(&mut || work(black_box(&prepared)));
+            println!("{score}");
+        }
+    }
+}
+
+fn best_score(work: &mut dyn FnMut() -> Found) -> Score {
+    let mut best = score(work);
+    if best.seconds < QUICK.as_secs_f64() {
+        let began = Instant::now();
+        while began.elapsed() < REPEAT_FOR {
+            best.improve(score(work));
+        }
+    }
+    best
+}
+
+fn score(work: &mut dyn FnMut() -> Found) -> Score {
+    system::reset_peak();
+    let bytes_before = system::resident_bytes();
+    let faults_before = system::page_faults();
+    let began = Instant::now();
+    let found = black_box(work());
+    let seconds = began.elapsed().as_secs_f64();
+    let faults = system::page_faults() - faults_before;
+    let bytes = system::peak_bytes() - bytes_before;
+    Score {
+        seconds,
+        bytes,
+        faults,
+        found,
+    }
+}

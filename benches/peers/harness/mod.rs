@@ -1,0 +1,46 @@
+//! Runs each contestant in a fresh process, in turns, and prints the table.
+
+mod arguments;
+mod heat;
+mod mean;
+mod row;
+mod score;
+mod system;
+mod table;
+
+use clap::Parser;
+
+use arguments::Arguments;
+pub use heat::Heat;
+pub use mean::{Mean, Scope};
+pub use row::Row;
+pub use score::Found;
+use score::Scores;
+
+pub fn run(rows: &[Row], means: &[Mean]) {
+    let arguments = Arguments::parse();
+    if let Some(contestant) = arguments.only() {
+        let row = rows.iter().find(|row| arguments.names_exactly(row));
+        let row = row.expect("--only needs the whole name of one row");
+        row.run_here(contestant);
+        return;
+    }
+
+    table::print_head();
+    let mut scores = Scores::default();
+    for row in rows.iter().filter(|row| arguments.selects(row)) {
+        let mut contestants = row.contestants();
+        contestants.retain(|name| arguments.admits(row, name));
+        for _ in 0..arguments.turns(row) {
+            for name in &contestants {
+                scores.record(row.name(), name, row.run_apart(name));
+            }
+        }
+        table::print_row(row, scores.of_row(row.name()));
+    }
+
+    println!();
+    for mean in means {
+        mean.print(rows, &scores);
+    }
+}
