@@ -1,6 +1,7 @@
 //! Why a search did not finish.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 
 pub(crate) type Source = Box<dyn std::error::Error + Send + Sync>;
 
@@ -118,5 +119,41 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.0.source.as_deref().map(|source| source as _)
+    }
+}
+
+/// An error that waits for its turn. It is only ever moved, so an engine that holds one stays
+/// unwind safe.
+#[derive(Debug, Default)]
+pub(crate) struct Postponed(Option<AssertUnwindSafe<Error>>);
+
+impl Postponed {
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Returns a limit at once, since the work that met it will be tried again.
+    #[inline]
+    pub fn hold_unless_limit(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
+        match outcome {
+            Err(error) if !error.is_limit() => {
+                self.0 = Some(AssertUnwindSafe(error));
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    #[inline]
+    pub fn raise(&mut self) -> Result<(), Error> {
+        self.0.take().map_or(Ok(()), |error| Err(error.0))
+    }
+}
+
+impl From<Option<Error>> for Postponed {
+    #[inline]
+    fn from(error: Option<Error>) -> Self {
+        Self(error.map(AssertUnwindSafe))
     }
 }

@@ -39,16 +39,17 @@ mod cluster;
 #[cfg(feature = "disk")]
 mod disk;
 mod error;
-mod goal;
+
 mod limits;
 mod path;
 #[cfg(feature = "progress")]
 mod progress;
-mod query;
+
+mod search;
 mod space;
 mod stats;
 mod store;
-mod watch;
+
 mod weighted;
 
 pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
@@ -60,7 +61,7 @@ pub use limits::{Cancel, Limits};
 pub use path::Path;
 #[cfg(feature = "progress")]
 pub use progress::progress_display;
-pub use query::Query;
+pub use search::query::Query;
 pub use space::{
     Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric,
     Undirected, UnitCost, Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
@@ -94,16 +95,16 @@ pub mod engines {
     //! # assert_eq!(layers(hanoi, hanoi.all_on(0), true).unwrap(), [1, 3]);
     //! ```
 
-    pub use crate::bfs::engine::{EveryState, OnePerClass};
-    pub use crate::bfs::threads::OneThread;
-    #[cfg(feature = "rayon")]
-    pub use crate::bfs::threads::Threads;
     pub use crate::bfs::{BitTable, BothEnds, InMemory};
     #[cfg(feature = "cluster")]
     pub use crate::cluster::OnCluster;
     #[cfg(feature = "disk")]
     pub use crate::disk::OnDisk;
-    pub use crate::goal::{GoalFn, SpaceGoal, Targets};
+    pub use crate::search::engine::{EveryState, OnePerClass};
+    pub use crate::search::goal::{GoalFn, SpaceGoal, Targets};
+    pub use crate::search::threads::OneThread;
+    #[cfg(feature = "rayon")]
+    pub use crate::search::threads::Threads;
     pub use crate::space::{Predecessors, ViaReversible, ViaUndirected};
 }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind};
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
 ///
@@ -92,5 +94,72 @@ impl Cancel {
     /// Whether [`cancel`](Cancel::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The limits that any thread can check, during one call of a question.
+#[derive(Clone, Copy, Debug)]
+pub struct Alarm<'a> {
+    cancel: Option<&'a Cancel>,
+    /// When the time is up, and the limit that says so.
+    deadline: Option<(Instant, Duration)>,
+    has_no_time: bool,
+}
+
+impl<'a> Alarm<'a> {
+    /// `spent` is the part of the time limit that was gone before `now`.
+    #[inline]
+    pub fn new(limits: &'a Limits, now: Instant, spent: Duration) -> Self {
+        let deadline = |time: Duration| Some((now.checked_add(time.saturating_sub(spent))?, time));
+        Self {
+            cancel: limits.cancel.as_ref(),
+            deadline: limits.time.and_then(deadline),
+            has_no_time: limits.time.is_some_and(|time| time <= spent),
+        }
+    }
+
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.cancel.is_some() || self.deadline.is_some()
+    }
+
+    #[inline]
+    pub fn check(&self) -> Result<(), Error> {
+        if self.has_rung() {
+            Err(self.cause())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Like `check`, without a look at the clock.
+    pub fn check_at_start(&self) -> Result<(), Error> {
+        if self.has_no_time || self.is_cancelled() {
+            Err(self.cause())
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub fn has_rung(&self) -> bool {
+        let is_late = |(deadline, _)| Instant::now() >= deadline;
+        self.is_cancelled() || self.deadline.is_some_and(is_late)
+    }
+
+    #[inline]
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(Cancel::is_cancelled)
+    }
+
+    #[cold]
+    fn cause(&self) -> Error {
+        match self.deadline {
+            Some((_, time)) if !self.is_cancelled() => {
+                let message = format!("stopped at the time limit of {time:?}");
+                Error::new(ErrorKind::TimeLimit, message)
+            }
+            _ => Error::new(ErrorKind::Cancelled, "the search was cancelled"),
+        }
     }
 }

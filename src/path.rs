@@ -1,7 +1,6 @@
-//! Paths, and how their actions are recovered.
+//! States joined by moves.
 
-use crate::space::visit;
-use crate::{Error, SearchSpace};
+use crate::error::{Error, ErrorKind};
 
 /// States joined by moves. There is always at least one state.
 ///
@@ -19,8 +18,6 @@ pub struct Path<S, A> {
     pub(crate) states: Vec<S>,
     pub(crate) actions: Vec<A>,
 }
-
-pub(crate) type PathOf<S> = Path<<S as SearchSpace>::State, <S as SearchSpace>::Action>;
 
 impl<S, A> Path<S, A> {
     /// The states, from first to last.
@@ -49,37 +46,16 @@ impl<S, A> Path<S, A> {
     }
 }
 
-/// Plays `moves` moves from `start`. Engines store no actions, so this lists each state's moves
-/// again. `score(step, from, action, to)` is `None` for a move that does not fit; the lowest wins.
-pub(crate) fn replay<S: SearchSpace, C: PartialOrd>(
-    space: &S,
-    start: S::State,
-    moves: usize,
-    score: impl Fn(usize, &S::State, &S::Action, &S::State) -> Option<C>,
-) -> Result<PathOf<S>, Error> {
-    let (mut states, mut actions) = (Vec::with_capacity(moves + 1), Vec::with_capacity(moves));
-    states.push(start);
-    for step in 0..moves {
-        let from = &states[step];
-        let mut best: Option<(C, S::Action, S::State)> = None;
-        visit(space, from, |action, to| {
-            if let Some(score) = score(step, from, &action, &to)
-                && best.as_ref().is_none_or(|(least, ..)| score < *least)
-            {
-                best = Some((score, action, to.into_owned()));
-            }
-        })?;
-        let (_, action, next) = best.ok_or_else(|| vanished(step))?;
-        actions.push(action);
-        states.push(next);
+/// An empty list with room for `len` parts of an answer. No limit counts it, but the system may
+/// refuse it.
+#[inline]
+pub(crate) fn room_for_path<T>(len: usize) -> Result<Vec<T>, Error> {
+    #[cold]
+    fn refusal(len: usize) -> Error {
+        let message = format!("the system refused the memory for a path of {len} steps");
+        Error::new(ErrorKind::Exhausted, message)
     }
-    Ok(Path { states, actions })
-}
-
-pub(crate) fn vanished(step: usize) -> Error {
-    Error::contract(format!(
-        "move {} of the path has vanished: `successors` must list the same moves on every call, \
-         and agree with the space's other traits",
-        step + 1
-    ))
+    let mut list = Vec::new();
+    list.try_reserve_exact(len).map_err(|_| refusal(len))?;
+    Ok(list)
 }

@@ -2,7 +2,7 @@
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressFinish};
 
-use crate::Stats;
+use crate::stats::Stats;
 
 /// A callback for [`on_progress`](crate::Query::on_progress) that shows the depth, the states, the
 /// rate and the memory on standard error. It appears only on a terminal, once a search has lasted

@@ -1,4 +1,4 @@
-//! Two walks, one from the starts and one from the targets, that take turns by whole layers. The
+//! Two frontiers, one from the starts and one from the targets, that take turns by whole layers. The
 //! first state that both find therefore lies on a shortest path.
 
 use std::fmt;
@@ -6,24 +6,30 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::InMemory;
-use super::engine::{Answer, Engine, KeepsPaths};
-use super::rules::Rules;
-use super::threads::OneThread;
-use super::walk::{Step, Walk};
-use crate::goal::{Goal, Targets};
-use crate::query::{Job, Question};
-use crate::{Error, SearchSpace, Stats};
-
-const FORWARDS: usize = 0;
-const BACKWARDS: usize = 1;
+use super::engine::{Answer, Engine, Keep, KeepsPaths};
+use super::frontier::{InMemory, MemoryFrontier, Reached};
+use super::search::{End, Layers, find_layer};
+use crate::error::Error;
+use crate::path::room_for_path;
+use crate::search::goal::{Goal, Targets};
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::search::threads::OneThread;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+use crate::store::Hashing;
 
 /// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
-    walks: [Walk<T>; 2],
-    hasher: H,
-    /// The walk that is finding a layer.
-    turn: usize,
+    forwards: Side<T>,
+    backwards: Side<T>,
+    hashing: Hashing<H>,
+    is_forwards_turn: bool,
+}
+
+struct Side<T> {
+    reached: Reached<T>,
+    layers: Layers,
 }
 
 impl<T, H> KeepsPaths for BothEnds<T, H> {}
@@ -38,105 +44,121 @@ where
         &mut self,
         rules: &Rules<S>,
         _: &OneThread,
+        keep: Keep,
         job: &mut Job<'_, '_, S, Targets<S::State>, P>,
     ) -> Result<Answer<S::State>, Error> {
-        let (space, meter) = (job.space, job.watch.meter);
-        let sides = [*rules, rules.reversed().unwrap_or(*rules)];
-        let origins = [job.starts, Goal::<S>::listed(job.goal).unwrap_or_default()];
         if job.fresh {
-            self.walks.iter_mut().for_each(|walk| walk.restart(meter));
-            self.turn = BACKWARDS;
+            for side in [&mut self.forwards, &mut self.backwards] {
+                side.reached.restart(keep, job.watch.meter);
+                side.layers = Layers::default();
+            }
+            self.is_forwards_turn = false;
         }
         let answer = loop {
-            let [first, second] = &mut self.walks;
-            let (walk, other) = if self.turn == FORWARDS {
-                (first, second)
-            } else {
-                (second, first)
-            };
-            let other_depth = other.sizes.len().saturating_sub(1);
-            match walk.review(job.within - other_depth, job.watch, |_| None)? {
-                Step::Expand => {
-                    let origins = (origins[self.turn], job.question);
-                    walk.gather(&sides[self.turn], space, origins, &self.hasher, job.watch)?;
-                    if !other.sizes.is_empty() {
-                        other.visited.select(&mut walk.batch, true);
-                        if let Some(&at) = walk.batch.kept.first() {
-                            break self.meet(at as usize, job.question);
-                        }
-                    }
-                    walk.store(space, &self.hasher, meter)?;
-                }
-                Step::Layer(depth) => {
-                    if self.turn == FORWARDS {
-                        job.watch.stats.depth = Some(depth);
-                    }
-                    job.watch.report();
-                    walk.open_layer(&sides[self.turn], space, meter)?;
-                    self.turn = self.next_turn();
-                }
-                Step::Goal(_) | Step::Exhausted => break Answer::no_goal(Vec::new()),
+            // The length of the path, should the next layer reach the other side.
+            let layers = self.forwards.layers.count() + self.backwards.layers.count();
+            let distance = layers.saturating_sub(1);
+            if distance > job.within {
+                break Answer::no_goal(Vec::new());
             }
+            match self.take_turn(rules, job)? {
+                Some(End::Goal) if keep.parents => break Answer::goal(distance, self.trail()?),
+                Some(End::Goal) => break Answer::goal(distance, Vec::new()),
+                Some(_) => break Answer::no_goal(Vec::new()),
+                None => {}
+            }
+            job.watch.stats.depth = self.forwards.layers.count().checked_sub(1);
+            job.watch.report();
+            self.is_forwards_turn = self.is_forwards_next();
         };
-        self.walks
-            .iter_mut()
-            .for_each(|walk| walk.release(rules, space));
+        self.forwards.reached.release(rules, job.space);
+        self.backwards.reached.release(rules, job.space);
         Ok(answer)
     }
 }
 
 impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
     pub(super) fn new(engine: InMemory<T, H>) -> Self {
-        Self {
-            walks: [engine.walk, Walk::default()],
-            hasher: engine.hasher,
-            turn: BACKWARDS,
-        }
-    }
-
-    /// The narrower side, unless it has already had far more work. Otherwise an endless corridor on
-    /// one side would keep the other from ever running out.
-    fn next_turn(&self) -> usize {
-        let width = |side: usize| self.walks[side].sizes.last().copied().unwrap_or(0);
-        let narrower = if width(FORWARDS) <= width(BACKWARDS) {
-            FORWARDS
-        } else {
-            BACKWARDS
+        let side = |reached| Side {
+            reached,
+            layers: Layers::default(),
         };
-        let found = |side: usize| self.walks[side].visited.found();
-        if found(narrower) > 4 * found(1 - narrower) {
-            1 - narrower
-        } else {
-            narrower
+        Self {
+            forwards: side(engine.reached),
+            backwards: side(Reached::default()),
+            hashing: engine.hashing,
+            is_forwards_turn: false,
         }
     }
 
-    /// The answer, given the candidate of this turn's batch that the other side has found too.
-    fn meet(&self, candidate: usize, question: Question) -> Answer<T> {
-        let (walk, other) = (&self.walks[self.turn], &self.walks[1 - self.turn]);
-        let (depth, other_depth) = (walk.sizes.len(), other.sizes.len() - 1);
-        let mut path = Vec::new();
-        if question == Question::Path {
-            let meeting = &walk.batch.candidates()[candidate];
-            if let (Some(first_parent), 1..) = (walk.gathered, depth) {
-                path.extend(walk.trail_back(first_parent + meeting.parent as usize, depth - 1));
-                path.reverse();
-            }
-            let position = other
-                .visited
-                .states
-                .iter()
-                .rposition(|state| *state == meeting.state);
-            path.extend(
-                position
-                    .into_iter()
-                    .flat_map(|at| other.trail_back(at, other_depth)),
-            );
-            if self.turn == BACKWARDS {
-                path.reverse();
-            }
+    /// Finds one layer of one side, whose goal is any state of the other.
+    fn take_turn<S: SearchSpace<State = T>, P: FnMut(&Stats)>(
+        &mut self,
+        rules: &Rules<S>,
+        job: &mut Job<'_, '_, S, Targets<T>, P>,
+    ) -> Result<Option<End>, Error>
+    where
+        H: BuildHasher,
+    {
+        let targets = Goal::<S>::listed(job.goal).unwrap_or_default();
+        let (side, other, rules, starts) = if self.is_forwards_turn {
+            (&mut self.forwards, &self.backwards, *rules, job.starts)
+        } else {
+            let reversed = rules.reversed().unwrap_or(*rules);
+            (&mut self.backwards, &self.forwards, reversed, targets)
+        };
+        let space = job.space;
+        let known = other.reached.store();
+        let key_of = |state: &T| {
+            let rank = rules.rank(space, state);
+            rank.unwrap_or_else(|| known.key(state, &self.hashing))
+        };
+        let mut frontier = MemoryFrontier {
+            reached: &mut side.reached,
+            rules: &rules,
+            hashing: &self.hashing,
+            space,
+            starts,
+            find_goal: |states: &[T]| known.first_known(states, key_of),
+            has_goal: true,
+            found_elsewhere: other.reached.found(),
+        };
+        find_layer(&mut frontier, &mut side.layers, job.watch)
+    }
+
+    /// The narrower side goes next, unless it has already had far more work. Otherwise an endless
+    /// corridor on one side would keep the other from ever running out.
+    fn is_forwards_next(&self) -> bool {
+        let forwards = self.forwards.reached.found();
+        let backwards = self.backwards.reached.found();
+        if self.forwards.layers.last_size() <= self.backwards.layers.last_size() {
+            forwards <= 4 * backwards
+        } else {
+            backwards > 4 * forwards
         }
-        Answer::goal(depth + other_depth, path)
+    }
+
+    /// The states from a start to a target, once the side whose turn it is has met the other.
+    fn trail(&self) -> Result<Vec<T>, Error> {
+        let (side, other) = if self.is_forwards_turn {
+            (&self.forwards, &self.backwards)
+        } else {
+            (&self.backwards, &self.forwards)
+        };
+        let mut trail = room_for_path(side.layers.count() + other.layers.count())?;
+        trail.extend(side.reached.trail_back_from_goal(side.layers.count()));
+        trail.reverse();
+        // The meeting is in the other side's last layer, so the scan from the back is short.
+        let mut known = other.reached.store().items().iter();
+        let meeting = known.rposition(|state| Some(state) == trail.last());
+        if let Some(meeting) = meeting {
+            let depth = other.layers.count() - 1;
+            trail.extend(other.reached.trail_back(meeting, depth).skip(1));
+        }
+        if !self.is_forwards_turn {
+            trail.reverse();
+        }
+        Ok(trail)
     }
 }
 

@@ -1,8 +1,9 @@
-//! What `Bfs` asks of whichever engine does the work.
+//! What the questions of `Bfs` ask of whichever engine does the work.
 
-use super::rules::Rules;
-use crate::query::Job;
-use crate::{Error, SearchSpace};
+use crate::error::Error;
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::space::SearchSpace;
 
 #[derive(Debug)]
 pub struct Core<S: SearchSpace, E, X> {
@@ -23,44 +24,82 @@ pub trait Engine<S: SearchSpace, X, G, P> {
         &mut self,
         rules: &Rules<S>,
         threads: &X,
+        keep: Keep,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error>;
 }
 
 impl<S: SearchSpace, E, X> Core<S, E, X> {
+    #[inline]
     pub fn search<G, P>(
         &mut self,
+        keep: Keep,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error>
     where
         E: Engine<S, X, G, P>,
     {
-        self.engine.search(&self.rules, &self.threads, job)
+        self.engine.search(&self.rules, &self.threads, keep, job)
     }
 }
 
-/// Each field is filled in only for the questions that need it.
+/// What a question needs an engine to record.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Keep {
+    /// The size of each layer.
+    pub sizes: bool,
+    /// The way to each state.
+    pub parents: bool,
+    /// Every state, which stays in the engine until the question takes it.
+    pub table: bool,
+}
+
+impl Keep {
+    pub const NOTHING: Self = Self {
+        sizes: false,
+        parents: false,
+        table: false,
+    };
+    pub const SIZES: Self = Self {
+        sizes: true,
+        ..Self::NOTHING
+    };
+    pub const PARENTS: Self = Self {
+        parents: true,
+        ..Self::NOTHING
+    };
+    pub const TABLE: Self = Self {
+        table: true,
+        ..Self::SIZES
+    };
+}
+
 #[derive(Debug)]
 pub struct Answer<T> {
-    pub sizes: Vec<u64>,
+    /// The depth of the nearest goal.
     pub distance: Option<usize>,
-    pub path: Vec<T>,
+    /// The states from a start to that goal, if parents were kept.
+    pub trail: Vec<T>,
+    /// The sizes of the finished layers, if those were kept and no table was.
+    pub sizes: Vec<u64>,
 }
 
 impl<T> Answer<T> {
+    #[inline]
     pub fn no_goal(sizes: Vec<u64>) -> Self {
         Self {
-            sizes,
             distance: None,
-            path: Vec::new(),
+            trail: Vec::new(),
+            sizes,
         }
     }
 
-    pub fn goal(distance: usize, path: Vec<T>) -> Self {
+    #[inline]
+    pub fn goal(distance: usize, trail: Vec<T>) -> Self {
         Self {
-            sizes: Vec::new(),
             distance: Some(distance),
-            path,
+            trail,
+            sizes: Vec::new(),
         }
     }
 }
@@ -70,13 +109,3 @@ impl<T> Answer<T> {
     note = "ask for `distance`, or build a `distance_table` and take paths from that"
 )]
 pub trait KeepsPaths {}
-
-/// The search tells all states apart. This is the default.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct EveryState;
-
-/// The search keeps one state of each class, after [`symmetric`](crate::Bfs::symmetric).
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct OnePerClass;

@@ -5,10 +5,10 @@ use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use super::Cluster;
+use super::settings::Cluster;
 use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
-use crate::watch::Alarm;
+use crate::limits::Alarm;
 
 const HELLO: &str = "statesearch ";
 const LONGEST_GREETING: usize = 4096;

@@ -16,7 +16,7 @@ use timely::worker::Worker;
 
 use super::halt::Halt;
 use crate::error::{Error, ErrorKind};
-use crate::watch::Alarm;
+use crate::limits::Alarm;
 
 /// A worker may be this many rounds ahead of the slowest, which bounds the data in flight.
 const WINDOW: u64 = 8;

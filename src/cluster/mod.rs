@@ -1,129 +1,14 @@
 //! Breadth-first search across processes and machines.
 
 mod connect;
+mod engine;
 mod halt;
 mod link;
 mod mesh;
+mod owned;
 mod process;
 mod search;
+mod settings;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-use crate::bfs::InMemory;
-use crate::bfs::engine::KeepsPaths;
-use crate::bfs::threads::{OneThread, or_every_core};
-use crate::{Bfs, Packed};
-
-/// The processes of a search, for [`on_cluster`](Bfs::on_cluster). Each runs the same program with the
-/// same hosts and its own index.
-///
-/// **Use it on trusted networks only.** Nothing is encrypted or authenticated, and whoever can reach
-/// a port before the search begins can pose as a peer.
-///
-/// ```no_run
-/// use statesearch::spaces::Pancakes;
-/// use statesearch::{Bfs, Cluster};
-///
-/// let process = std::env::args().nth(1).unwrap().parse()?; // 0 on one machine, 1 on the other
-/// let cluster = Cluster::new(["192.0.2.1:7000", "192.0.2.2:7000"], process).workers(8).checkpoints("pancakes");
-///
-/// let pancakes = Pancakes::new(13)?;
-/// println!("{:?}", Bfs::new(&pancakes).undirected().on_cluster(cluster).start(pancakes.sorted()).layers()?);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Cluster {
-    hosts: Vec<String>,
-    process: usize,
-    workers: usize,
-    timeout: Duration,
-    checkpoints: Option<PathBuf>,
-}
-
-impl Cluster {
-    /// Process number `process`, counted from 0, of those at `hosts`. Each host is a `host:port`. This
-    /// process listens on its own alone, and only until its peers have connected.
-    pub fn new(hosts: impl IntoIterator<Item = impl Into<String>>, process: usize) -> Self {
-        let hosts = hosts.into_iter().map(Into::into).collect();
-        Self {
-            hosts,
-            process,
-            workers: 0,
-            timeout: Duration::from_secs(30),
-            checkpoints: None,
-        }
-        .workers(0)
-    }
-
-    /// This process alone, with no sockets.
-    pub fn local() -> Self {
-        Self::new([""; 0], 0)
-    }
-
-    /// How many threads search in this process, up to 1024. All processes must have as many. The
-    /// default, 0, means one for each core.
-    pub fn workers(mut self, count: usize) -> Self {
-        self.workers = or_every_core(count);
-        self
-    }
-
-    /// How long a peer may take to start, or stay silent, before the search ends with an error. The
-    /// default is 30 seconds. A peer that is merely busy is not silent.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = timeout;
-        self
-    }
-
-    /// Saves each finished layer under `directory`, so that starting all processes again carries on
-    /// from the last layer that all had finished. Processes may share the directory or have their
-    /// own. The number of hosts and of workers must stay the same.
-    pub fn checkpoints(mut self, directory: impl Into<PathBuf>) -> Self {
-        self.checkpoints = Some(directory.into());
-        self
-    }
-
-    fn process_count(&self) -> usize {
-        self.hosts.len().max(1)
-    }
-
-    fn name(&self, process: usize) -> String {
-        self.hosts
-            .get(process)
-            .map_or(format!("process {process}"), |host| {
-                format!("process {process} ({host})")
-            })
-    }
-}
-
-/// States are spread over a cluster, after [`on_cluster`](Bfs::on_cluster).
-#[derive(Debug)]
-pub struct OnCluster(Cluster);
-
-impl KeepsPaths for OnCluster {}
-
-impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
-    /// Spreads the states over the memory of all of `cluster`'s workers. It answers `layers`,
-    /// `distance` and `shortest_path`, for the space's own goal or for targets. Every process must ask
-    /// the same, and gets the whole answer or an error. Needs the feature `cluster`.
-    ///
-    /// A limit, a cancellation or a failure in one process stops them all, and asking again starts from
-    /// the last checkpoint. The memory limit and `peak_bytes` are this process's, and leave out the
-    /// data in flight: a few megabytes for each worker and peer, and more past 64 workers a process.
-    /// All other limits and statistics are the whole
-    /// search's, and count states a layer at a time.
-    ///
-    /// ```
-    /// use statesearch::spaces::Pancakes;
-    /// use statesearch::{Bfs, Cluster};
-    ///
-    /// let pancakes = Pancakes::new(4)?;
-    /// let mut bfs = Bfs::new(&pancakes).undirected().on_cluster(Cluster::local().workers(3));
-    /// assert_eq!(bfs.start(pancakes.sorted()).layers()?, [1, 3, 6, 11, 3]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn on_cluster(self, cluster: Cluster) -> Bfs<S, OnCluster, OneThread, Y> {
-        self.with_engine(|_| OnCluster(cluster))
-    }
-}
+pub use engine::OnCluster;
+pub use settings::Cluster;

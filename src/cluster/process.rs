@@ -14,71 +14,15 @@ use super::connect::{connect, network_error};
 use super::halt::Halt;
 use super::link::Link;
 use super::mesh::Mesh;
-use super::search::{Brief, Found};
-use super::{Cluster, OnCluster};
-use crate::bfs::engine::{Answer, Engine};
-use crate::bfs::rules::Rules;
-use crate::bfs::threads::OneThread;
-use crate::disk::expand::Expander;
+use super::settings::Cluster;
 use crate::disk::identity::Identity;
-use crate::goal::{Goal, Identifiable};
-use crate::query::{Job, Question};
-use crate::watch::{Alarm, Watch};
-use crate::{Error, ErrorKind, Packed, Stats};
+use crate::error::{Error, ErrorKind};
+use crate::limits::Alarm;
 
-/// Changes whenever peers of different releases could misunderstand each other.
-const PROTOCOL: u32 = 1;
 const MOST_WORKERS: usize = 1024;
 
-impl<S, G, P> Engine<S, OneThread, G, P> for OnCluster
-where
-    S: Packed<State: Sync> + Sync,
-    G: Goal<S> + Identifiable + Sync,
-    P: FnMut(&Stats),
-{
-    fn search(
-        &mut self,
-        rules: &Rules<S>,
-        _: &OneThread,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Answer<S::State>, Error> {
-        let (cluster, space, alarm) = (&self.0, job.space, job.watch.alarm);
-        job.watch.meter.give_back_all();
-        let identity = Identity::of_search(rules, job)
-            .and("processes", cluster.process_count())
-            .and("workers", cluster.workers);
-        let terms = identity
-            .and("within", job.within)
-            .and("checkpoints", cluster.checkpoints.is_some())
-            .and("protocol", PROTOCOL);
-        let brief = Brief {
-            expander: Expander {
-                rules,
-                space,
-                meter: job.watch.meter,
-                alarm,
-            },
-            starts: job.starts,
-            goal: job.goal,
-            within: job.within,
-            wants_path: job.question == Question::Path,
-            most_states: job.watch.most_states,
-            checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
-        };
-        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.watch));
-        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Watch<'_, P>>);
-        Ok(match run(cluster, &terms, alarm, lead, follow)? {
-            Found::Layers(sizes) => Answer::no_goal(sizes),
-            Found::Goal(depth, trail) => Answer::goal(
-                depth,
-                trail.into_iter().map(|code| space.unpack(code)).collect(),
-            ),
-        })
-    }
-}
-
 /// Runs `lead` on this thread and `follow` on the other workers, and returns what `lead` found.
-fn run<R: Send>(
+pub fn run<R: Send>(
     cluster: &Cluster,
     terms: &Identity,
     alarm: Alarm<'_>,

@@ -3,22 +3,21 @@
 
 use std::path::Path;
 
-use rustc_hash::FxBuildHasher;
-
 use super::mesh::Mesh;
+use super::owned::{CHUNK, Owned, codes_in};
 use crate::disk::directory::{Directory, Name, layers_within};
 use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
-use crate::goal::Goal;
-use crate::space::Encode;
-use crate::store::{Batch, Meter, Visited, scale};
-use crate::watch::{Watch, state_limit};
-use crate::{Code, Error, ErrorKind, Packed, Stats};
+use crate::error::{Error, ErrorKind};
+use crate::search::goal::Goal;
+use crate::search::watch::{Watch, state_limit};
+use crate::space::{Code, Encode, Packed};
+use crate::stats::Stats;
+use crate::store::Budget;
+use crate::store::hashing::scale;
 
 /// A worker sends its parcels once they hold this many words in all.
 const ROUND_WORDS: usize = 32 << 10;
-/// Codes are expanded, stored and loaded this many at a time.
-const CHUNK: usize = 512;
 
 /// The search, as all workers of a process share it.
 pub struct Brief<'a, S: Packed, G> {
@@ -27,6 +26,7 @@ pub struct Brief<'a, S: Packed, G> {
     pub goal: &'a G,
     pub within: usize,
     pub wants_path: bool,
+    pub is_keyed: bool,
     pub most_states: u64,
     pub checkpoints: Option<(&'a Path, Identity)>,
 }
@@ -42,39 +42,6 @@ fn owner<C: Code>(code: C, workers: usize) -> usize {
     scale(digest(code.to_words()), workers)
 }
 
-fn codes_in<C: Code>(words: &[u64]) -> impl Iterator<Item = C> {
-    words.chunks_exact(C::WORDS).map(C::from_words)
-}
-
-/// The codes that one worker owns, by layer.
-struct Share<'a, C> {
-    visited: Visited<C>,
-    batch: Batch<C>,
-    /// How many codes had been found when each layer ended.
-    ends: Vec<u64>,
-    meter: &'a Meter,
-}
-
-impl<C: Code> Share<'_, C> {
-    fn add(&mut self, words: &[u64]) -> Result<(), Error> {
-        words.chunks(CHUNK * C::WORDS).try_for_each(|words| {
-            self.batch.load(codes_in(words), self.meter)?;
-            self.batch.hash_keys(&FxBuildHasher);
-            self.visited
-                .add(&mut self.batch, 0, &FxBuildHasher, |_| 0, self.meter)
-        })
-    }
-
-    fn range(&self, depth: usize) -> std::ops::Range<usize> {
-        let listed = |found: u64| (found - self.visited.forgotten) as usize;
-        listed(depth.checked_sub(1).map_or(0, |before| self.ends[before]))..listed(self.ends[depth])
-    }
-
-    fn layer(&self, depth: usize) -> &[C] {
-        &self.visited.states[self.range(depth)]
-    }
-}
-
 impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     /// `watch` is given to one worker of each process.
     pub fn search<P: FnMut(&Stats)>(
@@ -82,66 +49,87 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         mesh: &mut Mesh<'_>,
         mut watch: Option<&mut Watch<'_, P>>,
     ) -> Result<Found<S::Code>, Error> {
-        let Expander { space, meter, .. } = self.expander;
-        let mut share = Share {
-            visited: Visited::default(),
-            batch: Batch::default(),
-            ends: Vec::new(),
-            meter,
+        let budget = Budget {
+            meter: self.expander.meter,
+            alarm: &self.expander.alarm,
         };
-        let (directory, mut sizes) = self.resume(mesh, &mut share)?;
+        let mut owned = Owned::new(self.is_keyed, budget);
+        let (directory, mut sizes) = self.resume(mesh, &mut owned)?;
+        let mut found = layers_within(&sizes, self.within).iter().sum();
         loop {
-            let (depth, answer) = (sizes.len(), layers_within(&sizes, self.within));
-            watch.iter_mut().for_each(|watch| watch.catch_up(answer));
-            if answer.iter().sum::<u64>() > self.most_states {
+            let depth = sizes.len();
+            let finished = layers_within(&sizes, self.within);
+            if let Some(watch) = &mut watch {
+                watch.stats.found = found;
+                if !finished.is_empty() && watch.stats.depth != Some(finished.len() - 1) {
+                    watch.finish_layer(finished.len() - 1);
+                }
+            }
+            if found > self.most_states {
                 return Err(state_limit(self.most_states));
-            } else if depth > self.within || answer.len() < depth {
-                return Ok(Found::Layers(answer.to_vec()));
+            } else if depth > self.within || finished.len() < depth {
+                return Ok(Found::Layers(finished.to_vec()));
             }
 
-            self.find_layer(mesh, &mut share, || {
-                watch.as_mut().map_or(Ok(()), |watch| watch.check())
-            })?;
-            let layer = share.layer(depth);
-            let is_goal =
-                |code: &S::Code| !G::NEVER && self.goal.is_reached(space, &space.unpack(*code));
-            let goal = least_in(layer, mesh, |codes| {
-                Ok(codes.iter().copied().filter(is_goal).min())
-            })?;
-            let reports = mesh.gather(
-                [layer.len() as u64]
-                    .into_iter()
-                    .chain(goal.iter().flat_map(|code| code.to_words())),
-            )?;
+            let check = || watch.as_mut().map_or(Ok(()), |watch| watch.check());
+            self.find_layer(mesh, &mut owned, check)?;
+            let (size, goal) = self.agree_on_layer(mesh, owned.layer(depth))?;
             if let Some(watch) = &mut watch {
                 watch.stats.expanded += sizes.last().unwrap_or(&0);
+                watch.stats.found += u64::from(goal.is_some());
             }
-            if let Some(goal) = reports
-                .iter()
-                .flat_map(|report| codes_in(&report[1..]))
-                .min()
-            {
-                watch.into_iter().for_each(|watch| watch.stats.found += 1);
-                let steps_back = if self.wants_path { depth } else { 0 };
-                let trail = self.expander.trail((goal, steps_back), |depth, child| {
-                    let parent = least_in(share.layer(depth), mesh, |codes| {
-                        self.expander.parent_among(codes, child)
-                    })?;
-                    Ok(mesh
-                        .gather(parent.into_iter().flat_map(Encode::to_words))?
-                        .iter()
-                        .flat_map(|words| codes_in(words))
-                        .min())
-                });
-                return Ok(Found::Goal(depth, trail?));
+            if let Some(goal) = goal {
+                return Ok(Found::Goal(depth, self.trail(mesh, &owned, goal, depth)?));
             }
-            sizes.push(reports.iter().map(|report| report[0]).sum());
+            sizes.push(size);
+            found += size;
             if let Some(directory) = &directory {
-                self.save(directory, layer, &sizes)?;
+                self.save(directory, owned.layer(depth), &sizes)?;
                 // Otherwise a limit that this layer has passed could stop a slower worker before it saves.
                 mesh.gather([])?;
             }
         }
+    }
+
+    /// The size of the whole layer of which this worker has `layer`, and its least goal.
+    fn agree_on_layer(
+        &self,
+        mesh: &mut Mesh<'_>,
+        layer: &[S::Code],
+    ) -> Result<(u64, Option<S::Code>), Error> {
+        let space = self.expander.space;
+        let is_goal =
+            |code: &S::Code| !G::NEVER && self.goal.is_reached(space, &space.unpack(*code));
+        let goal = least_in(layer, mesh, |codes| {
+            Ok(codes.iter().copied().filter(is_goal).min())
+        })?;
+        let goal_words = goal.into_iter().flat_map(Encode::to_words);
+        let reports = mesh.gather([layer.len() as u64].into_iter().chain(goal_words))?;
+        let size = reports.iter().map(|report| report[0]).sum();
+        let goal = reports
+            .iter()
+            .flat_map(|report| codes_in(&report[1..]))
+            .min();
+        Ok((size, goal))
+    }
+
+    /// The codes of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
+    fn trail(
+        &self,
+        mesh: &mut Mesh<'_>,
+        owned: &Owned<'_, S::Code>,
+        goal: S::Code,
+        depth: usize,
+    ) -> Result<Vec<S::Code>, Error> {
+        if !self.wants_path {
+            return Ok(Vec::new());
+        }
+        self.expander.trail(goal, depth, |depth, child| {
+            let parent_among = |codes: &[S::Code]| self.expander.parent_among(codes, child);
+            let parent = least_in(owned.layer(depth), mesh, parent_among)?;
+            let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
+            Ok(parents.iter().flat_map(|words| codes_in(words)).min())
+        })
     }
 
     /// The first of `count` layers that the search still needs.
@@ -153,26 +141,28 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         }
     }
 
-    /// One phase, after which `share` has its part of the starts or of the next layer.
+    /// One phase, after which `owned` has its part of the starts or of the next layer.
     fn find_layer(
         &self,
         mesh: &mut Mesh<'_>,
-        share: &mut Share<'_, S::Code>,
+        owned: &mut Owned<'_, S::Code>,
         mut check: impl FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (me, workers, space) = (mesh.index(), mesh.workers(), self.expander.space);
+        let me = mesh.index();
+        let workers = mesh.workers();
+        let space = self.expander.space;
         let mut parcels = vec![Vec::new(); workers];
-        if let Some(depth) = share.ends.len().checked_sub(1) {
-            share
-                .visited
-                .forget(share.range(self.first_needed(depth + 1)).start);
-            self.expander.spot_check(depth, share.layer(depth))?;
-            let (mut todo, mut frontier, mut waiting) = (share.range(depth), Vec::new(), 0);
+        if let Some(depth) = owned.layer_count().checked_sub(1) {
+            owned.forget_before(self.first_needed(depth + 1));
+            self.expander.spot_check(depth, owned.layer(depth))?;
+            let mut todo = owned.range(depth);
+            let mut frontier = Vec::new();
+            let mut waiting = 0;
             let mut addressed = Vec::new();
             while !todo.is_empty() {
                 // A copy, since the list grows meanwhile.
                 frontier.clear();
-                frontier.extend(share.visited.states[todo.clone()].iter().take(8 * CHUNK));
+                frontier.extend(owned.codes()[todo.clone()].iter().take(8 * CHUNK));
                 todo.start += frontier.len();
                 self.expander.expand(&frontier, |_, batch| {
                     mesh.check().and_then(|()| check())?;
@@ -188,8 +178,8 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                     waiting += batch.states().len() * S::Code::WORDS;
                     if waiting >= ROUND_WORDS {
                         waiting = 0;
-                        post(mesh, &mut parcels, share)?;
-                        mesh.end_round(|words| share.add(words))?;
+                        post(mesh, &mut parcels, owned)?;
+                        mesh.end_round(|words| owned.add(words))?;
                     }
                     Ok(true)
                 })?;
@@ -205,14 +195,15 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                     .flat_map(Encode::to_words),
             );
         }
-        post(mesh, &mut parcels, share)?;
-        mesh.end_phase(|words| share.add(words))?;
-        share.ends.push(share.visited.found());
+        post(mesh, &mut parcels, owned)?;
+        mesh.end_phase(|words| owned.add(words))?;
+        owned.end_layer();
         Ok(())
     }
 
     fn save(&self, directory: &Directory, layer: &[S::Code], sizes: &[u64]) -> Result<(), Error> {
-        let (meter, mut sorted) = (self.expander.meter, Vec::new());
+        let meter = self.expander.meter;
+        let mut sorted = Vec::new();
         meter.renew(&mut sorted, layer.len())?;
         sorted.extend_from_slice(layer);
         sorted.sort_unstable();
@@ -229,7 +220,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     fn resume(
         &self,
         mesh: &mut Mesh<'_>,
-        share: &mut Share<'_, S::Code>,
+        owned: &mut Owned<'_, S::Code>,
     ) -> Result<(Option<Directory>, Vec<u64>), Error> {
         let Some((path, identity)) = &self.checkpoints else {
             return Ok((None, Vec::new()));
@@ -256,7 +247,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 let mut file = directory.read(Name::Layer(depth))?;
                 while file.read(CHUNK, &mut codes)? {
                     self.expander.alarm.check()?;
-                    share.add(
+                    owned.add(
                         &codes
                             .iter()
                             .flat_map(|code| code.to_words())
@@ -264,7 +255,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                     )?;
                 }
             }
-            share.ends.push(share.visited.found());
+            owned.end_layer();
         }
         Ok((Some(directory), sizes))
     }
@@ -286,11 +277,11 @@ fn least_in<C: Code>(
 fn post<C: Code>(
     mesh: &mut Mesh<'_>,
     parcels: &mut [Vec<u64>],
-    share: &mut Share<'_, C>,
+    owned: &mut Owned<'_, C>,
 ) -> Result<(), Error> {
     for (to, parcel) in parcels.iter_mut().enumerate() {
         if to == mesh.index() {
-            share.add(parcel)?;
+            owned.add(parcel)?;
             parcel.clear();
         } else if !parcel.is_empty() {
             mesh.send(

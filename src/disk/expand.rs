@@ -1,9 +1,13 @@
 //! Moves between states that are held as codes. The cluster uses these too.
 
-use crate::bfs::rules::Rules;
+use crate::error::Error;
+use crate::limits::Alarm;
+use crate::path::room_for_path;
+use crate::search::job::Job;
+use crate::search::replay::vanished;
+use crate::search::rules::Rules;
+use crate::space::Packed;
 use crate::store::{Batch, Meter};
-use crate::watch::Alarm;
-use crate::{Error, Packed};
 
 /// What one thread needs to expand codes.
 pub struct Expander<'a, S: Packed> {
@@ -13,7 +17,16 @@ pub struct Expander<'a, S: Packed> {
     pub alarm: Alarm<'a>,
 }
 
-impl<S: Packed> Expander<'_, S> {
+impl<'a, S: Packed> Expander<'a, S> {
+    pub fn new<'j: 'a, 'w: 'a, G, P>(rules: &'a Rules<S>, job: &Job<'j, 'w, S, G, P>) -> Self {
+        Self {
+            rules,
+            space: job.space,
+            meter: job.watch.meter,
+            alarm: *job.watch.alarm,
+        }
+    }
+
     /// The code that the search keeps for `state`.
     pub fn code_for(&self, state: &S::State) -> S::Code {
         self.space.pack(&self.rules.kept_for(self.space, state))
@@ -100,13 +113,14 @@ impl<S: Packed> Expander<'_, S> {
     /// The codes of a path to `goal`, whose depth is `depth`. `parent(depth, child)` finds each.
     pub fn trail(
         &self,
-        (goal, depth): (S::Code, usize),
+        goal: S::Code,
+        depth: usize,
         mut parent: impl FnMut(usize, S::Code) -> Result<Option<S::Code>, Error>,
     ) -> Result<Vec<S::Code>, Error> {
-        let mut trail = vec![goal; depth + 1];
+        let mut trail = room_for_path(depth + 1)?;
+        trail.resize(depth + 1, goal);
         for depth in (0..depth).rev() {
-            trail[depth] =
-                parent(depth, trail[depth + 1])?.ok_or_else(|| crate::path::vanished(depth))?;
+            trail[depth] = parent(depth, trail[depth + 1])?.ok_or_else(|| vanished(depth))?;
         }
         Ok(trail)
     }

@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 
-use crate::bfs::rules::Rules;
-use crate::goal::Goal;
-use crate::query::{Job, Question};
-use crate::space::Encode;
-use crate::{Code, Error, ErrorKind, Packed};
+use crate::bfs::engine::Keep;
+use crate::error::{Error, ErrorKind};
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::space::{Code, Encode, Packed};
 
 /// Of a longer identity of a space, the rest is a digest.
 const SHOWN: usize = 200;
@@ -70,12 +71,15 @@ impl Identity {
     /// It leaves out `within`, so that a search can be taken deeper later.
     pub fn of_search<S: Packed, G: Goal<S>, P>(
         rules: &Rules<S>,
+        keep: Keep,
         job: &Job<'_, '_, S, G, P>,
     ) -> Self {
-        let question = match job.question {
-            Question::Path => "shortest path",
-            Question::Distance => "distance",
-            _ => "layers",
+        let question = if keep.parents {
+            "shortest path"
+        } else if G::NEVER {
+            "layers"
+        } else {
+            "distance"
         };
         let targets = job
             .goal

@@ -86,6 +86,10 @@ impl<C: Code> Sorter<C> {
         )
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.codes.is_empty()
+    }
+
     pub fn room(&self) -> usize {
         self.codes.capacity() - self.codes.len()
     }
@@ -124,7 +128,8 @@ impl<C: Code> Sorter<C> {
     pub fn merge(
         &mut self,
         directory: &Directory,
-        (sources, known): (&[Name], &[Name]),
+        sources: &[Name],
+        known: &[Name],
         out: &mut CodeWriter<C>,
         mut check: impl FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -196,7 +201,7 @@ impl<'d> Runs<'d> {
             let count = most.min(excess + 1);
             let oldest: Vec<_> = (first..first + count).map(Name::Run).collect();
             let mut run = self.create()?;
-            sorter.merge(self.directory, (&oldest, &[]), &mut run, &mut check)?;
+            sorter.merge(self.directory, &oldest, &[], &mut run, &mut check)?;
             run.finish(false)?;
             first += count;
             for name in oldest {

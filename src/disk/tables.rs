@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::file::{Reader, Writer, publish};
 use super::identity::Identity;
-use crate::bfs::engine::EveryState;
-use crate::bfs::{BitTable, InMemory};
-use crate::goal::SpaceGoal;
-use crate::query::{Job, MOVES, Origin, Question};
+use crate::bfs::{Bfs, BitTable, DistanceTable, InMemory};
+use crate::error::Error;
+use crate::search::engine::EveryState;
+use crate::search::goal::SpaceGoal;
+use crate::search::job::{Job, MOVES, Origin};
+use crate::search::query::{Query, Question};
+use crate::space::{Cost, Packed, Ranked, Weighted};
+use crate::stats::Stats;
 use crate::store::bitset::Bitset;
-use crate::{
-    Bfs, Cost, Dijkstra, DistanceTable, Error, Packed, PatternDatabase, Query, Ranked, Stats,
-    Weighted,
-};
+use crate::weighted::{Dijkstra, PatternDatabase};
 
 impl<T> Origin<T> {
     fn identity<S: Ranked<State = T> + Packed>(&self, space: &S, table: &str) -> Identity {
@@ -195,7 +196,7 @@ where
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), &job, MOVES)
+            PatternDatabase::load(path.as_ref(), job, MOVES)
         })
     }
 }
@@ -213,7 +214,7 @@ impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)>
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S, S::Cost>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), &job, <S::Cost as crate::space::Number>::NAME)
+            PatternDatabase::load(path.as_ref(), job, <S::Cost as crate::space::Number>::NAME)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Spaces that stand for other spaces.
 
-use super::{Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric, Undirected, Weighted};
+use super::facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
+use super::successors::Successors;
 
 /// Any space as a [`Weighted`] one, in which every move costs 1.
 ///
@@ -38,6 +39,8 @@ macro_rules! forward {
         impl<S: SearchSpace> SearchSpace for $wrapper {
             type State = S::State;
             type Action = S::Action;
+
+            const ACTION_OF_EVERY_MOVE: Option<fn() -> S::Action> = S::ACTION_OF_EVERY_MOVE;
 
             #[inline(always)]
             fn successors(&self, state: &S::State, out: &mut impl Successors<S::Action, S::State>) {

@@ -5,7 +5,9 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Cost, SearchSpace, Successors, Weighted};
+use super::cost::Cost;
+use super::facts::{SearchSpace, Weighted};
+use super::successors::Successors;
 
 /// A space from a closure that returns a state's successors.
 ///
@@ -68,10 +70,15 @@ where
     type State = T;
     type Action = ();
 
-    #[inline]
+    const ACTION_OF_EVERY_MOVE: Option<fn()> = Some(|| ());
+
+    #[inline(always)]
     fn successors(&self, state: &T, out: &mut impl Successors<(), T>) {
         let successors = self.0.borrow_mut()(state);
-        successors.into_iter().for_each(|next| out.push((), next));
+        // `for_each` would be a call that the compiler may not inline, with `out` left in memory.
+        for next in successors {
+            out.push((), next);
+        }
     }
 
     fn is_goal(&self, _: &T) -> bool {
@@ -92,12 +99,12 @@ where
     type State = T;
     type Action = C;
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, state: &T, out: &mut impl Successors<C, T>) {
         let successors = self.0.borrow_mut()(state);
-        successors
-            .into_iter()
-            .for_each(|(next, cost)| out.push(cost, next));
+        for (next, cost) in successors {
+            out.push(cost, next);
+        }
     }
 
     fn is_goal(&self, _: &T) -> bool {

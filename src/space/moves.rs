@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::SearchSpace;
+use super::facts::SearchSpace;
 use super::successors::Visitor;
 use crate::error::Error;
 

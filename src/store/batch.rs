@@ -1,16 +1,18 @@
 //! Successors on their way into a store. Handling a few hundred at once lets their cache misses
 //! overlap, and keeps unpredictable branches out of the loops.
 
-use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
+use super::hashing::check_rank;
 use super::meter::{Meter, bytes};
 use crate::bits::{ones, retain, verdicts};
-use crate::error::Source;
-use crate::{Error, ErrorKind, Ranked, Successors};
+use crate::error::{Error, ErrorKind, Postponed, Source};
+use crate::space::{Ranked, Successors};
 
-const MOST_EXPANDED: usize = 128;
-const ENOUGH_CANDIDATES: usize = 512;
+/// No more states than this are expanded between two looks at the limits.
+pub const MOST_EXPANDED: usize = 128;
+/// Nor is another one once they have this many successors to store.
+pub const ENOUGH_CANDIDATES: usize = 512;
 /// As many cache misses as the widest cores can have under way.
 pub const LOOKAHEAD: usize = 128;
 
@@ -29,12 +31,15 @@ pub struct Batch<T> {
     /// Candidates for which the pool had no slot, until the batch is full.
     extra: Vec<Candidate<T>>,
     /// The hash or rank of each candidate, once they are set.
-    pub keys: Vec<u64>,
+    keys: Vec<u64>,
     /// The candidates that may be new, in order.
-    pub kept: Vec<u32>,
+    kept: Vec<u32>,
+    /// Why the state after those of this batch could not be expanded.
+    failure: Postponed,
 }
 
 impl<T> Default for Batch<T> {
+    #[inline]
     fn default() -> Self {
         Self {
             pool: Vec::new(),
@@ -42,34 +47,12 @@ impl<T> Default for Batch<T> {
             extra: Vec::new(),
             keys: Vec::new(),
             kept: Vec::new(),
+            failure: Postponed::default(),
         }
     }
 }
 
-/// Mixes a hash once more, since tables use its high bits and Fx hashes of bit masks cluster there.
-#[inline]
-pub fn hash_key<T: Hash>(hasher: &impl BuildHasher, state: &T) -> u64 {
-    super::mix(hasher.hash_one(state))
-}
-
-#[inline]
-pub fn checked_rank<S: Ranked>(space: &S, state: &S::State, count: u64) -> Result<u64, Error> {
-    let rank = space.rank(state);
-    if rank < count {
-        Ok(rank)
-    } else {
-        Err(rank_out_of_range(rank, count))
-    }
-}
-
-#[cold]
-fn rank_out_of_range(rank: u64, count: u64) -> Error {
-    Error::contract(format!(
-        "the rank {rank} is not below the `rank_count` of {count}"
-    ))
-}
-
-impl<T: Clone + Eq + Hash> Batch<T> {
+impl<T: Clone> Batch<T> {
     #[inline]
     pub fn candidates(&self) -> &[Candidate<T>] {
         &self.pool[..self.len]
@@ -79,12 +62,14 @@ impl<T: Clone + Eq + Hash> Batch<T> {
         self.candidates().iter().map(|candidate| &candidate.state)
     }
 
-    /// Whether the expanded states have more than `count` moves each, on average.
     #[inline]
-    pub fn has_more_moves_than(&self, count: usize) -> bool {
-        self.candidates()
-            .last()
-            .is_some_and(|last| self.len > count * (last.parent as usize + 1))
+    pub fn keys(&self) -> &[u64] {
+        &self.keys[..self.len]
+    }
+
+    #[inline]
+    pub fn kept_count(&self) -> usize {
+        self.kept.len()
     }
 
     pub fn kept_states(&self) -> impl Iterator<Item = &T> {
@@ -92,58 +77,83 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     }
 
     #[inline]
-    pub fn kept_parents(&self) -> impl Iterator<Item = usize> {
-        let candidates = self.candidates();
-        self.kept
-            .iter()
-            .map(|&at| candidates[at as usize].parent as usize)
+    pub fn kept_keys(&self) -> impl Iterator<Item = u64> {
+        self.kept.iter().map(|&at| self.keys[at as usize])
     }
 
+    #[inline]
+    pub fn kept_parents(&self) -> impl Iterator<Item = usize> {
+        let candidates = self.candidates();
+        let kept = self.kept.iter();
+        kept.map(|&at| candidates[at as usize].parent as usize)
+    }
+
+    #[inline]
     pub fn bytes(&self) -> u64 {
         bytes(&self.pool) + bytes(&self.extra) + bytes(&self.keys) + bytes(&self.kept)
     }
 
     /// Drops the states, and keeps the buffers.
+    #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
         self.keys.clear();
         self.kept.clear();
+        self.failure = Postponed::default();
         if needs_drop::<T>() {
             self.pool.clear();
         }
     }
 
+    /// Returns the error of the state after those of this batch, if it failed.
+    #[inline]
+    pub fn check_next(&mut self) -> Result<(), Error> {
+        self.failure.raise()
+    }
+
     /// Fills the batch from the first few of `sources`, and returns how many those were.
+    ///
+    /// A source that fails ends the batch before it, and its error waits for the next call. So
+    /// whether a goal is found first does not depend on where batches end.
     #[inline(always)]
     pub fn fill<U>(
         &mut self,
         sources: &[U],
         meter: &Meter,
-        mut list: impl FnMut(&U, &mut Sink<'_, '_, T>),
+        mut list: impl FnMut(&U, &mut Collector<'_, '_, T>),
     ) -> Result<usize, Error> {
         self.extra.clear();
         self.kept.clear();
         self.len = 0;
-        let mut rare = Rare {
+        self.check_next()?;
+        let mut spill = Spill {
             extra: &mut self.extra,
             meter,
             error: None,
         };
-        let mut sink = Sink {
+        let mut out = Collector {
             slots: &mut self.pool,
             len: 0,
             parent: 0,
-            rare: &mut rare,
+            spill: &mut spill,
         };
+        let mut len = 0;
         for source in sources.iter().take(MOST_EXPANDED) {
-            list(source, &mut sink);
-            sink.parent += 1;
-            if sink.len >= ENOUGH_CANDIDATES || sink.rare.error.is_some() {
+            list(source, &mut out);
+            if out.spill.error.is_some() {
+                break;
+            }
+            len = out.len;
+            out.parent += 1;
+            if len >= ENOUGH_CANDIDATES {
                 break;
             }
         }
-        let Sink { len, parent, .. } = sink;
-        rare.error.map_or(Ok(()), Err)?;
+        let expanded = out.parent as usize;
+        let failure = match spill.error {
+            Some(error) if expanded == 0 || error.is_limit() => return Err(error),
+            failure => failure,
+        };
         if !self.extra.is_empty() {
             meter.reserve(&mut self.pool, self.extra.len())?;
             self.pool.append(&mut self.extra);
@@ -152,38 +162,35 @@ impl<T: Clone + Eq + Hash> Batch<T> {
         meter.reserve(&mut self.keys, missing)?;
         meter.reserve(&mut self.kept, len)?;
         self.len = len;
-        Ok(parent as usize)
+        self.failure = Postponed::from(failure);
+        Ok(expanded)
     }
 
     /// Fills the batch with `states` themselves.
-    pub fn load(&mut self, states: impl Iterator<Item = T>, meter: &Meter) -> Result<(), Error> {
-        let mut states = states;
-        self.fill(&[()], meter, |(), sink| {
-            states.by_ref().for_each(|state| sink.push((), state))
+    pub fn load(
+        &mut self,
+        mut states: impl Iterator<Item = T>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        self.fill(&[()], meter, |(), out| {
+            for state in states.by_ref() {
+                out.push((), state);
+            }
         })?;
         Ok(())
     }
 
     #[inline(always)]
-    fn set_keys(&mut self, mut key_of: impl FnMut(&T) -> u64) {
+    pub fn set_keys(&mut self, mut key_of: impl FnMut(&T) -> u64) {
         // As arguments the slices are known not to overlap what `key_of` reads, which is then read once.
         #[inline]
-        fn fill<T>(
-            keys: &mut [u64],
-            candidates: &[Candidate<T>],
-            key_of: &mut impl FnMut(&T) -> u64,
-        ) {
-            for (key, candidate) in keys.iter_mut().zip(candidates) {
+        fn fill<T>(keys: &mut [u64], pool: &[Candidate<T>], key_of: &mut impl FnMut(&T) -> u64) {
+            for (key, candidate) in keys.iter_mut().zip(pool) {
                 *key = key_of(&candidate.state);
             }
         }
         self.keys.resize(self.len, 0);
         fill(&mut self.keys, &self.pool, &mut key_of);
-    }
-
-    #[inline]
-    pub fn hash_keys(&mut self, hasher: &impl BuildHasher) {
-        self.set_keys(|state| hash_key(hasher, state));
     }
 
     pub fn rank_keys<S: Ranked<State = T>>(&mut self, space: &S, count: u64) -> Result<(), Error> {
@@ -193,57 +200,38 @@ impl<T: Clone + Eq + Hash> Batch<T> {
             highest = highest.max(rank);
             rank
         });
-        if highest < count || self.len == 0 {
-            Ok(())
-        } else {
-            Err(rank_out_of_range(highest, count))
+        if self.len > 0 {
+            check_rank(highest, count)?;
         }
+        Ok(())
     }
 
     /// Keeps the candidates for which `keep(key, state)` holds.
     #[inline(always)]
     pub fn select(&mut self, keep: impl FnMut(u64, &T) -> bool) {
-        Self::select_into(&mut self.kept, &self.pool, &self.keys, keep);
+        select_into(&mut self.kept, &self.pool, &self.keys, keep);
     }
 
     /// Like `select`, and shows `prefetch` each key a little before its turn.
     #[inline(always)]
     pub fn select_ahead(&mut self, prefetch: impl Fn(u64), mut keep: impl FnMut(u64, &T) -> bool) {
         let mut ahead = self.keys.iter().copied();
-        ahead.by_ref().take(LOOKAHEAD).for_each(&prefetch);
-        Self::select_into(&mut self.kept, &self.pool, &self.keys, |key, state| {
-            ahead.next().map(&prefetch);
+        for key in ahead.by_ref().take(LOOKAHEAD) {
+            prefetch(key);
+        }
+        select_into(&mut self.kept, &self.pool, &self.keys, |key, state| {
+            if let Some(key) = ahead.next() {
+                prefetch(key);
+            }
             keep(key, state)
         });
-    }
-
-    #[inline(always)]
-    fn select_into(
-        kept: &mut Vec<u32>,
-        pool: &[Candidate<T>],
-        keys: &[u64],
-        mut keep: impl FnMut(u64, &T) -> bool,
-    ) {
-        kept.clear();
-        for (first, (candidates, keys)) in
-            (0..).step_by(64).zip(pool.chunks(64).zip(keys.chunks(64)))
-        {
-            let verdicts = verdicts(candidates.iter().zip(keys), |(candidate, &key)| {
-                keep(key, &candidate.state)
-            });
-            kept.extend(ones(verdicts).map(|bit| first + bit));
-        }
-    }
-
-    pub fn select_all(&mut self) {
-        self.kept.clear();
-        self.kept.extend(0..self.len as u32);
     }
 
     /// Narrows the kept candidates to those for which `keep(key, state)` holds.
     #[inline]
     pub fn narrow(&mut self, mut keep: impl FnMut(u64, &T) -> bool) {
-        let (pool, keys) = (&self.pool[..self.len], &self.keys[..self.len]);
+        let pool = &self.pool[..self.len];
+        let keys = &self.keys[..self.len];
         retain(&mut self.kept, |at| {
             keep(keys[at as usize], &pool[at as usize].state)
         });
@@ -252,11 +240,13 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     /// Like `narrow`, but `keep` also sees the candidates that it has kept so far.
     #[inline]
     pub fn narrow_in_turn(&mut self, mut keep: impl FnMut(u64, &T, Earlier<'_, T>) -> bool) {
-        let (pool, keys, kept, mut count) = (&self.pool[..], &self.keys[..], &mut self.kept[..], 0);
-        for position in 0..kept.len() {
-            let at = kept[position] as usize;
-            if keep(keys[at], &pool[at].state, Earlier(pool, &kept[..count])) {
-                kept[count] = at as u32;
+        let pool = &self.pool[..];
+        let mut count = 0;
+        for turn in 0..self.kept.len() {
+            let at = self.kept[turn] as usize;
+            let kept = &self.kept[..count];
+            if keep(self.keys[at], &pool[at].state, Earlier { pool, kept }) {
+                self.kept[count] = at as u32;
                 count += 1;
             }
         }
@@ -267,24 +257,26 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     #[inline]
     pub fn take_kept<U>(&mut self, out: &mut Vec<U>, convert: impl Fn(T, u32) -> U) {
         if needs_drop::<T>() {
-            for (front, &at) in self.kept.iter().enumerate() {
-                self.pool.swap(front, at as usize);
+            // From the back, so that what fills each gap is no kept candidate.
+            let first = out.len();
+            for &at in self.kept.iter().rev() {
+                let Candidate { state, parent } = self.pool.swap_remove(at as usize);
+                out.push(convert(state, parent));
             }
-            out.extend(
-                self.pool
-                    .drain(..self.kept.len())
-                    .map(|c| convert(c.state, c.parent)),
-            );
+            out[first..].reverse();
         } else {
             let kept = self.kept.iter().map(|&at| &self.pool[at as usize]);
-            out.extend(kept.map(|c| convert(c.state.clone(), c.parent)));
+            out.extend(kept.map(|kept| convert(kept.state.clone(), kept.parent)));
         }
         self.len = 0;
         self.kept.clear();
     }
+}
 
+/// Gathering the kept candidates of several batches in one.
+#[cfg(feature = "rayon")]
+impl<T: Clone> Batch<T> {
     /// Makes room to `absorb` this many.
-    #[cfg(feature = "rayon")]
     pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
         self.pool.truncate(self.len);
         self.keys.truncate(self.len);
@@ -294,88 +286,112 @@ impl<T: Clone + Eq + Hash> Batch<T> {
     }
 
     /// Moves the kept candidates of `other` here, with `shift` added to their parents.
-    #[cfg(feature = "rayon")]
-    pub fn absorb(&mut self, other: &mut Self, shift: u32, meter: &Meter) -> Result<(), Error> {
+    pub fn absorb(&mut self, other: &mut Self, shift: u32) {
         let more = other.kept.len();
-        self.reserve(more, meter)?;
-        self.keys
-            .extend(other.kept.iter().map(|&at| other.keys[at as usize]));
+        self.keys.extend(other.kept_keys());
         self.kept.extend(self.len as u32..(self.len + more) as u32);
         other.take_kept(&mut self.pool, |state, parent| Candidate {
             state,
             parent: parent + shift,
         });
         self.len += more;
-        Ok(())
+    }
+
+    /// The places of the kept candidates, which must stay in order.
+    pub(super) fn kept_mut(&mut self) -> &mut Vec<u32> {
+        &mut self.kept
+    }
+
+    pub(super) fn kept_state(&self, nth: usize) -> Option<&T> {
+        let at = *self.kept.get(nth)?;
+        Some(&self.pool[at as usize].state)
+    }
+}
+
+#[inline(always)]
+fn select_into<T>(
+    kept: &mut Vec<u32>,
+    pool: &[Candidate<T>],
+    keys: &[u64],
+    mut keep: impl FnMut(u64, &T) -> bool,
+) {
+    kept.clear();
+    let chunks = pool.chunks(64).zip(keys.chunks(64));
+    for (first, (candidates, keys)) in (0..).step_by(64).zip(chunks) {
+        let pairs = candidates.iter().zip(keys);
+        let verdicts = verdicts(pairs, |(candidate, &key)| keep(key, &candidate.state));
+        kept.extend(ones(verdicts).map(|bit| first + bit));
     }
 }
 
 /// The candidates that [`Batch::narrow_in_turn`] has kept so far.
 #[derive(Debug)]
-pub struct Earlier<'a, T>(&'a [Candidate<T>], &'a [u32]);
+pub struct Earlier<'a, T> {
+    pool: &'a [Candidate<T>],
+    kept: &'a [u32],
+}
 
 impl<T> Earlier<'_, T> {
     pub fn count(&self) -> usize {
-        self.1.len()
+        self.kept.len()
     }
 
-    pub fn get(&self, position: usize) -> &T {
-        &self.0[self.1[position] as usize].state
+    pub fn get(&self, nth: usize) -> Option<&T> {
+        let at = *self.kept.get(nth)?;
+        Some(&self.pool[at as usize].state)
     }
 }
 
 /// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
 #[derive(Debug)]
-pub struct Sink<'a, 'r, T> {
+pub struct Collector<'a, 'r, T> {
     slots: &'a mut [Candidate<T>],
     len: usize,
     parent: u32,
-    rare: &'a mut Rare<'r, T>,
+    spill: &'a mut Spill<'r, T>,
 }
 
 #[derive(Debug)]
-struct Rare<'r, T> {
+struct Spill<'r, T> {
     extra: &'r mut Vec<Candidate<T>>,
     meter: &'r Meter,
     error: Option<Error>,
 }
 
-impl<T> Rare<'_, T> {
+impl<T> Spill<'_, T> {
     #[cold]
     #[inline(never)]
     fn push(&mut self, state: T, parent: u32) {
-        if self.error.is_none() {
-            self.error = match self.extra.len() < 1 << 30 {
-                true => self
-                    .meter
-                    .push(self.extra, Candidate { state, parent })
-                    .err(),
-                false => Some(Error::new(
-                    ErrorKind::Exhausted,
-                    "a state has over 2^30 moves",
-                )),
-            };
+        if self.error.is_some() {
+            return;
         }
+        self.error = if self.extra.len() < 1 << 30 {
+            let candidate = Candidate { state, parent };
+            self.meter.push(self.extra, candidate).err()
+        } else {
+            let message = "a state has over 2^30 moves";
+            Some(Error::new(ErrorKind::Exhausted, message))
+        };
     }
 }
 
-impl<T> Sink<'_, '_, T> {
+impl<T> Collector<'_, '_, T> {
     /// Ends the batch, if `outcome` is an error.
     #[inline]
     pub fn require(&mut self, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
-            self.rare.error.get_or_insert(error);
+            self.spill.error.get_or_insert(error);
         }
     }
 }
 
-impl<A, T: Clone> Successors<A, T> for Sink<'_, '_, T> {
+impl<A, T: Clone> Successors<A, T> for Collector<'_, '_, T> {
     #[inline(always)]
     fn push(&mut self, _: A, state: T) {
         let Self { len, parent, .. } = *self;
         match self.slots.get_mut(len) {
             Some(slot) => *slot = Candidate { state, parent },
-            None => self.rare.push(state, parent),
+            None => self.spill.push(state, parent),
         }
         self.len = len + 1;
     }
@@ -388,14 +404,12 @@ impl<A, T: Clone> Successors<A, T> for Sink<'_, '_, T> {
                 slot.state.clone_from(state);
                 slot.parent = parent;
             }
-            None => self.rare.push(state.clone(), parent),
+            None => self.spill.push(state.clone(), parent),
         }
         self.len = len + 1;
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        self.rare
-            .error
-            .get_or_insert_with(|| Error::failed(error.into()));
+        self.require(Err(Error::failed(error.into())));
     }
 }

@@ -1,12 +1,11 @@
 //! One bit a rank.
 
-use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Batch;
+use super::batch::Batch;
 use super::meter::{Meter, bytes};
 use super::raw::{prefer_huge_pages, prefetch};
-use crate::Error;
+use crate::error::Error;
 
 /// Smaller sets stay in the cache without help.
 const CACHED_WORDS: usize = 1 << 19;
@@ -60,35 +59,36 @@ impl Bitset {
         self.words[at].store(word, Relaxed);
     }
 
-    #[inline(always)]
-    fn select_by<T: Clone + Eq + Hash>(
-        &self,
-        batch: &mut Batch<T>,
-        keep: impl Fn(&AtomicU64, u64) -> bool,
-    ) {
-        let words = &self.words[..];
-        let keep = |rank, _: &T| keep(&words[place(rank).0], place(rank).1);
-        match words.len() > CACHED_WORDS {
-            true => batch.select_ahead(|rank| prefetch(words.as_ptr(), place(rank).0), keep),
-            false => batch.select(keep),
+    pub fn clear(&self) {
+        for word in &self.words {
+            word.store(0, Relaxed);
         }
     }
 
-    /// Keeps exactly the candidates whose rank is `known`, or exactly those whose rank is not.
     #[inline(always)]
-    pub fn select<T: Clone + Eq + Hash>(&self, batch: &mut Batch<T>, known: bool) {
-        self.select_by(batch, |word, bit| (word.load(Relaxed) & bit != 0) == known);
+    pub fn writer(&mut self) -> BitWriter<'_> {
+        BitWriter(&mut self.words)
+    }
+
+    /// Keeps the candidates whose rank is not in the set.
+    #[inline(always)]
+    pub fn screen<T: Clone>(&self, batch: &mut Batch<T>) {
+        let words = &self.words[..];
+        let is_absent = |rank, _: &T| {
+            let (at, bit) = place(rank);
+            words[at].load(Relaxed) & bit == 0
+        };
+        if words.len() > CACHED_WORDS {
+            batch.select_ahead(|rank| prefetch(words.as_ptr(), place(rank).0), is_absent);
+        } else {
+            batch.select(is_absent);
+        }
     }
 
     /// Inserts the kept candidates, and keeps only the new ones.
-    pub fn claim<T: Clone + Eq + Hash>(&mut self, batch: &mut Batch<T>) {
+    pub fn claim<T: Clone>(&mut self, batch: &mut Batch<T>) {
         let words = &self.words[..];
         batch.narrow(|rank, _| set_bit(&words[place(rank).0], place(rank).1));
-    }
-
-    /// Like `claim`, for all candidates.
-    pub fn claim_all<T: Clone + Eq + Hash>(&mut self, batch: &mut Batch<T>) {
-        self.select_by(batch, set_bit);
     }
 
     #[inline]
@@ -101,6 +101,12 @@ impl Bitset {
     #[inline]
     pub fn insert(&self, rank: u64) -> bool {
         set_bit(&self.words[place(rank).0], place(rank).1)
+    }
+
+    /// No other thread may write its word meanwhile.
+    pub fn remove(&self, rank: u64) {
+        let (at, bit) = place(rank);
+        self.set_word(at, self.word(at) & !bit);
     }
 
     /// The set read as a list of two-bit numbers.
@@ -120,5 +126,25 @@ impl Bitset {
     pub fn insert_shared(&self, rank: u64) -> bool {
         let (at, bit) = place(rank);
         self.words[at].fetch_or(bit, Relaxed) & bit == 0
+    }
+}
+
+/// A set while a fused loop fills it.
+#[derive(Debug)]
+pub struct BitWriter<'a>(&'a mut [AtomicU64]);
+
+impl BitWriter<'_> {
+    /// A rank past the end is not in the set.
+    #[inline(always)]
+    pub fn contains(&mut self, rank: u64) -> bool {
+        let at = usize::try_from(rank / 64).unwrap_or(usize::MAX);
+        let word = self.0.get_mut(at);
+        word.is_some_and(|word| *word.get_mut() >> (rank % 64) & 1 != 0)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, rank: u64) {
+        let (at, bit) = place(rank);
+        *self.0[at].get_mut() |= bit;
     }
 }

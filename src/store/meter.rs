@@ -3,38 +3,63 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::raw::{self, Zeroable};
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
+use crate::limits::Alarm;
+
+/// The limits that a store minds while it grows. Threads can share them.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget<'a> {
+    pub meter: &'a Meter,
+    pub alarm: &'a Alarm<'a>,
+}
 
 /// Counts the bytes that an engine holds. Threads share it, and touch it only when a buffer grows.
 #[derive(Debug, Default)]
 pub struct Meter {
-    pub limit: Option<u64>,
+    limit: Option<u64>,
     used: AtomicU64,
     peak: AtomicU64,
 }
 
 /// The bytes that `buffer` holds.
+#[inline]
 pub fn bytes<T>(buffer: &Vec<T>) -> u64 {
     (buffer.capacity() * size_of::<T>()) as u64
 }
 
 impl Meter {
+    #[inline]
     pub fn restart(&mut self) {
-        (*self.used.get_mut(), *self.peak.get_mut()) = (0, 0);
+        *self.used.get_mut() = 0;
+        *self.peak.get_mut() = 0;
+    }
+
+    #[inline]
+    pub fn limit(&self) -> Option<u64> {
+        self.limit
+    }
+
+    #[inline]
+    pub fn set_limit(&mut self, limit: Option<u64>) {
+        self.limit = limit;
     }
 
     /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
+    #[inline]
     pub fn inherit<B: Default>(&self, buffers: &mut B, held: u64) {
-        if self.limit.is_some_and(|limit| held > limit / 8) || self.take(held).is_err() {
+        let would_crowd = self.limit.is_some_and(|limit| held > limit / 8);
+        if held > 0 && (would_crowd || self.take(held).is_err()) {
             *buffers = B::default();
         }
     }
 
+    #[inline]
     pub fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
     }
 
     /// The bytes that may still be taken.
+    #[inline]
     pub fn room(&self) -> u64 {
         self.limit
             .unwrap_or(u64::MAX)
@@ -42,8 +67,22 @@ impl Meter {
     }
 
     /// Taking nothing always succeeds, even under a limit that has been lowered past what is held.
+    #[inline]
     pub fn take(&self, bytes: u64) -> Result<(), Error> {
+        if bytes == 0 {
+            return Ok(());
+        }
         self.take_for(bytes, || Some(()))
+    }
+
+    /// Checks that `bytes` could be taken, for states that are only passing through.
+    #[inline(always)]
+    pub fn afford(&self, bytes: u64) -> Result<(), Error> {
+        if bytes > 0 && bytes > self.room() {
+            self.take(bytes)?;
+            self.give_back(bytes);
+        }
+        Ok(())
     }
 
     /// Takes `bytes` for `allocate`. What the system refuses is given back, and is no part of the peak.
@@ -58,7 +97,9 @@ impl Meter {
                 let allocated = allocate()
                     .ok_or_else(|| refused(bytes))
                     .inspect_err(|_| self.give_back(bytes))?;
-                self.peak.fetch_max(before + bytes, Relaxed);
+                if before + bytes > self.peak() {
+                    self.peak.fetch_max(before + bytes, Relaxed);
+                }
                 Ok(allocated)
             }
             Err(_) if self.limit.is_none() => Err(refused(bytes)),
@@ -76,10 +117,12 @@ impl Meter {
         self.used.store(0, Relaxed);
     }
 
+    #[inline]
     pub fn give_back(&self, bytes: u64) {
-        let _ = self
-            .used
-            .fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+        if bytes > 0 {
+            let less = |used: u64| Some(used.saturating_sub(bytes));
+            _ = self.used.fetch_update(Relaxed, Relaxed, less);
+        }
     }
 
     /// Makes room for `more` items at the end of `buffer`.

@@ -2,9 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxBuildHasher;
-
-use super::{hash_key, scale};
+use super::hashing::scatter;
 
 const SLOTS: usize = 512;
 
@@ -21,7 +19,7 @@ impl OnPath {
     /// Whether `state` is absent from `path`, whose states have all been admitted in their turn.
     #[inline(always)]
     pub fn admits<T: Eq + Hash>(&mut self, path: &[T], state: &T) -> bool {
-        let slot_of = |state| scale(hash_key(&FxBuildHasher, state), SLOTS);
+        let slot_of = |state: &T| scatter(state, SLOTS);
         let slot = slot_of(state);
         // An old entry may lie past the end. A branch on that would be mispredicted.
         let first = self.0[slot].min(path.len().saturating_sub(1));

@@ -1,8 +1,10 @@
 //! Every state's parent, in two bits a state.
 
+use std::ops::Range;
+
 use super::meter::{Meter, bytes};
-use crate::Error;
 use crate::bits::ones;
+use crate::error::Error;
 
 /// In breadth-first order a later state never has an earlier parent, so `child + parent` rises with
 /// each child. One bit is set at each such sum: the `n`th one, less `n`, is the parent of state `n`.
@@ -10,54 +12,64 @@ use crate::bits::ones;
 #[derive(Debug, Default)]
 pub struct Parents {
     words: Vec<u64>,
-    children: usize,
 }
 
 impl Parents {
+    #[inline]
     pub fn bytes(&self) -> u64 {
         bytes(&self.words)
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.words.clear();
-        self.children = 0;
     }
 
+    /// Makes room for a list of `len` states.
     #[inline]
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        let missing = ((self.children + more) / 32 + 1).saturating_sub(self.words.len());
-        meter.reserve(&mut self.words, missing)?;
-        self.words.extend(std::iter::repeat_n(0, missing));
+    pub fn reserve(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
+        let needed = len / 32 + 1;
+        if needed > self.words.len() {
+            let missing = needed - self.words.len();
+            meter.reserve(&mut self.words, missing)?;
+            self.words.resize(needed, 0);
+        }
         Ok(())
     }
 
-    #[inline]
-    pub fn extend(&mut self, parents: impl Iterator<Item = usize>) {
-        let (words, mut child, mut last) = (&mut self.words[..], self.children, (usize::MAX, 0));
-        for parent in parents {
-            // The word is kept at hand, since reading back what was just stored is slow.
-            let (at, bit) = ((child + parent) / 64, 1 << ((child + parent) % 64));
-            last = (at, if last.0 == at { last.1 } else { words[at] } | bit);
-            words[at] = last.1;
-            child += 1;
-        }
-        self.children = child;
+    #[inline(always)]
+    pub fn writer(&mut self) -> ParentWriter<'_> {
+        ParentWriter(&mut self.words)
     }
 
-    /// Adds the children of `more`, whose parents count from `first_parent`. There must be room.
+    /// Records the parents of the states from `first_child` on.
+    #[inline]
+    pub fn extend(&mut self, first_child: usize, parents: impl Iterator<Item = usize>) {
+        let words = &mut self.words[..];
+        // The word is kept at hand, since reading back what was just stored is slow.
+        let mut word = 0;
+        let mut word_at = usize::MAX;
+        for (child, parent) in (first_child..).zip(parents) {
+            let sum = child + parent;
+            if word_at != sum / 64 {
+                word_at = sum / 64;
+                word = words[word_at];
+            }
+            word |= 1 << (sum % 64);
+            words[word_at] = word;
+        }
+    }
+
+    /// Takes over `more`, whose children and parents count from `first_child` and `first_parent`.
     #[cfg(feature = "rayon")]
-    pub fn append(&mut self, more: &Self, first_parent: usize) {
-        let (offset, mut carry) = (self.children + first_parent, 0);
-        for (word, &added) in self
-            .words
-            .iter_mut()
-            .skip(offset / 64)
-            .zip(more.words.iter().chain([&0]))
-        {
+    pub fn append(&mut self, more: &Self, first_child: usize, first_parent: usize) {
+        let offset = first_child + first_parent;
+        let words = self.words.iter_mut().skip(offset / 64);
+        let mut carry = 0;
+        for (word, &added) in words.zip(more.words.iter().chain([&0])) {
             carry = carry >> 64 | u128::from(added) << (offset % 64);
             *word |= carry as u64;
         }
-        self.children += more.children;
     }
 
     /// The parent of each state, in order.
@@ -67,18 +79,75 @@ impl Parents {
         sums.enumerate().map(|(child, sum)| sum - child)
     }
 
-    /// `child`, its parent, and so on for ever, in one sweep from the back.
-    pub fn ancestors(&self, child: usize) -> impl Iterator<Item = usize> {
-        let (mut at, mut ones_before, mut next) = (self.words.len(), self.children, child);
+    /// `child`, its parent, and so on for ever, in one sweep from the back of a list of `len`.
+    #[inline]
+    pub fn ancestors(&self, child: usize, len: usize) -> impl Iterator<Item = usize> {
+        let mut at = self.words.len().min(len / 32 + 1);
+        let mut ones_before = len;
+        let mut next = child;
         std::iter::repeat_with(move || {
             let child = next;
             while ones_before > child {
                 at -= 1;
                 ones_before -= self.words[at].count_ones() as usize;
             }
-            let word = (ones_before..child).fold(self.words[at], |word, _| word & (word - 1));
-            next = at * 64 + word.trailing_zeros() as usize - child;
+            let sum = at * 64 + nth_one(self.words[at], (child - ones_before) as u32);
+            next = sum - child;
             child
         })
+    }
+}
+
+/// The place of the one in `word` that has `n` others below it.
+#[inline]
+fn nth_one(word: u64, n: u32) -> usize {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    const TOP_BITS: u64 = EACH_BYTE << 7;
+    // A loop over the ones would end on a branch that cannot be predicted. So count the ones in
+    // each byte, sum those up to each byte, and see how many of the sums are at most `n`.
+    let pairs = word - (word >> 1 & 0x5555_5555_5555_5555);
+    let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+    let sums = ((nibbles + (nibbles >> 4)) & 0x0F0F_0F0F_0F0F_0F0F).wrapping_mul(EACH_BYTE);
+    let passed = (((u64::from(n) * EACH_BYTE) | TOP_BITS) - sums) & TOP_BITS;
+    let shift = (!passed & TOP_BITS).trailing_zeros() & 56;
+    let left = n - u32::from((sums << 8 >> shift) as u8);
+    let byte = (word >> shift) as u8;
+    shift as usize + usize::from(NTH_IN_BYTE[usize::from(byte)][left as usize % 8])
+}
+
+/// For each byte, the places of its ones.
+static NTH_IN_BYTE: [[u8; 8]; 256] = {
+    let mut places = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let mut rest = byte;
+        let mut nth = 0;
+        while rest != 0 {
+            places[byte][nth] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+            nth += 1;
+        }
+        byte += 1;
+    }
+    places
+};
+
+/// Parents while a fused loop records them.
+#[derive(Debug)]
+pub struct ParentWriter<'a>(&'a mut [u64]);
+
+impl ParentWriter<'_> {
+    /// The bits of one parent's children lie side by side, and nearly always in one word.
+    #[inline(always)]
+    pub fn record(&mut self, parent: usize, children: Range<usize>) {
+        let first = children.start + parent;
+        let count = children.end - children.start;
+        if first % 64 + count < 64 {
+            self.0[first / 64] |= ((1 << count) - 1) << (first % 64);
+        } else {
+            for sum in first..first + count {
+                self.0[sum / 64] |= 1 << (sum % 64);
+            }
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::meter::{Meter, bytes};
-use crate::{Cost, Error};
+use crate::error::Error;
+use crate::space::Cost;
 
 /// Priorities less than this many buckets above the least get a bucket. The rest go in the heap.
 const RING: usize = 1024;
@@ -28,7 +29,7 @@ pub struct Entry<C> {
 pub struct Queue<C: Cost> {
     heap: BinaryHeap<Entry<C>>,
     /// Each bucket is a stack, linked through one arena.
-    links: Vec<Link<C>>,
+    links: Vec<Stacked<C>>,
     free: u32,
     tops: Vec<u32>,
     occupied: [u64; RING / 64],
@@ -38,7 +39,7 @@ pub struct Queue<C: Cost> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Link<C: Cost> {
+struct Stacked<C: Cost> {
     detail: C::Detail,
     cost: C,
     node: u32,
@@ -103,7 +104,7 @@ impl<C: Cost> Queue<C> {
         }
         let at = bucket as usize % RING;
         let (word, bit) = (&mut self.occupied[at / 64], 1 << (at % 64));
-        let link = Link {
+        let link = Stacked {
             detail,
             cost: entry.cost,
             node: entry.node,
@@ -144,7 +145,7 @@ impl<C: Cost> Queue<C> {
     fn take(&mut self, bucket: u64) -> (Entry<C>, bool) {
         let at = bucket as usize % RING;
         let link = &mut self.links[self.tops[at] as usize];
-        let Link {
+        let Stacked {
             detail,
             cost,
             node,

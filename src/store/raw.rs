@@ -1,5 +1,6 @@
-//! The crate's only `unsafe` code: two hints to the hardware and one allocation. None of it calls
-//! user code or depends on what user code returns. docs/performance.md shows what each is worth.
+//! The crate's only `unsafe` code: two hints to the hardware, one allocation, and appending to a
+//! list while it is read. None of it depends on what user code returns. docs/architecture.md says
+//! what each is worth.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc_zeroed};
@@ -69,4 +70,74 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Option<Vec<T>> {
     // SAFETY: `start` comes from the global allocator with the layout of `len` values of `T`, and
     // `Zeroable` says that all of them are initialised.
     (!start.is_null()).then(|| unsafe { Vec::from_raw_parts(start, len, len) })
+}
+
+/// The end of a list, to which items can be added while its earlier ones are borrowed. It never
+/// moves the list, so it takes only as many as there is room for.
+#[derive(Debug)]
+pub struct Appender<'a, T> {
+    list: &'a mut Vec<T>,
+    start: *mut T,
+    /// The first `len` items are initialised, and `end` is at most the capacity.
+    len: usize,
+    end: usize,
+}
+
+impl<'a, T> Appender<'a, T> {
+    /// The items that `list` has now, and an appender for up to `room` more.
+    #[inline(always)]
+    pub fn split(list: &'a mut Vec<T>, room: usize) -> (&'a [T], Self) {
+        let len = list.len();
+        let end = list.capacity().min(len.saturating_add(room));
+        let start = list.as_mut_ptr();
+        // SAFETY: these items are initialised. The list is borrowed for `'a`, and meanwhile only the
+        // appender touches it, which writes past them and never reallocates.
+        let earlier = unsafe { std::slice::from_raw_parts(start, len) };
+        let appender = Self {
+            list,
+            start,
+            len,
+            end,
+        };
+        (earlier, appender)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The whole list.
+    #[inline(always)]
+    pub fn items(&self) -> &[T] {
+        // SAFETY: the first `len` items are initialised, and none is ever written again.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.len < self.end
+    }
+
+    /// Gives up the room that is left.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        self.end = 0;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        assert!(self.has_room());
+        // SAFETY: this place is within the capacity, and past all that is borrowed.
+        unsafe { self.start.add(self.len).write(item) };
+        self.len += 1;
+    }
+}
+
+impl<T> Drop for Appender<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the first `len` items are initialised, and `len` is within the capacity.
+        unsafe { self.list.set_len(self.len) };
+    }
 }

@@ -4,245 +4,88 @@
 //! thus wins, and the store ends up exactly as one thread would leave it.
 
 use std::hash::{BuildHasher, Hash};
-use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::batch::{Batch, Candidate};
+use super::growth::Demand;
+use super::hashing::{Hashing, mix, scale};
+use super::inline::{STEP_SLOTS, STEP_STATES};
+use super::meter::{Budget, Meter};
 use super::parents::Parents;
-use super::visited::{Set, is_small, kept_heap};
-use super::{Batch, Meter, Visited, mix, scale};
-use crate::Error;
+use super::states::{Store, Way, is_small};
 use crate::bits::retain;
+use crate::error::Error;
 
 /// Marks a ticket whose state was known already.
 const DUPLICATE: u32 = 1 << 31;
 const MOST_RECENT: usize = 8192;
+/// A lane stops once its survivors take this much, so that wide spaces need no more memory.
+const LANE_BYTES: u64 = 1 << 20;
 
-/// One stretch of the queue, and what it led to. Aligned so that lanes share no cache line.
+/// A survivor's key, and its place among the survivors.
+type Ticket = (u64, AtomicU32);
+
+/// The successors of one stretch of the list that have passed the screen.
 #[derive(Debug)]
-#[repr(align(128))]
 pub struct Lane<T> {
-    pub first_parent: usize,
-    pub todo: Range<usize>,
-    pub scratch: Batch<T>,
+    /// The position of the stretch's first state, and how many have been expanded.
+    first_parent: usize,
+    parent_count: usize,
     /// Some states that this lane has let through, each at a place that its key picks.
     recent: Vec<T>,
-    /// The successors that passed the screen.
-    pub survivors: Batch<T>,
-    /// The same, by owner: a key and a position among the survivors.
-    tickets: Vec<Vec<(u64, AtomicU32)>>,
+    survivors: Batch<T>,
+    /// The heap that the survivors own.
+    heap: u64,
+    /// The survivors again, by owner.
+    tickets: Vec<Vec<Ticket>>,
     /// The parents of those that turn out new, counted from `first_parent`.
     parents: Parents,
 }
 
-impl<T> Lane<T> {
+impl<T: Clone> Lane<T> {
     pub fn new(owners: usize) -> Self {
-        let (scratch, survivors, parents) = Default::default();
-        let tickets = (0..owners).map(|_| Vec::new()).collect();
         Self {
             first_parent: 0,
-            todo: 0..0,
-            scratch,
+            parent_count: 0,
             recent: Vec::new(),
-            survivors,
-            tickets,
-            parents,
+            survivors: Batch::default(),
+            heap: 0,
+            tickets: (0..owners).map(|_| Vec::new()).collect(),
+            parents: Parents::default(),
         }
     }
-}
 
-#[inline]
-fn settle(ticket: &AtomicU32, is_new: bool) {
-    ticket.store(
-        ticket.load(Relaxed) | if is_new { 0 } else { DUPLICATE },
-        Relaxed,
-    );
-}
-
-impl<T: Clone + Eq + Hash + Send + Sync> Visited<T> {
-    /// Moves those of a lane's scratch batch that may be new to its survivors.
-    pub fn sift(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
-        self.screen(&mut lane.scratch);
-        // The store knows nothing of this round yet, and neighbours in the queue share many successors.
-        if is_small::<T>() {
-            let wanted = MOST_RECENT.min(4 * lane.todo.len());
-            if lane.recent.len() < wanted {
-                meter.renew(&mut lane.recent, wanted)?;
-                lane.recent.resize(wanted, self.states[0].clone());
-            }
-            // Nothing may fail between a state's entry here and its place among the survivors.
-            lane.survivors.reserve(lane.scratch.kept.len(), meter)?;
-            let recent = &mut lane.recent[..];
-            lane.scratch.narrow(|key, state| {
-                std::mem::replace(&mut recent[scale(mix(key), recent.len())], state.clone())
-                    != *state
-            });
-        }
-        lane.survivors.absorb(
-            &mut lane.scratch,
-            (lane.todo.start - lane.first_parent) as u32,
-            meter,
-        )
+    /// Starts a stretch at this position. The last one must have been added.
+    pub fn begin(&mut self, first_parent: usize) {
+        debug_assert_eq!(self.survivors.kept_count(), 0);
+        self.first_parent = first_parent;
+        self.parent_count = 0;
+        self.heap = 0;
     }
 
-    /// Sorts a lane's survivors by owner.
-    pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
-        lane.tickets.iter_mut().for_each(Vec::clear);
-        if self.keeps_parents && is_small::<T>() {
-            lane.parents.clear();
-            lane.parents.reserve(
-                lane.survivors
-                    .kept
-                    .len()
-                    .max(lane.todo.end - lane.first_parent),
-                meter,
-            )?;
-        }
-        let owners = lane.tickets.len();
-        let dense = match self.set {
-            Set::Indexed(_) => return Ok(()),
-            Set::Inline(_) => false,
-            Set::Dense(_) => true,
-        };
-        for (at, &key) in (0..).zip(&lane.survivors.keys[..lane.survivors.kept.len()]) {
-            // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
-            let spread = if dense { mix(key / 512) } else { key };
-            meter.push(
-                &mut lane.tickets[scale(spread, owners)],
-                (key, AtomicU32::new(at)),
-            )?;
-        }
-        Ok(())
+    /// The position of the next state to expand.
+    pub fn next_parent(&self) -> usize {
+        self.first_parent + self.parent_count
     }
 
-    /// Like [`Visited::add`], for routed lanes.
-    pub fn add_lanes(
-        &mut self,
-        lanes: &mut [Lane<T>],
-        hasher: &(impl BuildHasher + Sync),
-        heap_bytes: impl Fn(&T) -> usize,
-        meter: &Meter,
-    ) -> Result<(), Error> {
-        let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
-        let offered = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
-        let heap = |lanes: &[Lane<T>]| {
-            lanes
-                .iter()
-                .map(|l| kept_heap(&l.survivors, &heap_bytes))
-                .sum()
-        };
-        self.reserve(offered, hasher, meter)?;
-        let shared = &*lanes;
-        match &mut self.set {
-            Set::Inline(set) => {
-                if !set.has_room(offered) {
-                    set.renew((self.states.len(), offered), meter, |slots, empty, len| {
-                        slots.par_extend(rayon::iter::repeat_n(empty, len));
-                    })?;
-                    let parts = set.parts(owners).into_par_iter();
-                    let homeless: Vec<_> = parts
-                        .flat_map_iter(|mut part| part.refill(&self.states, hasher))
-                        .collect();
-                    set.insert_all(&homeless, hasher);
-                }
-                let parts = set.parts(owners);
-                let outside =
-                    parts
-                        .into_par_iter()
-                        .enumerate()
-                        .flat_map_iter(|(owner, mut part)| {
-                            let mut outside = Vec::new();
-                            for lane in shared {
-                                let candidates = lane.survivors.candidates();
-                                for tickets in lane.tickets[owner].chunks(256) {
-                                    tickets.iter().for_each(|&(key, _)| part.prefetch(key));
-                                    tickets
-                                        .iter()
-                                        .for_each(|&(key, _)| part.prefetch_overflow(key));
-                                    for (key, ticket) in tickets {
-                                        let state =
-                                            &candidates[ticket.load(Relaxed) as usize].state;
-                                        match part.try_insert(*key, state) {
-                                            Some(is_new) => settle(ticket, is_new),
-                                            None => outside.push((*key, state, ticket)),
-                                        }
-                                    }
-                                }
-                            }
-                            outside
-                        });
-                let outside: Vec<_> = outside.collect();
-                if let Some(mut table) = set.whole() {
-                    outside
-                        .iter()
-                        .for_each(|&(key, state, ticket)| settle(ticket, table.insert(key, state)));
-                }
-            }
-            Set::Dense(bits) => {
-                meter.take(heap(shared))?;
-                (0..owners).into_par_iter().for_each(|owner| {
-                    let tickets = shared.iter().flat_map(|lane| &lane.tickets[owner]);
-                    tickets.for_each(|(rank, ticket)| settle(ticket, bits.insert(*rank)));
-                });
-            }
-            // An index needs each state's final position, so it is filled below, on one thread.
-            Set::Indexed(_) => meter.take(heap(shared))?,
-        }
-        if is_small::<T>() {
-            self.append_side_by_side(lanes);
-            return Ok(());
-        }
-        meter.give_back(heap(lanes));
-        lanes.par_iter_mut().for_each(Lane::drop_duplicates);
-        for lane in lanes {
-            if let Set::Indexed(_) = self.set {
-                self.claim(&mut lane.survivors);
-            }
-            // This is part of what was just given back, so it fits.
-            meter.take(kept_heap(&lane.survivors, &heap_bytes))?;
-            self.append(&mut lane.survivors, lane.first_parent);
-        }
-        Ok(())
+    fn load(&self) -> u64 {
+        (self.survivors.kept_count() * size_of::<Candidate<T>>()) as u64 + self.heap
     }
 
-    /// Like [`Visited::append`] for each lane in turn, which would be most of what is left to one thread.
-    /// Only for small states, which own no heap and are in the set already.
-    fn append_side_by_side(&mut self, lanes: &mut [Lane<T>]) {
-        lanes.par_iter_mut().for_each(|lane| {
-            lane.drop_duplicates();
-            if self.keeps_parents {
-                lane.parents.extend(lane.survivors.kept_parents());
-            }
-        });
-        let added = lanes.iter().map(|lane| lane.survivors.kept.len()).sum();
-        // A thread takes its positions in rising order, so it only ever moves on to later lanes.
-        let state_at = |(rest, first): &mut (&[Lane<T>], usize), position: usize| loop {
-            let survivors = &rest[0].survivors;
-            match survivors.kept.get(position - *first) {
-                Some(&at) => break survivors.candidates()[at as usize].state.clone(),
-                None => (*rest, *first) = (&rest[1..], *first + survivors.kept.len()),
-            }
-        };
-        self.states.par_extend(
-            (0..added)
-                .into_par_iter()
-                .with_min_len(2048)
-                .map_init(|| (&*lanes, 0), state_at),
-        );
-        if let Set::Inline(set) = &mut self.set {
-            set.count_in(added);
-        }
-        for lane in lanes {
-            self.parents.append(&lane.parents, lane.first_parent);
-            lane.survivors.clear();
-        }
+    pub fn is_full(&self) -> bool {
+        self.load() >= LANE_BYTES
     }
-}
 
-impl<T> Lane<T> {
+    /// How long a stretch like this one would fill two thirds of a lane.
+    pub fn fitting_length(&self) -> Option<u64> {
+        let length = self.parent_count as u64 * LANE_BYTES / 3 * 2 / self.load().max(1);
+        (self.parent_count > 0).then_some(length)
+    }
+
     fn drop_duplicates(&mut self) {
-        let kept = &mut self.survivors.kept;
+        let kept = self.survivors.kept_mut();
         for tickets in &mut self.tickets {
             for (_, ticket) in tickets.drain(..) {
                 let ticket = ticket.into_inner();
@@ -250,5 +93,220 @@ impl<T> Lane<T> {
             }
         }
         retain(kept, |ticket| ticket & DUPLICATE == 0);
+    }
+}
+
+#[inline]
+fn settle(ticket: &AtomicU32, is_new: bool) {
+    let mark = if is_new { 0 } else { DUPLICATE };
+    ticket.store(ticket.load(Relaxed) | mark, Relaxed);
+}
+
+impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
+    /// Moves those of `batch` that may be new to the lane. They come from its next `expanded`
+    /// states, of which about `waiting` are left.
+    pub fn sift(
+        &self,
+        batch: &mut Batch<T>,
+        expanded: usize,
+        waiting: usize,
+        lane: &mut Lane<T>,
+        heap_of: impl Fn(&T) -> u64,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        self.screen(batch);
+        // Nothing may fail between a state's entry in `recent` and its place among the survivors.
+        lane.survivors.reserve(batch.kept_count(), meter)?;
+        // The store knows nothing of this round yet, and neighbours in the list share many successors.
+        if is_small::<T>() {
+            let wanted = MOST_RECENT.min(4 * waiting);
+            if lane.recent.len() < wanted {
+                meter.renew(&mut lane.recent, wanted)?;
+                lane.recent.resize(wanted, self.list[0].clone());
+            }
+            let recent = &mut lane.recent[..];
+            batch.narrow(|key, state| {
+                let place = &mut recent[scale(mix(key), recent.len())];
+                std::mem::replace(place, state.clone()) != *state
+            });
+        }
+        let heap = batch.kept_states().map(heap_of).sum();
+        if heap > 0 {
+            meter.take(heap)?;
+            lane.heap += heap;
+        }
+        lane.survivors.absorb(batch, lane.parent_count as u32);
+        lane.parent_count += expanded;
+        Ok(())
+    }
+
+    /// Sorts a lane's survivors by owner.
+    pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
+        for tickets in &mut lane.tickets {
+            tickets.clear();
+        }
+        lane.parents.clear();
+        let longest = lane.survivors.kept_count().max(lane.parent_count);
+        lane.parents.reserve(longest, meter)?;
+        // An index needs each state's final position, so it is filled on one thread.
+        if self.way == Way::Index {
+            return Ok(());
+        }
+        let owners = lane.tickets.len();
+        let is_dense = self.is_dense();
+        for (at, &key) in (0..).zip(lane.survivors.keys()) {
+            // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
+            let spread = if is_dense { mix(key / 512) } else { key };
+            let tickets = &mut lane.tickets[scale(spread, owners)];
+            meter.push(tickets, (key, AtomicU32::new(at)))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the new states of routed lanes. After an error the same lanes can be offered again.
+    pub fn add_lanes(
+        &mut self,
+        lanes: &mut [&mut Lane<T>],
+        mut parents: Option<&mut Parents>,
+        hashing: &Hashing<impl BuildHasher + Sync>,
+        heap_of: impl Fn(&T) -> u64,
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
+        let more = lanes.iter().map(|lane| lane.survivors.kept_count()).sum();
+        if is_small::<T>() && self.way == Way::Inline {
+            self.grow_inline_side_by_side(more, owners, hashing, budget)?;
+        }
+        let width = usize::MAX;
+        self.make_room(Demand { more, width }, hashing, budget)?;
+        if let Some(parents) = &mut parents {
+            parents.reserve(self.list.len() + more, budget.meter)?;
+        }
+
+        match self.way {
+            Way::Inline if is_small::<T>() => self.settle_inline(lanes, owners),
+            Way::Bits => (0..owners).into_par_iter().for_each(|owner| {
+                for (rank, ticket) in lanes.iter().flat_map(|lane| &lane.tickets[owner]) {
+                    settle(ticket, self.bits.insert(*rank));
+                }
+            }),
+            _ => {}
+        }
+        if is_small::<T>() {
+            self.append_side_by_side(lanes, parents);
+            return Ok(());
+        }
+        lanes.par_iter_mut().for_each(|lane| lane.drop_duplicates());
+        for lane in lanes {
+            if self.way == Way::Index {
+                self.claim(&mut lane.survivors);
+            }
+            let kept: u64 = lane.survivors.kept_states().map(&heap_of).sum();
+            budget.meter.give_back(lane.heap.saturating_sub(kept));
+            if let Some(parents) = &mut parents {
+                let positions = lane.survivors.kept_parents();
+                parents.extend(self.list.len(), positions.map(|at| lane.first_parent + at));
+            }
+            self.append(&mut lane.survivors);
+        }
+        Ok(())
+    }
+
+    /// Does the steps of `make_room` for an inline set, each on all threads.
+    fn grow_inline_side_by_side(
+        &mut self,
+        more: usize,
+        owners: usize,
+        hashing: &Hashing<impl BuildHasher + Sync>,
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        let forgotten = self.forgotten();
+        let set = &mut self.inline;
+        if set.capacity(forgotten) < self.list.len() + more {
+            self.ceiling = 0;
+            set.renew(&self.list, forgotten, more, budget.meter)?;
+        }
+        let extend = |slots: &mut Vec<T>, empty, count| {
+            slots.par_extend(rayon::iter::repeat_n(empty, count));
+        };
+        while set.add_blanks(8 * STEP_SLOTS * owners, extend) {
+            budget.alarm.check()?;
+        }
+        while let Some(positions) = set.next_to_refill(8 * STEP_STATES * owners, self.list.len()) {
+            let states = &self.list[positions];
+            let parts = set.whole().split(owners).into_par_iter();
+            let homeless = parts.flat_map_iter(|mut part| part.refill(states, hashing));
+            let homeless: Vec<T> = homeless.collect();
+            set.whole().insert_all(&homeless, hashing);
+            budget.alarm.check()?;
+        }
+        Ok(())
+    }
+
+    /// Each owner inserts its tickets' states in its own part of the set.
+    fn settle_inline(&mut self, lanes: &[&mut Lane<T>], owners: usize) {
+        let parts = self.inline.whole().split(owners).into_par_iter();
+        let outside = parts.enumerate().flat_map_iter(|(owner, mut part)| {
+            let mut outside = Vec::new();
+            for lane in lanes {
+                let candidates = lane.survivors.candidates();
+                for tickets in lane.tickets[owner].chunks(256) {
+                    for &(key, _) in tickets {
+                        part.prefetch(key);
+                    }
+                    for &(key, _) in tickets {
+                        part.prefetch_overflow(key);
+                    }
+                    for (key, ticket) in tickets {
+                        let state = &candidates[ticket.load(Relaxed) as usize].state;
+                        match part.try_insert(*key, state) {
+                            Some(is_new) => settle(ticket, is_new),
+                            None => outside.push((*key, state, ticket)),
+                        }
+                    }
+                }
+            }
+            outside
+        });
+        let outside: Vec<_> = outside.collect();
+        let mut table = self.inline.whole();
+        for (key, state, ticket) in outside {
+            settle(ticket, table.insert(key, state));
+        }
+    }
+
+    /// Appending each lane in turn would be most of what is left to one thread. This is only for
+    /// small states, which own no heap and are in the table already.
+    fn append_side_by_side(&mut self, lanes: &mut [&mut Lane<T>], parents: Option<&mut Parents>) {
+        let keeps_parents = parents.is_some();
+        lanes.par_iter_mut().for_each(|lane| {
+            lane.drop_duplicates();
+            if keeps_parents {
+                lane.parents.extend(0, lane.survivors.kept_parents());
+            }
+        });
+        if let Some(parents) = parents {
+            let mut first_child = self.list.len();
+            for lane in lanes.iter() {
+                parents.append(&lane.parents, first_child, lane.first_parent);
+                first_child += lane.survivors.kept_count();
+            }
+        }
+
+        // A thread takes its states in rising order, so it only ever moves on to later lanes.
+        let state_at = |(lane, first): &mut (usize, usize), nth: usize| loop {
+            let survivors = &lanes[*lane].survivors;
+            if let Some(state) = survivors.kept_state(nth - *first) {
+                break state.clone();
+            }
+            *lane += 1;
+            *first += survivors.kept_count();
+        };
+        let added = lanes.iter().map(|lane| lane.survivors.kept_count()).sum();
+        let added = (0..added).into_par_iter().with_min_len(2048);
+        self.list.par_extend(added.map_init(|| (0, 0), state_at));
+        for lane in lanes {
+            lane.survivors.clear();
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! What no search shows from outside, or only by rare chance.
 
-use super::indexed::{Index, check_positions};
-use super::meter::Meter;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::index::check_positions;
 use super::queue::{Entry, Queue};
-use super::{Batch, mix};
-use crate::{Cost, ErrorKind, Successors};
+use super::states::Way;
+use super::{Batch, Budget, Demand, Hashing, Meter, Parents, Store};
+use crate::limits::{Alarm, Cancel, Limits};
+use crate::space::{Cost, Successors};
 
 /// Pushes and pops around a rising priority, against a plain list. Every third entry is stale.
 fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
@@ -86,16 +90,12 @@ fn positions_past_32_bits_are_refused_and_never_wrap() {
         check_positions(u32::MAX as usize - 1).is_ok()
             && check_positions(u32::MAX as usize).is_err()
     );
-    let mut meter = Meter::default();
-    meter.limit = Some(1 << 20);
-    let refusal = Index::default().reserve((&[0], 0), u32::MAX as usize, |&key| mix(key), &meter);
-    assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Exhausted);
 }
 
 #[test]
 fn a_buffer_that_the_limit_keeps_from_being_renewed_is_left_whole() {
     let (mut meter, mut buffer) = (Meter::default(), Vec::new());
-    meter.limit = Some(100);
+    meter.set_limit(Some(100));
     meter.push(&mut buffer, 7u8).unwrap();
     assert!(meter.renew(&mut buffer, 101).is_err());
     assert_eq!(buffer, [7]);
@@ -119,23 +119,110 @@ fn a_batch_ends_at_a_failure_or_once_it_is_full() {
 }
 
 #[test]
-fn an_index_finds_every_position_up_to_its_capacity() {
-    let (keys, meter) = ((0..700).map(mix).collect::<Vec<_>>(), Meter::default());
-    for first_room in 1..100 {
-        let mut index = Index::default();
-        index
-            .reserve((&keys[..0], 0), first_room, |&key| key, &meter)
-            .unwrap();
-        for (position, &key) in keys.iter().enumerate() {
-            index
-                .reserve((&keys[..position], 0), 1, |&key| key, &meter)
-                .unwrap();
-            index.fill(
-                index.probe(key, |at| at == position).unwrap_err(),
-                key,
-                position,
-            );
-            assert_eq!(index.probe(key, |at| at == position), Ok(position));
+fn a_failure_waits_until_the_states_before_it_are_dealt_with() {
+    let mut batch = Batch::default();
+    let meter = Meter::default();
+    let expanded = batch.fill(&[1, 2, 3, 4], &meter, |&state, out| {
+        out.push((), state);
+        if state == 3 {
+            Successors::<(), i32>::fail(out, "no");
         }
+    });
+    assert_eq!(expanded.unwrap(), 2);
+    assert!(batch.states().eq(&[1, 2]));
+    assert!(batch.fill(&[3, 4], &meter, |_, _| unreachable!()).is_err());
+}
+
+#[test]
+fn parents_come_back_as_they_were_recorded() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut parents = Parents::default();
+    let mut plain = vec![0];
+    parents.reserve(30_000, &Meter::default()).unwrap();
+    parents.writer().record(0, 0..1);
+    for parent in 0..2000 {
+        let most = if parent % 50 == 0 { 200 } else { 3 };
+        let count = random.usize(usize::from(parent + 1 == plain.len())..most);
+        if random.bool() {
+            parents
+                .writer()
+                .record(parent, plain.len()..plain.len() + count);
+        } else {
+            parents.extend(plain.len(), std::iter::repeat_n(parent, count));
+        }
+        plain.resize(plain.len() + count, parent);
     }
+    assert!(parents.iter().eq(plain.iter().copied()));
+    for child in 0..plain.len() {
+        let expected = std::iter::successors(Some(child), |&at| Some(plain[at]));
+        assert!(
+            parents
+                .ancestors(child, plain.len())
+                .take(4)
+                .eq(expected.take(4))
+        );
+    }
+}
+
+/// Inserts `states` against a plain set, under an alarm that stops every rebuild after each step.
+/// Returns the store, and how often it was stopped.
+fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32, u32)>, usize) {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let limits = Limits::new().cancel(cancel);
+    let budget = Budget {
+        meter: &Meter::default(),
+        alarm: &Alarm::new(&limits, Instant::now(), Duration::ZERO),
+    };
+    let hashing = Hashing::default();
+    let mut store = Store::default();
+    let mut plain = HashSet::new();
+    let mut stops = 0;
+    for state in states {
+        while store
+            .make_room(Demand { more: 1, width }, &hashing, budget)
+            .is_err()
+        {
+            stops += 1;
+        }
+        let is_new = store.insert(store.key(&state, &hashing), &state, |_| 0, budget.meter);
+        assert_eq!(is_new.unwrap(), plain.insert(state));
+    }
+    assert!(
+        plain
+            .iter()
+            .all(|state| store.contains(store.key(state, &hashing), state))
+    );
+    assert_eq!(store.bytes(), u64::MAX - budget.meter.room());
+    (store, stops)
+}
+
+/// The cells of a square, from a corner outwards.
+fn square(side: u32) -> impl Iterator<Item = (u32, u32)> {
+    (0..side).flat_map(|far| (0..=far).flat_map(move |near| [(far, near), (near, far)]))
+}
+
+#[test]
+fn a_grid_gets_strides_and_grows_in_steps() {
+    let (store, stops) = filled(square(700), 1000);
+    assert!(
+        store.index.strides().is_some() && stops > 50,
+        "{stops} stops"
+    );
+}
+
+#[test]
+fn scattered_states_move_inline_and_grow_in_steps() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let states = (0..600_000).map(|_| (random.u32(..1000) << 20, random.u32(..1000) << 9));
+    let (store, stops) = filled(states, 1000);
+    assert!(store.way == Way::Inline && stops > 20, "{stops} stops");
+}
+
+#[test]
+fn strides_give_way_to_a_hash_when_the_pattern_changes() {
+    // Under any strides that fit the square, these all have the same slot.
+    let multiples = (1..1500).map(|n| (n << 20, 0));
+    let (store, _) = filled(square(100).chain(multiples), 1000);
+    assert!(store.index.strides().is_none());
 }

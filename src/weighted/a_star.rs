@@ -6,9 +6,15 @@ use rustc_hash::FxBuildHasher;
 
 use super::best_first::BestFirst;
 use super::graph::store_words;
-use crate::goal::Goal;
-use crate::query::{Base, Question, engine_words};
-use crate::{Error, Lead, Path, Query, Stats, Weighted};
+use super::lead::Lead;
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::engine::Base;
+use crate::search::goal::Goal;
+use crate::search::query::{Query, Question};
+use crate::search::words::engine_words;
+use crate::space::Weighted;
+use crate::stats::Stats;
 
 /// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
 ///
@@ -84,7 +90,7 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
-        self.paused
+        self.paused()
             .map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
     }
 }

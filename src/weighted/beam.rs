@@ -6,12 +6,19 @@ use std::ops::Range;
 use rustc_hash::FxBuildHasher;
 
 use super::graph::{CostBuffers, Forwards, Graph, parent_of, store_words};
-use super::{cheapest_through, lead};
-use crate::goal::Goal;
-use crate::query::{Base, Job, Question, engine_words};
+use super::lead::{Lead, cheapest_through, lead};
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::engine::Base;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::words::engine_words;
+use crate::space::Weighted;
 use crate::space::{Number, add_estimate};
+use crate::stats::Stats;
+use crate::store::Demand;
 use crate::store::nodes::Node;
-use crate::{Error, Lead, Path, Query, Stats, Weighted};
 
 /// Beam search: a quick path that may not be the best. It goes layer by layer, and keeps of each only
 /// the `width` new states whose cost plus estimate is least.
@@ -32,7 +39,7 @@ use crate::{Error, Lead, Path, Query, Stats, Weighted};
 #[must_use]
 pub struct Beam<S: Weighted, H = FxBuildHasher> {
     base: Base<S>,
-    core: Sweep<S, H>,
+    core: BeamCore<S, H>,
 }
 
 /// What a [`Beam`] came to. Neither case proves anything.
@@ -54,7 +61,7 @@ struct Applicant<T, C> {
 }
 
 #[expect(missing_debug_implementations)]
-pub struct Sweep<S: Weighted, H> {
+pub struct BeamCore<S: Weighted, H> {
     graph: Graph<S, H>,
     width: usize,
     applicants: Vec<Applicant<S::State, S::Cost>>,
@@ -63,7 +70,7 @@ pub struct Sweep<S: Weighted, H> {
     most_promising: (S::Cost, usize),
 }
 
-engine_words!(Beam<S: Weighted, H>, Sweep<S, H>);
+engine_words!(Beam<S: Weighted, H>, BeamCore<S, H>);
 store_words!(Beam);
 
 impl<S: Weighted> Beam<S> {
@@ -71,7 +78,7 @@ impl<S: Weighted> Beam<S> {
     pub fn new(space: S, width: usize) -> Self {
         Self {
             base: Base::new(space),
-            core: Sweep::on(Graph::new(), width),
+            core: BeamCore::on(Graph::new(), width),
         }
     }
 }
@@ -84,15 +91,15 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
         &mut self,
         heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
-        self.ask(Question::Path, |core, mut job| {
-            let found = core.search(&mut job, heuristic)?;
+        self.ask(Question::Path, |core, job| {
+            let found = core.search(job, heuristic)?;
             core.applicants = Vec::new();
             core.graph.clear(Some(job.space));
             let Some((trail, cost)) = found else {
                 return Ok(BeamOutcome::Inconclusive);
             };
             Ok(BeamOutcome::MaybeNotCheapest(
-                cheapest_through(job.space, &trail)?,
+                cheapest_through(job.space, trail)?,
                 cost,
             ))
         })
@@ -102,12 +109,12 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Beam { base, core } = self.engine();
         let trail = || core.graph.held.nodes.trail(core.most_promising.1);
-        self.paused
-            .map_or(Ok(None), |_| lead(&base.space, S::Cost::NOTHING, &trail()))
+        self.paused()
+            .map_or(Ok(None), |_| lead(&base.space, S::Cost::NOTHING, trail()?))
     }
 }
 
-impl<S: Weighted, H> Sweep<S, H> {
+impl<S: Weighted, H> BeamCore<S, H> {
     fn on(graph: Graph<S, H>, width: usize) -> Self {
         Self {
             graph,
@@ -118,12 +125,12 @@ impl<S: Weighted, H> Sweep<S, H> {
         }
     }
 
-    fn with_hasher<K>(self, hasher: K) -> Sweep<S, K> {
-        Sweep::on(self.graph.with_hasher(hasher), self.width)
+    fn with_hasher<K>(self, hasher: K) -> BeamCore<S, K> {
+        BeamCore::on(self.graph.with_hasher(hasher), self.width)
     }
 }
 
-impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
+impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
     #[expect(clippy::type_complexity)]
     fn search<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
@@ -145,7 +152,7 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
             let applicants = self.applicants.iter().map(|applicant| &applicant.node);
             let goals = applicants.filter(|node| job.goal.is_reached(space, &node.state));
             if let Some(goal) = goals.min_by_key(|node| node.cost.sort_key()) {
-                let mut trail = nodes.trail(goal.parent as usize);
+                let mut trail = nodes.trail(goal.parent as usize)?;
                 trail.push(goal.state.clone());
                 return Ok(Some((trail, goal.cost)));
             }
@@ -162,21 +169,33 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
                 ..
             } in &self.applicants
             {
-                if nodes.list.len() - layer_start == self.width {
+                if nodes.len() - layer_start == self.width {
                     break;
                 }
-                nodes.reserve(1, &self.graph.hasher, meter)?;
-                if let Err(slot) = nodes.find(*key, &node.state) {
+                nodes.make_room(
+                    Demand {
+                        more: 1,
+                        width: self.width,
+                    },
+                    &self.graph.hasher,
+                    job.watch.budget(),
+                )?;
+                let key = if nodes.is_dense() {
+                    *key
+                } else {
+                    nodes.key(&node.state, &self.graph.hasher)
+                };
+                if let Err(slot) = nodes.probe(key, &node.state) {
                     job.watch.admit(space.heap_bytes(&node.state))?;
-                    let position = nodes.push(slot, *key, node.clone());
+                    let position = nodes.push(slot, node.clone());
                     if *estimate <= self.most_promising.0 {
                         self.most_promising = (*estimate, position);
                     }
                 }
             }
             self.applicants.clear();
-            self.todo = Some(layer_start..nodes.list.len());
-            if layer_start == nodes.list.len() {
+            self.todo = Some(layer_start..nodes.len());
+            if layer_start == nodes.len() {
                 return Ok(None);
             }
         }
@@ -206,10 +225,11 @@ impl<S: Weighted, H: BuildHasher> Sweep<S, H> {
             batch,
             costs,
             ..
-        } = &self.graph.held;
+        } = &mut self.graph.held;
+        nodes.hash_keys(batch, &self.graph.hasher);
         meter.reserve(&mut self.applicants, costs.len())?;
-        for ((candidate, &key), &cost) in batch.candidates().iter().zip(&batch.keys).zip(costs) {
-            if nodes.find(key, &candidate.state).is_err() {
+        for ((candidate, &key), &cost) in batch.candidates().iter().zip(batch.keys()).zip(&*costs) {
+            if nodes.position(key, &candidate.state).is_none() {
                 let node = Node {
                     state: candidate.state.clone(),
                     cost,

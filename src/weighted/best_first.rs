@@ -5,14 +5,16 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::graph::{CostBuffers, Forwards, Graph, Heading, parent_of};
-use super::{LeadOf, Priced, cheapest_through, lead};
-use crate::goal::Goal;
-use crate::query::{Job, Question};
-use crate::space::{Number, add_estimate};
+use super::lead::{LeadOf, Priced, cheapest_through, lead};
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::watch::Watch;
+use crate::space::{Number, Weighted, add_estimate};
+use crate::stats::Stats;
+use crate::store::Demand;
 use crate::store::nodes::Node;
 use crate::store::queue::Entry;
-use crate::watch::Watch;
-use crate::{Error, Stats, Weighted};
 
 /// Up to this many states of equal priority are expanded together, so that their cache misses overlap.
 const TIED_AT_ONCE: usize = 64;
@@ -91,11 +93,15 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 };
                 meter.reserve(sources, at_once)?;
                 let mut most = S::Cost::LARGEST;
-                let current = |entry: &Entry<_>| entry.cost == nodes.list[entry.node as usize].cost;
+                let current =
+                    |entry: &Entry<_>| entry.cost == nodes.items()[entry.node as usize].cost;
                 while sources.len() < at_once
                     && let Some(Entry { priority, node, .. }) = queue.pop(most, current)
                 {
-                    if job.goal.is_reached(space, &nodes.list[node as usize].state) {
+                    if job
+                        .goal
+                        .is_reached(space, &nodes.items()[node as usize].state)
+                    {
                         return Ok(Some(node as usize));
                     }
                     sources.push(node);
@@ -142,21 +148,28 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             batch,
             costs,
         } = &mut self.graph.held;
-        nodes.reserve(costs.len(), &self.graph.hasher, watch.meter)?;
+        let demand = Demand {
+            more: batch.states().len(),
+            width: 0,
+        };
+        nodes.make_room(demand, &self.graph.hasher, watch.budget())?;
+        nodes.hash_keys(batch, &self.graph.hasher);
         queue.reserve(costs.len(), watch.meter)?;
-        nodes.prefetch(&batch.keys);
+        nodes.prefetch(batch.keys());
         for (count, ((candidate, &key), &cost)) in batch
             .candidates()
             .iter()
-            .zip(&batch.keys)
+            .zip(batch.keys())
             .zip(&*costs)
             .enumerate()
             .skip(*done)
         {
             let (state, parent) = (&candidate.state, parent_of(sources, candidate.parent));
-            let position = match nodes.find(key, state) {
-                Ok(position) if cost < nodes.list[position].cost => {
-                    (nodes.list[position].cost, nodes.list[position].parent) = (cost, parent);
+            let position = match nodes.probe(key, state) {
+                Ok(position) if cost < nodes.items()[position].cost => {
+                    let node = &mut nodes.items_mut()[position];
+                    node.cost = cost;
+                    node.parent = parent;
                     position
                 }
                 Ok(_) => continue,
@@ -166,7 +179,6 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                         .inspect_err(|_| *done = count)?;
                     nodes.push(
                         slot,
-                        key,
                         Node {
                             state: state.clone(),
                             cost,
@@ -200,45 +212,43 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
+        wants_trail: bool,
     ) -> Result<Option<(Vec<S::State>, S::Cost)>, Error> {
         let goal = self.search::<Forwards, _, _>(job, heuristic)?;
         let nodes = &self.graph.held.nodes;
-        let trail = |goal| {
-            if job.question == Question::Path {
-                nodes.trail(goal)
-            } else {
-                Vec::new()
-            }
+        let trail = match goal {
+            Some(goal) if wants_trail => nodes.trail(goal)?,
+            _ => Vec::new(),
         };
-        let answer = goal.map(|goal| (trail(goal), nodes.list[goal].cost));
+        let answer = goal.map(|goal| (trail, nodes.items()[goal].cost));
         self.graph.clear(Some(job.space));
         Ok(answer)
     }
 
     pub fn path<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
-        mut job: Job<'_, '_, S, G, P>,
+        job: &mut Job<'_, '_, S, G, P>,
         heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
     ) -> Result<Option<Priced<S>>, Error> {
-        let found = self.cheapest(&mut job, heuristic)?;
+        let found = self.cheapest(job, heuristic, true)?;
         found
-            .map(|(trail, cost)| Ok((cheapest_through(job.space, &trail)?, cost)))
+            .map(|(trail, cost)| Ok((cheapest_through(job.space, trail)?, cost)))
             .transpose()
     }
 
     pub fn cost<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
-        mut job: Job<'_, '_, S, G, P>,
+        job: &mut Job<'_, '_, S, G, P>,
         heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
     ) -> Result<Option<S::Cost>, Error> {
-        Ok(self.cheapest(&mut job, heuristic)?.map(|(_, cost)| cost))
+        Ok(self.cheapest(job, heuristic, false)?.map(|(_, cost)| cost))
     }
 
     pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
         lead(
             space,
             self.lower_bound,
-            &self.graph.held.nodes.trail(self.most_promising.1),
+            self.graph.held.nodes.trail(self.most_promising.1)?,
         )
     }
 }

@@ -6,14 +6,19 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::best_first::{BestFirst, blind};
-use super::cheapest_through;
 use super::graph::{Forwards, store_words};
-use crate::bfs::rules::Rules;
-use crate::goal::Goal;
-use crate::query::{Base, Question, engine_words};
-use crate::store::hash_key;
+use super::lead::{Lead, cheapest_through};
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::engine::Base;
+use crate::search::goal::Goal;
+use crate::search::query::{Query, Question};
+use crate::search::rules::Rules;
+use crate::search::words::engine_words;
+use crate::space::Weighted;
+use crate::stats::Stats;
+use crate::store::Hashing;
 use crate::store::nodes::Nodes;
-use crate::{Error, Lead, Path, Query, Stats, Weighted};
 
 /// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
 /// It is fastest with integer costs below 1024.
@@ -97,7 +102,7 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkst
     /// state yet, or is building a pattern database, which goes backwards.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let forwards = self
-            .paused
+            .paused()
             .filter(|&question| question != Question::Patterns);
         forwards.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
     }
@@ -108,20 +113,23 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkst
 pub struct CostTable<S: Weighted, H = FxBuildHasher> {
     space: S,
     rules: Rules<S>,
-    hasher: H,
+    hasher: Hashing<H>,
     nodes: Nodes<S::State, S::Cost>,
 }
 
 impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// Each state with its least cost, in the order in which they were found.
     pub fn costs(&self) -> impl ExactSizeIterator<Item = (&S::State, S::Cost)> {
-        self.nodes.list.iter().map(|node| (&node.state, node.cost))
+        self.nodes
+            .items()
+            .iter()
+            .map(|node| (&node.state, node.cost))
     }
 
     /// The least cost from a start to `state`, if it is in the table.
     pub fn cost(&self, state: &S::State) -> Option<S::Cost> {
         self.position(state)
-            .map(|position| self.nodes.list[position].cost)
+            .map(|position| self.nodes.items()[position].cost)
     }
 
     /// A cheapest path from a start to `state`, if it is in the table.
@@ -131,7 +139,7 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         self.position(state)
-            .map(|position| cheapest_through(&self.space, &self.nodes.trail(position)))
+            .map(|position| cheapest_through(&self.space, self.nodes.trail(position)?))
             .transpose()
     }
 
@@ -140,19 +148,17 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
             .rules
             .ranks
             .map(|ranks| (ranks.of_state)(&self.space, state));
-        let position = self
-            .nodes
-            .find(rank.unwrap_or_else(|| hash_key(&self.hasher, state)), state)
-            .ok();
+        let key = rank.unwrap_or_else(|| self.nodes.key(state, &self.hasher));
+        let position = self.nodes.position(key, state);
         // A state from outside the space may have any rank.
-        position.filter(|&position| self.nodes.list[position].state == *state)
+        position.filter(|&position| self.nodes.items()[position].state == *state)
     }
 }
 
 impl<S: Weighted, H> fmt::Debug for CostTable<S, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CostTable")
-            .field("states", &self.nodes.list.len())
+            .field("states", &self.nodes.len())
             .finish_non_exhaustive()
     }
 }

@@ -6,14 +6,14 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::bfs::rules::Rules;
-use crate::space::{Number, add_cost, visit};
-use crate::store::batch::Sink;
+use crate::error::Error;
+use crate::search::rules::Rules;
+use crate::space::{Cost, Number, Ranked, SearchSpace, Successors, Weighted, add_cost, visit};
+use crate::store::batch::Collector;
 use crate::store::meter::bytes;
 use crate::store::nodes::{NO_PARENT, Node, Nodes};
 use crate::store::queue::Queue;
-use crate::store::{Batch, Meter};
-use crate::{Cost, Error, Ranked, SearchSpace, Successors, Weighted};
+use crate::store::{Batch, Hashing, Meter};
 
 /// The allocations of a [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) or
 /// [`Beam`](crate::Beam), on their way to the next engine's `buffers`.
@@ -86,7 +86,7 @@ type Gather<S> = fn(
 #[expect(missing_debug_implementations)]
 pub struct Graph<S: Weighted, H> {
     pub rules: Rules<S>,
-    pub hasher: H,
+    pub hasher: Hashing<H>,
     pub held: CostBuffers<S::State, S::Cost>,
     pub rank_count: u64,
     /// Tests successors by rank as they come.
@@ -98,7 +98,7 @@ impl<S: Weighted> Graph<S, FxBuildHasher> {
         let (rules, held) = (Rules::new(), CostBuffers::default());
         Self {
             rules,
-            hasher: FxBuildHasher,
+            hasher: Hashing::default(),
             held,
             rank_count: 0,
             gather_dense: None,
@@ -110,7 +110,7 @@ impl<S: Weighted, H> Graph<S, H> {
     pub fn with_hasher<K>(self, hasher: K) -> Graph<S, K> {
         Graph {
             rules: self.rules,
-            hasher,
+            hasher: Hashing::chosen(hasher),
             held: self.held,
             rank_count: 0,
             gather_dense: self.gather_dense,
@@ -124,9 +124,12 @@ impl<S: Weighted, H> Graph<S, H> {
         self.rules.use_ranks();
         self.gather_dense = Some(|space, held, meter| {
             gather::<S, Forwards, _>(space, held, meter, |nodes| {
-                let beats = nodes.beats();
                 #[inline(always)]
-                move |state, cost| beats(space.rank(state), cost)
+                move |state, cost| {
+                    nodes
+                        .position(space.rank(state), state)
+                        .is_some_and(|at| nodes.items()[at].cost <= cost)
+                }
             })
         });
     }
@@ -138,7 +141,7 @@ impl<S: Weighted, H> Graph<S, H> {
             .ranks
             .zip(space)
             .map(|(ranks, space)| move |state: &_| (ranks.of_state)(space, state));
-        self.held.nodes.clear(rank);
+        self.held.nodes.clear(rank.as_ref().map(|rank| rank as _));
         self.held.queue.clear();
         self.held.sources.clear();
         self.held.batch.clear();
@@ -173,13 +176,14 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
             ..
         } = &mut self.held;
         let rank_count = self.rules.ranks.map(|ranks| (ranks.count)(space));
-        nodes.begin(rank_count, meter)?;
+        if !nodes.is_dense() {
+            nodes.begin(rank_count, meter)?;
+        }
         self.rank_count = rank_count.unwrap_or(0);
         meter.renew(costs, starts.len())?;
         costs.resize(starts.len(), S::Cost::NOTHING);
         batch.load(starts.iter().cloned(), meter)?;
-        self.rules
-            .set_keys(space, batch, self.rank_count, &self.hasher)
+        self.rules.rank_keys(space, batch, self.rank_count)
     }
 
     /// Fills the batch from the first few sources, and returns how many those were.
@@ -190,7 +194,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
             None => gather::<S, D, _>(space, &mut self.held, meter, |_| |_, _| false)?,
         };
         self.rules
-            .set_keys(space, &mut self.held.batch, self.rank_count, &self.hasher)?;
+            .rank_keys(space, &mut self.held.batch, self.rank_count)?;
         Ok(expanded)
     }
 }
@@ -220,7 +224,7 @@ fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
         |&source, out| {
             let Node {
                 ref state, cost, ..
-            } = nodes.list[source as usize];
+            } = nodes.items()[source as usize];
             let outcome = D::each_move(
                 space,
                 state,
@@ -237,7 +241,7 @@ fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
 
 #[inline(always)]
 fn offer<T: Clone, C>(
-    out: &mut Sink<'_, '_, T>,
+    out: &mut Collector<'_, '_, T>,
     costs: &mut Vec<C>,
     next: Cow<'_, T>,
     cost: Result<C, Error>,
@@ -259,7 +263,7 @@ pub fn parent_of(sources: &[u32], parent: u32) -> u32 {
 /// Gives an engine whose core has a `graph` the options that `Bfs` has for its store.
 macro_rules! store_words {
     ($engine:ident) => {
-        impl<S: Weighted, H> $crate::query::TakesAnyGoal for $engine<S, H> {}
+        impl<S: Weighted, H> $crate::search::engine::TakesAnyGoal for $engine<S, H> {}
 
         impl<S: Weighted, H> $engine<S, H> {
             /// Finds stored states by rank, in place of hashing them. Answers stay the same. It is

@@ -4,14 +4,22 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::graph::{Forwards, Heading};
-use super::{cheapest_through, lead};
-use crate::goal::Goal;
-use crate::query::{Base, Job, Question, TakesAnyGoal, engine_words};
-use crate::space::{add_cost, add_estimate};
+use super::lead::{Lead, cheapest_through, lead};
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::engine::Base;
+use crate::search::engine::TakesAnyGoal;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::watch::state_limit;
+use crate::search::words::engine_words;
+use crate::space::Weighted;
+use crate::space::{Cost, add_cost, add_estimate};
+use crate::stats::Stats;
 use crate::store::Meter;
 use crate::store::meter::bytes;
 use crate::store::on_path::OnPath;
-use crate::{Cost, Error, Lead, Path, Query, Stats, Weighted};
 
 /// IDA\*: the cheapest path, in memory linear in its length.
 ///
@@ -56,10 +64,15 @@ impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
         &mut self,
         heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
-        self.ask(Question::Path, |core, mut job| {
-            let found = core.search(&mut job, heuristic)?;
+        self.ask(Question::Path, |core, job| {
+            let found = core.search(job, heuristic)?;
             found
-                .map(|(depth, cost)| Ok((cheapest_through(job.space, &core.path[..=depth])?, cost)))
+                .map(|(depth, cost)| {
+                    Ok((
+                        cheapest_through(job.space, core.path[..=depth].to_vec())?,
+                        cost,
+                    ))
+                })
                 .transpose()
         })
     }
@@ -69,8 +82,8 @@ impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
         &mut self,
         heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<Option<S::Cost>, Error> {
-        self.ask(Question::Distance, |core, mut job| {
-            Ok(core.search(&mut job, heuristic)?.map(|(_, cost)| cost))
+        self.ask(Question::Distance, |core, job| {
+            Ok(core.search(job, heuristic)?.map(|(_, cost)| cost))
         })
     }
 
@@ -78,8 +91,8 @@ impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
     /// expanded no state yet.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();
-        self.paused.map_or(Ok(None), |_| {
-            lead(&base.space, core.bound, &core.promising_path)
+        self.paused().map_or(Ok(None), |_| {
+            lead(&base.space, core.bound, core.promising_path.clone())
         })
     }
 }
@@ -149,7 +162,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             if step % 64 == 0 {
                 job.watch.check()?;
             }
-            job.watch.check_states()?;
+            if job.watch.stats.found > job.watch.most_states {
+                return Err(state_limit(job.watch.most_states));
+            }
             let Some(top) = self.height.checked_sub(1) else {
                 let Some(bound) = self.next_bound else { break };
                 meter.reserve(&mut self.stack, job.starts.len())?;

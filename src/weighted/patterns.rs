@@ -8,15 +8,19 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::best_first::blind;
+use super::dijkstra::Dijkstra;
 use super::graph::{Forwards, Heading};
-use crate::bfs::InMemory;
-use crate::bfs::engine::{Engine, EveryState};
-use crate::goal::{NoGoal, SpaceGoal};
-use crate::query::{MOVES, Origin, Question};
-use crate::space::{Number, Predecessors, Visitor};
+use crate::bfs::engine::{Engine, Keep};
+use crate::bfs::{Bfs, InMemory};
+use crate::error::Error;
+use crate::search::engine::EveryState;
+use crate::search::goal::{NoGoal, SpaceGoal};
+use crate::search::job::{MOVES, Origin};
+use crate::search::query::{Query, Question};
+use crate::space::{Cost, Number, Predecessors, Ranked, SearchSpace, Visitor, Weighted};
+use crate::stats::Stats;
 use crate::store::Meter;
-use crate::store::batch::checked_rank;
-use crate::{Bfs, Cost, Dijkstra, Error, Query, Ranked, SearchSpace, Stats, Weighted};
+use crate::store::hashing::checked_rank;
 
 /// A heuristic in one byte a rank: the cost to the goal in an abstraction, which is a smaller space
 /// that ignores part of the real one. The `pattern_database` of a [`Bfs`] or [`Dijkstra`] query
@@ -125,9 +129,14 @@ where
     {
         self.ask(Question::Patterns, |core, job| {
             let mut job = job.without_goal();
-            core.engine
-                .search(&core.rules.backwards::<Via>(), &core.threads, &mut job)?;
-            let (states, sizes) = core.engine.found();
+            core.engine.search(
+                &core.rules.backwards::<Via>(),
+                &core.threads,
+                Keep::TABLE,
+                &mut job,
+            )?;
+            let states = core.engine.reached.store().items();
+            let sizes = core.engine.layers.sizes();
             let depths = (0..)
                 .zip(sizes)
                 .flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
@@ -161,7 +170,7 @@ where
         self.ask(Question::Patterns, |core, job| {
             let (mut job, mut distinct) = (job.without_goal(), Vec::new());
             core.search::<Backwards<Via>, _, _>(&mut job, blind::<S>())?;
-            let (nodes, meter) = (&core.graph.held.nodes.list, job.watch.meter);
+            let (nodes, meter) = (core.graph.held.nodes.items(), job.watch.meter);
             meter.renew(&mut distinct, nodes.len())?;
             distinct.extend(nodes.iter().map(|node| node.cost));
             distinct.sort_unstable_by_key(|&cost| cost.sort_key());

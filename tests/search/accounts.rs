@@ -126,3 +126,55 @@ fn a_table_by_rank_that_the_next_engine_cannot_use_stops_counting() {
     assert_eq!(next.start(larger.all_on(3)).cost().unwrap(), Some(0));
     assert_eq!((table_bytes >> 20, next.stats().peak_bytes >> 20), (4, 16));
 }
+
+#[test]
+fn a_stop_amid_the_successors_of_a_hub_loses_none() {
+    /// Its states are boxes that claim 100 bytes each.
+    struct Star;
+
+    impl SearchSpace for Star {
+        type State = Box<u32>;
+        type Action = ();
+
+        fn successors(&self, state: &Box<u32>, out: &mut impl Successors<(), Box<u32>>) {
+            for leaf in (1..=5000).filter(|_| **state == 0) {
+                out.push((), Box::new(leaf));
+            }
+        }
+
+        fn is_goal(&self, state: &Box<u32>) -> bool {
+            **state == 5000
+        }
+
+        fn heap_bytes(&self, _: &Box<u32>) -> usize {
+            100
+        }
+    }
+
+    for bytes in (0..40_000).step_by(250) {
+        let mut query = Bfs::new(Star)
+            .into_query([Box::new(0)])
+            .limits(Limits::new().memory(bytes));
+        assert!(query.distance().unwrap_err().is_limit());
+        query.set_limits(Limits::new());
+        assert_eq!(query.distance().unwrap(), Some(1));
+        assert_eq!(query.stats().found, 5001);
+    }
+}
+
+#[test]
+fn tables_are_kept_tight_near_the_memory_limit() {
+    for count in [300, 5000, 17_000, 70_000] {
+        // A binary tree, whose numbers are scattered so that no strides fit them.
+        let children = |&n: &u32| {
+            let first = 2 * n.reverse_bits() + 1;
+            (first..count.min(first + 2)).map(u32::reverse_bits)
+        };
+        let limits = Limits::new().memory(8192 + 18 * u64::from(count));
+        let mut bfs = Bfs::new(statesearch::from_fn(children)).limits(limits);
+        assert_eq!(
+            bfs.start(0).layers().unwrap().iter().sum::<u64>(),
+            count.into()
+        );
+    }
+}

@@ -15,6 +15,7 @@ mod carrying_on;
 mod cases;
 mod checker;
 mod costs;
+mod gears;
 mod patterns;
 mod queries;
 mod random;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::hash::RandomState;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use statesearch::{
@@ -248,16 +248,15 @@ fn closures_may_keep_state_and_take_another_hasher() {
 
 #[test]
 fn move_that_vanishes_from_the_path_is_an_error() {
-    let mut once = Some(1);
-    let error = Bfs::new(from_fn(|_: &u8| once.take()))
-        .start(0)
-        .target(1)
-        .shortest_path()
-        .unwrap_err();
-    assert!(
-        error.kind() == ErrorKind::BrokenContract && error.to_string().contains("move 1"),
-        "{error:?}"
-    );
+    let once = AtomicBool::new(true);
+    let successors = move |_| Vec::from_iter(once.swap(false, Relaxed).then_some(1));
+    let graph = Graph::by_rule(2, successors, |_| Vec::new())
+        .goals([1])
+        .leak();
+    let mut bfs = Bfs::new(graph.small());
+    let error = bfs.starts(graph.states(&[0])).shortest_path().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::BrokenContract);
+    assert!(error.to_string().contains("move 1"), "{error}");
 }
 
 #[test]

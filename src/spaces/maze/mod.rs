@@ -252,18 +252,25 @@ impl SearchSpace for Maze {
     fn successors(&self, &Walker(walker): &Walker, out: &mut impl Successors<Direction, Walker>) {
         let grid = &self.grid[..];
         let effects = &*self.effects;
-        let stride = self.stride() as u64;
-        let mut step = |direction, moved: u64| {
+        let step = |moved: u64| {
             let Effect { needs, gives } = effects[usize::from(grid[Walker(moved).cell() as usize])];
-            if needs & !walker == 0 {
-                out.push(direction, Walker(moved | gives));
-            }
+            (needs & !walker == 0).then_some(Walker(moved | gives))
         };
         // The cell is the low half of the word. Thanks to the walls, no step reaches the keys.
-        step(Direction::Up, walker - stride);
-        step(Direction::Down, walker + stride);
-        step(Direction::Left, walker - 1);
-        step(Direction::Right, walker + 1);
+        // The pushes are written out, so that an engine's work on each is inlined.
+        let stride = self.stride() as u64;
+        if let Some(next) = step(walker - stride) {
+            out.push(Direction::Up, next);
+        }
+        if let Some(next) = step(walker + stride) {
+            out.push(Direction::Down, next);
+        }
+        if let Some(next) = step(walker - 1) {
+            out.push(Direction::Left, next);
+        }
+        if let Some(next) = step(walker + 1) {
+            out.push(Direction::Right, next);
+        }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::SearchSpace;
+use crate::space::SearchSpace;
 
 /// Up to this many targets are compared one by one.
 const FEW_TARGETS: usize = 8;
@@ -21,7 +21,7 @@ pub trait Goal<S: SearchSpace> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
         states
             .iter()
@@ -64,38 +64,53 @@ pub struct Targets<T> {
 pub struct NoGoal;
 
 impl<T: Clone + Eq + Hash> Targets<T> {
+    #[inline]
+    pub(crate) fn one(target: T) -> Self {
+        Self {
+            list: SmallVec::from_buf([target]),
+            many: FxHashSet::default(),
+        }
+    }
+
+    #[inline(never)]
+    fn is_among_several(&self, state: &T) -> bool {
+        if self.list.len() <= FEW_TARGETS {
+            self.list.contains(state)
+        } else {
+            self.many.contains(state)
+        }
+    }
+
     pub(crate) fn new(targets: impl IntoIterator<Item = T>) -> Self {
         let list: SmallVec<_> = targets.into_iter().collect();
-        let many = list
-            .iter()
-            .filter(|_| list.len() > FEW_TARGETS)
-            .cloned()
-            .collect();
+        let mut many = FxHashSet::default();
+        if list.len() > FEW_TARGETS {
+            many.extend(list.iter().cloned());
+        }
         Self { list, many }
     }
 }
 
 impl<S: SearchSpace> Goal<S> for SpaceGoal {
-    #[inline]
+    #[inline(always)]
     fn is_reached(&self, space: &S, state: &S::State) -> bool {
         space.is_goal(state)
     }
 }
 
 impl<S: SearchSpace, F: Fn(&S::State) -> bool> Goal<S> for GoalFn<F> {
-    #[inline]
+    #[inline(always)]
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
         (self.0)(state)
     }
 }
 
 impl<S: SearchSpace> Goal<S> for Targets<S::State> {
-    #[inline]
+    #[inline(always)]
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
         match &self.list[..] {
             [only] => only == state,
-            few if few.len() <= FEW_TARGETS => few.contains(state),
-            _ => self.many.contains(state),
+            _ => self.is_among_several(state),
         }
     }
 
@@ -107,7 +122,7 @@ impl<S: SearchSpace> Goal<S> for Targets<S::State> {
 impl<S: SearchSpace> Goal<S> for NoGoal {
     const NEVER: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn is_reached(&self, _: &S, _: &S::State) -> bool {
         false
     }

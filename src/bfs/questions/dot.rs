@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxHashMap;
 
-use super::Table;
-use crate::{Error, SearchSpace, list_moves};
+use super::table::Table;
+use crate::error::Error;
+use crate::space::{SearchSpace, list_moves};
 
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// The states and their moves in Graphviz's DOT language, for debugging a small space. Starts

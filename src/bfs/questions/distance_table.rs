@@ -2,14 +2,19 @@
 
 use std::fmt;
 
-use super::engine::{Engine, EveryState};
-use super::{Bfs, BitTable};
-use crate::goal::NoGoal;
-use crate::query::{MOVES, Origin, Question};
-use crate::space::{ViaUndirected, visit};
-use crate::store::batch::checked_rank;
+use crate::bfs::engine::{Engine, Keep};
+use crate::bfs::frontier::BitTable;
+use crate::bfs::options::Bfs;
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::engine::EveryState;
+use crate::search::goal::NoGoal;
+use crate::search::job::{MOVES, Origin};
+use crate::search::query::{Query, Question};
+use crate::space::{Ranked, SearchSpace, Undirected, ViaUndirected, visit};
+use crate::stats::Stats;
 use crate::store::bitset::Bitset;
-use crate::{Error, Path, Query, Ranked, SearchSpace, Stats, Undirected};
+use crate::store::hashing::checked_rank;
 
 /// The distance between the starts and every state of an [`Undirected`] space, in two bits a rank.
 /// [`Query::distance_table`] builds one.
@@ -47,18 +52,11 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
         BitTable: Engine<S, X, NoGoal, P>,
     {
         self.ask(Question::Table, |core, job| {
-            let (mut job, rules) = (job.without_goal(), core.rules.backwards::<ViaUndirected>());
-            let layer_count = core
-                .engine
-                .search(&rules, &core.threads, &mut job)?
-                .sizes
-                .len();
-            let residues = core
-                .engine
-                .scan
-                .take()
-                .map(|scan| scan.planes.residues)
-                .unwrap_or_default();
+            let rules = core.rules.backwards::<ViaUndirected>();
+            let job = &mut job.without_goal();
+            core.engine
+                .search(&rules, &core.threads, Keep::TABLE, job)?;
+            let (residues, layer_count) = core.engine.take_residues();
             Ok(DistanceTable {
                 space: job.space.clone(),
                 origin: job.origin(MOVES),
@@ -95,7 +93,9 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
             actions: Vec::new(),
         };
         while path.moves() < self.layer_count {
-            let (nearer, mut step) = ((residue + 1) % 3 + 1, Ok(None));
+            // Residues count from 1, so this is one less, modulo 3.
+            let nearer = (residue + 1) % 3 + 1;
+            let mut step = Ok(None);
             visit(&self.space, path.end(), |action, next| {
                 if let Ok(None) = step {
                     step = residue_of(&next)

@@ -1,24 +1,34 @@
 //! The facts about a space that a search relies on, as function pointers. Each is chosen where its
-//! trait bound is known and called once a batch, so options neither change types nor cost time.
+//! trait bound is known and called once for many states, so options neither change types nor cost time.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
-
-use crate::path::{PathOf, replay, vanished};
-use crate::space::Predecessors;
-use crate::store::{Batch, Meter, hash_key, scale};
-use crate::{Error, ErrorKind, Ranked, SearchSpace, Successors, Symmetric};
+use super::replay::{PathOf, replay, vanished};
+use crate::error::Error;
+use crate::path::{Path, room_for_path};
+use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
+use crate::store::fused::Run;
+use crate::store::hashing::scatter;
+use crate::store::{Batch, Meter, Store};
 
 /// Fills a batch from the first few states, and returns how many those were.
 pub type Expand<S, T = <S as SearchSpace>::State> =
     fn(&S, &[T], &mut Batch<T>, &Meter) -> Result<usize, Error>;
 
+/// [`Store::expand_ranked`], which may have nothing to stop for.
+type ExpandRanked<S, T> = fn(
+    &S,
+    &mut Store<T>,
+    &mut Run<'_, T>,
+    Option<&mut dyn FnMut(&[T]) -> bool>,
+) -> Result<(), Error>;
+
 pub struct Rules<S: SearchSpace> {
     pub expand: Expand<S>,
-    pub expand_backwards: Option<Expand<S>>,
+    expand_backwards: Option<Expand<S>>,
+    /// Whether `expand` lists just the space's successors, so that a fused loop can do that too.
+    pub is_plain: bool,
     pub undirected: bool,
     #[expect(clippy::type_complexity)]
     pub canonical: Option<fn(&S, &S::State) -> S::State>,
@@ -30,15 +40,18 @@ pub struct Ranks<S, T> {
     pub count: fn(&S) -> u64,
     pub of_state: fn(&S, &T) -> u64,
     pub of_batch: fn(&S, &mut Batch<T>, u64) -> Result<(), Error>,
+    pub expand_fused: ExpandRanked<S, T>,
 }
 
 impl<S: SearchSpace> Rules<S> {
+    #[inline]
     pub fn new() -> Self {
         Self {
             expand: |space, states, batch, meter| {
                 batch.fill(states, meter, |state, out| space.successors(state, out))
             },
             expand_backwards: None,
+            is_plain: true,
             undirected: false,
             canonical: None,
             ranks: None,
@@ -53,6 +66,10 @@ impl<S: SearchSpace> Rules<S> {
             count: S::rank_count,
             of_state: S::rank,
             of_batch: |space, batch, count| batch.rank_keys(space, count),
+            expand_fused: |space, store, run, stops| match stops {
+                Some(stops) => store.expand_ranked(space, run, stops),
+                None => store.expand_ranked(space, run, |_| false),
+            },
         });
     }
 
@@ -73,6 +90,7 @@ impl<S: SearchSpace> Rules<S> {
         S: Symmetric,
     {
         self.canonical = Some(S::canonical);
+        self.is_plain = false;
         self.expand = |space, states, batch, meter| {
             batch.fill(states, meter, |state, out| {
                 space.successors(state, &mut out.map(|_, next| ((), space.canonical(&next))));
@@ -89,6 +107,7 @@ impl<S: SearchSpace> Rules<S> {
         Some(Self {
             expand,
             expand_backwards: Some(self.expand),
+            is_plain: false,
             ..*self
         })
     }
@@ -102,44 +121,63 @@ impl<S: SearchSpace> Rules<S> {
         self.reversed().unwrap_or(self)
     }
 
-    /// Gives each candidate its rank or its hash.
+    /// The number of ranks, if the search is dense.
     #[inline]
-    pub fn set_keys(
+    pub fn rank_count(&self, space: &S) -> Option<u64> {
+        self.ranks.map(|ranks| (ranks.count)(space))
+    }
+
+    /// The rank of `state`, if the search is dense.
+    #[inline]
+    pub fn rank(&self, space: &S, state: &S::State) -> Option<u64> {
+        self.ranks.map(|ranks| (ranks.of_state)(space, state))
+    }
+
+    /// Gives each candidate its rank, if the search is dense.
+    #[inline]
+    pub fn rank_keys(
         &self,
         space: &S,
         batch: &mut Batch<S::State>,
-        rank_count: u64,
-        hasher: &impl BuildHasher,
+        count: u64,
     ) -> Result<(), Error> {
         match self.ranks {
-            Some(ranks) => (ranks.of_batch)(space, batch, rank_count)?,
-            None => batch.hash_keys(hasher),
+            Some(ranks) => (ranks.of_batch)(space, batch, count),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// The state that the search keeps for `state`.
+    #[inline]
     pub fn kept_for<'s>(&self, space: &S, state: &'s S::State) -> Cow<'s, S::State> {
-        self.canonical.map_or(Cow::Borrowed(state), |canonical| {
-            Cow::Owned(canonical(space, state))
-        })
+        match self.canonical {
+            Some(canonical) => Cow::Owned(canonical(space, state)),
+            None => Cow::Borrowed(state),
+        }
     }
 
-    /// The real path through the kept states `trail`, from whichever of `origins` the first stands for.
+    /// The real path through the kept states `trail`, from whichever of `starts` the first stands for.
+    #[inline]
     pub fn path(
         &self,
         space: &S,
-        origins: &[S::State],
-        trail: &[S::State],
+        starts: &[S::State],
+        mut trail: Vec<S::State>,
     ) -> Result<PathOf<S>, Error> {
-        let matches = |state: &S::State, step: usize| *self.kept_for(space, state) == trail[step];
-        let origin = match self.canonical {
-            None => trail.first(),
-            Some(_) => origins.iter().find(|origin| matches(origin, 0)),
-        };
-        let origin = origin.ok_or_else(|| vanished(0))?.clone();
-        replay(space, origin, trail.len() - 1, |step, _, _, to| {
-            matches(to, step + 1).then_some(())
+        let stands_for = |kept: &S::State, state: &S::State| *self.kept_for(space, state) == *kept;
+        if self.canonical.is_some() {
+            let start = starts.iter().find(|start| stands_for(&trail[0], start));
+            trail[0] = start.ok_or_else(|| vanished(0))?.clone();
+        } else if let Some(action) = S::ACTION_OF_EVERY_MOVE {
+            let mut actions = room_for_path(trail.len() - 1)?;
+            actions.resize_with(trail.len() - 1, action);
+            return Ok(Path {
+                states: trail,
+                actions,
+            });
+        }
+        replay(space, trail, |_, _, to, wanted| {
+            stands_for(wanted, to).then_some(())
         })
     }
 
@@ -158,24 +196,32 @@ impl<S: SearchSpace> Rules<S> {
         if !self.undirected || layer.is_empty() {
             return Ok(());
         }
-        let pick = |len, salt| scale(hash_key(&FxBuildHasher, &(depth, salt)), len);
-        let from = [state_of(&layer[pick(layer.len(), 1)])];
-        let mut is_undone = || {
-            (self.expand)(space, &from, batch, meter)?;
-            let Some(to) = batch.states().nth(pick(batch.states().len(), 2)).cloned() else {
-                return Ok(true);
-            };
-            (self.expand)(space, &[to], batch, meter)?;
-            Ok::<_, Error>(batch.states().any(|back| *back == from[0]))
-        };
+        let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
         // A state that fails will do so again, if the search gets that far.
-        if is_undone().unwrap_or(true) {
-            return Ok(());
+        if let Ok(false) = self.has_way_back(space, from, depth, batch, meter) {
+            return Err(Error::contract(format!(
+                "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
+            )));
         }
-        let message = format!(
-            "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
-        );
-        Err(Error::new(ErrorKind::BrokenContract, message))
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn has_way_back(
+        &self,
+        space: &S,
+        from: S::State,
+        depth: usize,
+        batch: &mut Batch<S::State>,
+        meter: &Meter,
+    ) -> Result<bool, Error> {
+        (self.expand)(space, std::slice::from_ref(&from), batch, meter)?;
+        let picked = scatter(&(depth, 2), batch.states().len());
+        let Some(to) = batch.states().nth(picked).cloned() else {
+            return Ok(true);
+        };
+        (self.expand)(space, &[to], batch, meter)?;
+        Ok(batch.states().any(|back| *back == from))
     }
 }
 

@@ -1,62 +1,31 @@
 //! Owned tables of everything that is reachable.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
-use std::ops::Range;
+use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::engine::{Core, Engine, EveryState};
-use super::rules::Rules;
-use super::{Bfs, InMemory};
-use crate::goal::NoGoal;
-use crate::path::PathOf;
-use crate::query::{Job, Question};
-use crate::space::Predecessors;
-use crate::store::{Meter, Numbered};
-use crate::{Error, Path, Query, SearchSpace, Stats};
-
-/// States that can be looked up, and the layers that they fall into.
-#[derive(Debug)]
-pub(super) struct Layered<T, H> {
-    pub numbered: Numbered<T, H>,
-    /// Where each layer ends.
-    ends: Vec<u64>,
-}
-
-impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
-    /// Takes the states out of a walk that has ended. If that fails, it can be tried again.
-    pub fn take(engine: &mut InMemory<T, H>, meter: &Meter) -> Result<Self, Error> {
-        let walk = &mut engine.walk;
-        walk.visited.drop_set(meter);
-        let numbered = Numbered::new(&mut walk.visited.states, engine.hasher.clone(), meter)?;
-        let mut ends = std::mem::take(&mut walk.sizes);
-        (1..ends.len()).for_each(|depth| ends[depth] += ends[depth - 1]);
-        Ok(Self { numbered, ends })
-    }
-}
-
-impl<T, H> Layered<T, H> {
-    pub fn depth_at(&self, position: usize) -> usize {
-        self.ends.partition_point(|&end| end <= position as u64)
-    }
-
-    pub fn layer(&self, depth: usize) -> Range<usize> {
-        let end = |depth: usize| {
-            self.ends
-                .get(depth)
-                .map_or(self.numbered.states.len(), |&end| end as usize)
-        };
-        depth.checked_sub(1).map_or(0, end)..end(depth)
-    }
-}
+use super::layered::Layered;
+use crate::bfs::engine::{Core, Engine, Keep};
+use crate::bfs::frontier::InMemory;
+use crate::bfs::options::Bfs;
+use crate::error::Error;
+use crate::path::{Path, room_for_path};
+use crate::search::engine::EveryState;
+use crate::search::goal::{NoGoal, SpaceGoal};
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::replay::PathOf;
+use crate::search::rules::Rules;
+use crate::space::{Predecessors, SearchSpace};
+use crate::stats::Stats;
 
 /// Every state that can be reached from the starts, with a shortest path to each.
 /// [`Query::explore`] builds one. Threads can share it if they can share its space.
 pub struct Table<S: SearchSpace, H = FxBuildHasher> {
     pub(super) space: S,
-    pub(super) rules: Rules<S>,
-    pub(super) layered: Layered<S::State, H>,
+    rules: Rules<S>,
+    layered: Layered<S::State, H>,
     starts: Vec<S::State>,
     parents: Vec<u32>,
 }
@@ -94,12 +63,12 @@ where
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
         self.ask(Question::Table, |core, job| {
-            build(core, core.rules, job.without_goal())
+            build(core, core.rules, &mut job.without_goal())
         })
     }
 }
 
-impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, crate::goal::SpaceGoal, P>
+impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, SpaceGoal, P>
 where
     S: SearchSpace,
     H: BuildHasher + Clone,
@@ -125,7 +94,7 @@ where
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
         self.ask(Question::GoalTable, |core, job| {
-            build(core, core.rules.backwards::<Via>(), job.without_goal()).map(GoalTable)
+            build(core, core.rules.backwards::<Via>(), &mut job.without_goal()).map(GoalTable)
         })
     }
 }
@@ -133,30 +102,26 @@ where
 fn build<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P>(
     core: &mut Core<S, InMemory<S::State, H>, X>,
     rules: Rules<S>,
-    mut job: Job<'_, '_, S, NoGoal, P>,
+    job: &mut Job<'_, '_, S, NoGoal, P>,
 ) -> Result<Table<S, H>, Error>
 where
     InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
 {
-    core.engine.search(&rules, &core.threads, &mut job)?;
-    let meter = job.watch.meter;
-    core.engine.walk.visited.drop_set(meter);
+    let keep = Keep {
+        parents: true,
+        ..Keep::TABLE
+    };
+    let engine = &mut core.engine;
+    engine.search(&rules, &core.threads, keep, job)?;
+    Layered::prepare(engine, job.watch.budget())?;
+    let (store, packed) = engine.reached.table_mut();
     let mut parents = Vec::new();
-    meter.renew(&mut parents, core.engine.walk.visited.states.len())?;
-    let layered =
-        Layered::take(&mut core.engine, meter).inspect_err(|_| meter.free(&mut parents))?;
-    parents.extend(
-        core.engine
-            .walk
-            .visited
-            .parents
-            .iter()
-            .map(|parent| parent as u32),
-    );
+    job.watch.meter.renew(&mut parents, store.len())?;
+    parents.extend(packed.iter().map(|parent| parent as u32));
     Ok(Table {
         space: job.space.clone(),
         rules,
-        layered,
+        layered: Layered::take(engine),
         starts: job.starts.to_vec(),
         parents,
     })
@@ -165,7 +130,7 @@ where
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// All states, nearest first.
     pub fn states(&self) -> &[S::State] {
-        &self.layered.numbered.states
+        self.layered.states()
     }
 
     /// The states at this distance. There are none past the last layer.
@@ -175,14 +140,14 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
 
     /// How many states lie at each distance.
     pub fn layers(&self) -> Vec<u64> {
-        (0..self.layered.ends.len())
+        (0..self.layered.layer_count())
             .map(|distance| self.layered.layer(distance).len() as u64)
             .collect()
     }
 
     /// The states of the last layer.
     pub fn farthest(&self) -> &[S::State] {
-        self.layer(self.layered.ends.len().saturating_sub(1))
+        self.layer(self.layered.layer_count().saturating_sub(1))
     }
 
     /// The fewest moves from a start to `state`, if it is in the table.
@@ -201,18 +166,23 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
         let Some(position) = self.position(state) else {
             return Ok(None);
         };
-        let mut trail: Vec<_> = self
-            .ancestors(position)
-            .map(|at| self.states()[at].clone())
-            .collect();
+        let mut trail = self.trail_back(position, usize::MAX)?;
         trail.reverse();
-        self.rules.path(&self.space, &self.starts, &trail).map(Some)
+        self.rules.path(&self.space, &self.starts, trail).map(Some)
     }
 
     pub(super) fn position(&self, state: &S::State) -> Option<usize> {
         self.layered
-            .numbered
             .position(&self.rules.kept_for(&self.space, state))
+    }
+
+    /// The states of the first `most` of [`ancestors`](Table::ancestors).
+    fn trail_back(&self, position: usize, most: usize) -> Result<Vec<S::State>, Error> {
+        let len = most.min(self.layered.depth_at(position) + 1);
+        let mut trail = room_for_path(len)?;
+        let ancestors = self.ancestors(position).take(len);
+        trail.extend(ancestors.map(|at| self.states()[at].clone()));
+        Ok(trail)
     }
 
     /// `position`, its parent, and so on to a start.
@@ -273,15 +243,8 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
         let Some(position) = self.0.position(state) else {
             return Ok(None);
         };
-        let trail = self
-            .0
-            .ancestors(position)
-            .take(most_states)
-            .map(|at| self.states()[at].clone());
-        self.0
-            .rules
-            .path(&self.0.space, &[], &trail.collect::<Vec<_>>())
-            .map(Some)
+        let trail = self.0.trail_back(position, most_states)?;
+        self.0.rules.path(&self.0.space, &[], trail).map(Some)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Who does the work: the calling thread, or a rayon pool.
 
-use crate::Error;
+use crate::error::Error;
 
 /// Runs jobs that borrow the space `S` and the goal `G`. Only real threads need those to be `Sync`.
 pub trait Workers<S, G> {
@@ -46,22 +46,21 @@ pub fn or_every_core(count: usize) -> usize {
 }
 
 #[cfg(feature = "rayon")]
-pub use pool::Threads;
+pub use pool::{Shareable, Threads};
 
 #[cfg(feature = "rayon")]
 mod pool {
-    use std::marker::PhantomData;
+
     use std::sync::OnceLock;
 
     use rayon::prelude::*;
     use rayon::{ThreadPool, ThreadPoolBuilder};
 
     use super::{OneThread, Workers};
-    use crate::bfs::engine::Core;
-    use crate::{Bfs, Error, ErrorKind, SearchSpace};
+    use crate::error::{Error, ErrorKind};
 
-    /// The search runs on a rayon pool, after [`threads`](Bfs::threads) or
-    /// [`parallel`](Bfs::parallel).
+    /// The search runs on a rayon pool, after [`threads`](crate::Bfs::threads) or
+    /// [`parallel`](crate::Bfs::parallel).
     #[derive(Debug)]
     pub struct Threads {
         /// The size of the engine's own pool, which starts when it is first needed.
@@ -78,66 +77,23 @@ mod pool {
     #[diagnostic::do_not_recommend]
     impl<S: Sync> Shareable for S {}
 
-    impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
-        /// Searches on `count` threads of the engine's own; 0 means one for each core. Answers and
-        /// paths are exactly those of one thread. It pays where a layer takes more than about a
-        /// millisecond; quicker layers run on one thread. Needs the feature `rayon`.
-        ///
-        /// ```
-        /// use statesearch::Bfs;
-        /// use statesearch::spaces::Pancakes;
-        ///
-        /// let pancakes = Pancakes::new(8)?;
-        /// let layers = Bfs::new(&pancakes).threads(2).start(pancakes.sorted()).layers()?;
-        /// assert_eq!(layers.iter().sum::<u64>(), 40_320);
-        /// # Ok::<(), Box<dyn std::error::Error>>(())
-        /// ```
-        pub fn threads(self, count: usize) -> Bfs<S, E, Threads, Y>
-        where
-            S: Shareable,
-        {
-            self.with_threads(Some(super::or_every_core(count)))
-        }
-
-        /// Like [`threads`](Bfs::threads), on the rayon pool from which a question is asked: the
-        /// global one, or the caller's own inside `ThreadPool::install`.
-        ///
-        /// ```
-        /// # use statesearch::{Bfs, spaces::Pancakes};
-        /// let pancakes = Pancakes::new(8)?;
-        /// let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build()?;
-        /// let layers = pool.install(|| Bfs::new(&pancakes).parallel().start(pancakes.sorted()).layers())?;
-        /// assert_eq!(layers.len(), 10);
-        /// # Ok::<(), Box<dyn std::error::Error>>(())
-        /// ```
-        pub fn parallel(self) -> Bfs<S, E, Threads, Y>
-        where
-            S: Shareable,
-        {
-            self.with_threads(None)
-        }
-
-        fn with_threads(self, own: Option<usize>) -> Bfs<S, E, Threads, Y> {
-            let (Core { rules, engine, .. }, threads) = (
-                self.core,
-                Threads {
-                    own,
-                    pool: OnceLock::new(),
-                },
-            );
-            Bfs {
-                base: self.base,
-                core: Core {
-                    rules,
-                    engine,
-                    threads,
-                },
-                classes: PhantomData,
+    impl Threads {
+        /// A pool of the engine's own; 0 means one thread for each core.
+        pub(crate) fn own(count: usize) -> Self {
+            Self {
+                own: Some(super::or_every_core(count)),
+                pool: OnceLock::new(),
             }
         }
-    }
 
-    impl Threads {
+        /// The pool from which a question is asked.
+        pub(crate) fn callers() -> Self {
+            Self {
+                own: None,
+                pool: OnceLock::new(),
+            }
+        }
+
         pub(crate) fn size(&self) -> usize {
             self.own.unwrap_or_else(rayon::current_num_threads)
         }

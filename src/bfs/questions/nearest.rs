@@ -1,17 +1,20 @@
 //! The questions that every breadth-first engine shares.
 
-use super::Bfs;
-use super::engine::{Engine, KeepsPaths};
-use crate::goal::NoGoal;
-use crate::query::Question;
-use crate::{Error, Path, Query, SearchSpace, Stats};
+use crate::bfs::engine::{Engine, Keep, KeepsPaths};
+use crate::bfs::options::Bfs;
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::goal::NoGoal;
+use crate::search::query::{Query, Question};
+use crate::space::SearchSpace;
+use crate::stats::Stats;
 
 /// Breadth-first questions.
 impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G, P> {
     /// Looks no further than `depth` moves from a start. `Ok(None)` then proves only that no goal
     /// is that near.
     pub fn within(mut self, depth: usize) -> Self {
-        (self.most_moves, self.paused) = (depth, None);
+        self.set_most_moves(depth);
         self
     }
 
@@ -25,12 +28,17 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     where
         E: Engine<S, X, G, P> + KeepsPaths,
     {
-        self.ask(Question::Path, |core, mut job| {
-            let answer = core.search(&mut job)?;
-            answer
-                .distance
-                .map(|_| core.rules.path(job.space, job.starts, &answer.path))
-                .transpose()
+        self.ask(Question::Path, |core, job| {
+            // `ask` has put the query's starts, goal and limits in `job`. By default the engine is
+            // `InMemory`, in `frontier/memory`.
+            let answer = core.search(Keep::PARENTS, job)?;
+            if answer.distance.is_none() {
+                return Ok(None);
+            }
+            // The search has kept only states. Their moves are listed again, to learn the actions.
+            core.rules
+                .path(job.space, job.starts, answer.trail)
+                .map(Some)
         })
     }
 
@@ -39,8 +47,8 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     where
         E: Engine<S, X, G, P>,
     {
-        self.ask(Question::Distance, |core, mut job| {
-            Ok(core.search(&mut job)?.distance)
+        self.ask(Question::Distance, |core, job| {
+            Ok(core.search(Keep::NOTHING, job)?.distance)
         })
     }
 
@@ -50,7 +58,7 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
         E: Engine<S, X, NoGoal, P>,
     {
         self.ask(Question::Layers, |core, job| {
-            Ok(core.search(&mut job.without_goal())?.sizes)
+            Ok(core.search(Keep::SIZES, &mut job.without_goal())?.sizes)
         })
     }
 }

@@ -1,0 +1,292 @@
+//! A frontier with no queue, after Korf, "Minimizing disk I/O in two-bit breadth-first search"
+//! (2008). Three bitsets take the place of his two-bit cells, so that successors touch only one bit
+//! a rank at random.
+
+use std::sync::atomic::AtomicU64;
+
+use super::planes::{BLOCK_RANKS, Planes, ranks_in};
+use super::sweep::{Portion, Round};
+use crate::bfs::engine::{Answer, Engine, Keep};
+use crate::bfs::search::{End, Frontier, Layers, Status, search};
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::search::threads::Workers;
+use crate::search::watch::Watch;
+use crate::space::Ranked;
+use crate::stats::Stats;
+use crate::store::bitset::Bitset;
+use crate::store::hashing::{checked_rank, scatter};
+use crate::store::{Batch, Meter};
+
+/// Progress is reported after this many blocks for each thread.
+const ROUND_BLOCKS: usize = 256;
+/// Each thread gets several portions, since some are done sooner than others.
+const PORTIONS_A_THREAD: usize = 8;
+
+/// States are held as three bits a rank, after [`bit_table`](crate::Bfs::bit_table).
+#[derive(Debug, Default)]
+pub struct BitTable {
+    scan: Option<Scan>,
+    layers: Layers,
+}
+
+/// A search on a bit table, from one call of its question to the next.
+#[derive(Debug)]
+struct Scan {
+    planes: Planes,
+    /// The blocks that have work in this layer, and how many of them are done.
+    blocks: Vec<u64>,
+    done: usize,
+    is_seeded: bool,
+    is_backwards: bool,
+    is_narrow: bool,
+    found: u64,
+    /// The states of the round that has found a goal. They count against no limit.
+    found_with_goal: Option<u64>,
+}
+
+impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, P> for BitTable {
+    fn search(
+        &mut self,
+        rules: &Rules<S>,
+        threads: &X,
+        keep: Keep,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Answer<S::State>, Error> {
+        let scan = match self.scan.take().filter(|_| !job.fresh) {
+            Some(paused) => paused,
+            None => {
+                self.layers = Layers::new(keep.sizes);
+                Scan::new(job.space.rank_count(), keep, job.watch.meter)?
+            }
+        };
+        let scan = self.scan.insert(scan);
+        let mut frontier = BitFrontier {
+            scan,
+            rules,
+            threads,
+            space: job.space,
+            goal: job.goal,
+            starts: job.starts,
+        };
+        let end = search(&mut frontier, &mut self.layers, job.within, job.watch);
+        // States are counted in bulk, so there may be more than the limit.
+        job.watch.stats.found = scan.found + scan.found_with_goal.unwrap_or(0);
+        let answer = match end? {
+            End::Goal => Answer::goal(self.layers.count(), Vec::new()),
+            _ if keep.table => return Ok(Answer::no_goal(Vec::new())),
+            _ => Answer::no_goal(self.layers.take_sizes()),
+        };
+        self.scan = None;
+        Ok(answer)
+    }
+}
+
+impl BitTable {
+    /// Each rank's depth modulo 3 and the number of layers, after a search that kept a table.
+    pub(crate) fn take_residues(&mut self) -> (Bitset, usize) {
+        let residues = self.scan.take().map(|scan| scan.planes.into_residues());
+        (residues.unwrap_or_default(), self.layers.count())
+    }
+}
+
+impl Scan {
+    fn new(rank_count: u64, keep: Keep, meter: &Meter) -> Result<Self, Error> {
+        meter.give_back_all();
+        let planes = Planes::new(rank_count, keep.table, meter)?;
+        let mut blocks = Vec::new();
+        meter.renew(&mut blocks, planes.block_count())?;
+        Ok(Self {
+            planes,
+            blocks,
+            done: 0,
+            is_seeded: false,
+            is_backwards: false,
+            is_narrow: true,
+            found: 0,
+            found_with_goal: None,
+        })
+    }
+
+    fn count(&mut self, found: u64, has_goal: bool) {
+        if has_goal {
+            self.found_with_goal = Some(found);
+        } else {
+            self.found += found;
+        }
+    }
+}
+
+struct BitFrontier<'a, S: Ranked, X, G> {
+    scan: &'a mut Scan,
+    rules: &'a Rules<S>,
+    threads: &'a X,
+    space: &'a S,
+    goal: &'a G,
+    starts: &'a [S::State],
+}
+
+impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_, S, X, G> {
+    fn found(&self) -> u64 {
+        self.scan.found
+    }
+
+    fn status(&self) -> Status {
+        if self.scan.found_with_goal.is_some() {
+            Status::HasGoal
+        } else if self.scan.is_seeded && self.scan.done == self.scan.blocks.len() {
+            Status::Complete
+        } else {
+            Status::Growing
+        }
+    }
+
+    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        if self.scan.is_seeded {
+            self.sweep_round(watch)
+        } else {
+            self.seed()
+        }
+    }
+
+    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+        let scan = &mut *self.scan;
+        let planes = &scan.planes;
+        planes.list_touched(&mut scan.blocks);
+        scan.done = 0;
+        let is_few = scan.blocks.len() < ROUND_BLOCKS;
+        let count = if is_few { 1 } else { self.threads.count() };
+        let mut portions = Portion::split(&scan.blocks, count);
+        let shared = (self.space, self.goal);
+        self.threads.run(shared, &mut portions, |_, _, portion| {
+            let blocks = portion.blocks.iter();
+            portion.found = blocks.map(|&block| planes.settle(block, depth)).sum();
+            Ok(())
+        })?;
+        let size = portions.iter().map(|portion| portion.found).sum();
+        if size > 0 {
+            self.spot_check(depth, watch.meter)?;
+            self.choose_direction(size);
+        }
+        Ok(size)
+    }
+}
+
+impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
+    fn seed(&mut self) -> Result<(), Error> {
+        let planes = &self.scan.planes;
+        let mut found = 0;
+        let mut has_goal = false;
+        for start in self.starts {
+            let start = self.rules.kept_for(self.space, start);
+            let rank = checked_rank(self.space, &start, planes.rank_count)?;
+            found += u64::from(planes.reach(rank, true));
+            has_goal |= self.goal.is_reached(self.space, &start);
+        }
+        self.scan.count(found, has_goal);
+        self.scan.is_seeded = true;
+        Ok(())
+    }
+
+    fn sweep_round<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        let scan = &*self.scan;
+        let threads = if scan.is_narrow {
+            1
+        } else {
+            self.threads.count()
+        };
+        let end = scan.blocks.len().min(scan.done + ROUND_BLOCKS * threads);
+        let count = if threads == 1 {
+            1
+        } else {
+            threads * PORTIONS_A_THREAD
+        };
+        let mut portions = Portion::split(&scan.blocks[scan.done..end], count);
+        let reversed = self.rules.reversed().filter(|_| scan.is_backwards);
+        let round = Round {
+            planes: &scan.planes,
+            rules: reversed.unwrap_or(*self.rules),
+            is_backwards: scan.is_backwards,
+            is_alone: portions.len() == 1,
+            budget: watch.budget(),
+            allowance: (watch.most_states < u64::MAX).then(|| watch.states_left()),
+            found: AtomicU64::new(0),
+        };
+        let shared = (self.space, self.goal);
+        self.threads
+            .run(shared, &mut portions, |space, goal, portion| {
+                round.sweep(space, goal, portion);
+                Ok(())
+            })?;
+
+        watch.stats.expanded += portions.iter().map(|portion| portion.expanded).sum::<u64>();
+        let found = portions.iter().map(|portion| portion.found).sum();
+        let finished = portions.iter().take_while(|portion| portion.is_finished);
+        let done: usize = finished.map(|portion| portion.blocks.len()).sum();
+        let outcome = first_outcome(portions);
+        self.scan.done += done;
+        self.scan.count(found, matches!(outcome, Ok(true)));
+        outcome.map(drop)
+    }
+
+    fn spot_check(&self, depth: usize, meter: &Meter) -> Result<(), Error> {
+        if !self.rules.undirected {
+            return Ok(());
+        }
+        let Scan { planes, blocks, .. } = &*self.scan;
+        let words = planes.words(blocks[depth % blocks.len()]);
+        let ranks = || {
+            words
+                .clone()
+                .flat_map(|at| ranks_in(at, planes.todo.word(at)))
+        };
+        let sample = ranks().nth(scatter(&depth, ranks().count()));
+        let unrank = |&rank: &u64| self.space.unrank(rank);
+        let mut batch = Batch::default();
+        let rules = self.rules;
+        rules.spot_check(
+            self.space,
+            depth,
+            sample.as_slice(),
+            unrank,
+            &mut batch,
+            meter,
+        )?;
+        meter.give_back(batch.bytes());
+        Ok(())
+    }
+
+    /// Looks backwards from the unseen states once they are fewer than the layer's. That scans the
+    /// whole table, which only a wide layer pays for.
+    fn choose_direction(&mut self, size: u64) {
+        let scan = &mut *self.scan;
+        let may_turn = self.rules.reversed().is_some()
+            && self.rules.canonical.is_none()
+            && self.space.every_rank_is_a_state();
+        let unseen = scan.planes.rank_count - scan.found;
+        let is_wide = size >= scan.planes.todo.word_count() as u64;
+        scan.is_narrow = size < BLOCK_RANKS;
+        scan.is_backwards = may_turn && unseen < size && is_wide;
+        if scan.is_backwards {
+            scan.planes.turn_round();
+            scan.blocks.clear();
+            scan.blocks.extend(0..scan.planes.block_count() as u64);
+        }
+    }
+}
+
+/// Whether there is a goal. Of goals and failures the first counts, as on one thread. Either
+/// outranks a limit.
+fn first_outcome(portions: Vec<Portion<'_>>) -> Result<bool, Error> {
+    let mut limit = None;
+    for portion in portions {
+        match portion.error {
+            _ if portion.has_goal => return Ok(true),
+            Some(error) if !error.is_limit() => return Err(error),
+            error => limit = limit.or(error),
+        }
+    }
+    limit.map_or(Ok(false), Err)
+}

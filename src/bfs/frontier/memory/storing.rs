@@ -1,0 +1,122 @@
+//! The other ways into the store: the starts, what a fused run had no room for, and batches.
+
+use std::hash::BuildHasher;
+
+use super::{MemoryFrontier, Reached};
+use crate::error::Error;
+use crate::search::watch::Watch;
+use crate::space::SearchSpace;
+use crate::store::Budget;
+use crate::store::batch::ENOUGH_CANDIDATES;
+use crate::store::fused::heap_of;
+use crate::store::hashing::check_rank;
+
+impl<S, H, F> MemoryFrontier<'_, S, H, F>
+where
+    S: SearchSpace,
+    H: BuildHasher,
+    F: Fn(&[S::State]) -> Option<usize>,
+{
+    /// Lists the successors of the next states, and then stores them all at once.
+    #[inline(never)]
+    pub(super) fn expand_batch<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        let most = if self.is_eager(watch) { 1 } else { usize::MAX };
+        let reached = &mut *self.reached;
+        let states = &reached.store.items()[reached.todo.clone()];
+        let states = &states[..states.len().min(most)];
+        let batch = &mut reached.batch;
+        let expanded = (self.rules.expand)(self.space, states, batch, watch.meter)?;
+        self.rules
+            .rank_keys(self.space, batch, reached.store.rank_count())?;
+        reached.failure.hold_unless_limit(batch.check_next())?;
+        reached.batch_parent = Some(reached.todo.start);
+        reached.todo.start += expanded;
+        watch.stats.expanded += expanded as u64;
+        self.finish_leftovers(watch.budget())
+    }
+
+    #[inline]
+    pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
+        if self.reached.seeded.is_none() {
+            let rank_count = self.rules.rank_count(self.space);
+            self.reached.store.begin(rank_count, budget.meter)?;
+        }
+        let first = *self.reached.seeded.get_or_insert(0);
+        let starts = self.starts.iter().enumerate().skip(first);
+        for (at, start) in starts.take(ENOUGH_CANDIDATES) {
+            self.store_one(&self.rules.kept_for(self.space, start), 0, budget)?;
+            self.reached.seeded = Some(at + 1);
+        }
+        self.reached.test(&self.find_goal);
+        Ok(())
+    }
+
+    /// Deals with what the last expansion has left: successors to store, and then a failure.
+    #[inline(never)]
+    pub(super) fn finish_leftovers(&mut self, budget: Budget<'_>) -> Result<(), Error> {
+        if let Some(first_parent) = self.reached.batch_parent {
+            self.store_batch(first_parent, budget)?;
+        } else if self.reached.overflow.is_empty() {
+            return self.reached.failure.raise();
+        }
+        for _ in 0..ENOUGH_CANDIDATES {
+            let Some(state) = self.reached.overflow.pop() else {
+                break;
+            };
+            if let Err(error) = self.store_one(&state, self.reached.todo.start - 1, budget) {
+                self.reached.overflow.push(state);
+                return Err(error);
+            }
+        }
+        self.reached.test(&self.find_goal);
+        Ok(())
+    }
+
+    fn store_batch(&mut self, first_parent: usize, budget: Budget<'_>) -> Result<(), Error> {
+        let width = self.reached.width();
+        let Reached {
+            store,
+            batch,
+            parents,
+            keep,
+            ..
+        } = &mut *self.reached;
+        store.prepare(batch, width, self.hashing, budget)?;
+        if keep.parents {
+            parents.reserve(store.len() + batch.kept_count(), budget.meter)?;
+        }
+        store.claim_paying(batch, |state| heap_of(self.space, state), budget.meter)?;
+        if keep.parents {
+            let positions = batch.kept_parents().map(|nth| first_parent + nth);
+            parents.extend(store.len(), positions);
+        }
+        store.append(batch);
+        self.reached.batch_parent = None;
+        Ok(())
+    }
+
+    #[inline]
+    fn store_one(
+        &mut self,
+        state: &S::State,
+        parent: usize,
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        let reached = &mut *self.reached;
+        reached.make_room(1, self.hashing, budget)?;
+        let key = match self.rules.rank(self.space, state) {
+            Some(rank) => check_rank(rank, reached.store.rank_count())?,
+            None => reached.store.key(state, self.hashing),
+        };
+        let child = reached.store.len();
+        if reached.keep.parents {
+            let longest = child + reached.store.room_for_a_run();
+            reached.parents.reserve(longest, budget.meter)?;
+        }
+        let heap_of = |state: &S::State| heap_of(self.space, state);
+        if reached.store.insert(key, state, heap_of, budget.meter)? && reached.keep.parents {
+            reached.parents.writer().record(parent, child..child + 1);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,268 @@
+//! All shortest paths: how many there are, and each in turn.
+
+use std::hash::{BuildHasher, Hash};
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use super::layered::Layered;
+use crate::bfs::engine::{Core, Engine, Keep};
+use crate::bfs::frontier::InMemory;
+use crate::bfs::options::Bfs;
+use crate::error::{Error, ErrorKind};
+use crate::path::{Path, room_for_path};
+use crate::search::engine::EveryState;
+use crate::search::goal::{Goal, NoGoal};
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::replay::{PathOf, vanished};
+use crate::space::{SearchSpace, visit};
+use crate::stats::Stats;
+
+/// A number of paths. `None` is too many.
+type Count = Option<u128>;
+
+fn add(a: Count, b: Count) -> Count {
+    a?.checked_add(b?)
+}
+
+/// How far a count has come.
+#[derive(Default)]
+struct Tally {
+    /// The depth of the nearest goals, once one is found.
+    depth: Option<usize>,
+    /// The shortest paths to a goal from each state, last state first.
+    counts: Vec<Count>,
+    /// How many layers, from the last, are counted in full, and how many states those have.
+    layers_done: usize,
+    states_done: usize,
+}
+
+/// The states up to the nearest goals, each with its count.
+struct Ways<T, H> {
+    layered: Layered<T, H>,
+    depth: usize,
+    counts: Vec<Count>,
+}
+
+impl<T: Clone + Eq + Hash, H: BuildHasher> Ways<T, H> {
+    fn count_from(&self, position: usize) -> Count {
+        self.counts[self.counts.len() - 1 - position]
+    }
+
+    /// Calls `each` with the moves from `position` that stay on a shortest path to a goal.
+    fn onward<S: SearchSpace<State = T>>(
+        &self,
+        space: &S,
+        position: usize,
+        mut each: impl FnMut(S::Action, usize),
+    ) -> Result<(), Error> {
+        let layered = &self.layered;
+        let next_layer = layered.layer(layered.depth_at(position) + 1);
+        visit(space, &layered.states()[position], |action, next| {
+            if let Some(next) = layered.position(&next)
+                && next_layer.contains(&next)
+                && self.count_from(next) != Some(0)
+            {
+                each(action, next);
+            }
+        })
+    }
+}
+
+/// All shortest paths.
+impl<S, H, X, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, G, P>
+where
+    S: SearchSpace,
+    H: BuildHasher + Clone,
+    G: Goal<S>,
+    P: FnMut(&Stats),
+    InMemory<S::State, H>: Engine<S, X, G, P> + Engine<S, X, NoGoal, P>,
+{
+    /// How many shortest paths lead from the starts to the nearest goals; 0 if there is none. Two
+    /// moves between the same states make two paths.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&(x, y): &(u8, u8)| [(x + 1, y), (x, y + 1)]));
+    /// assert_eq!(bfs.start((0, 0)).target((5, 5)).count_shortest_paths()?, 252);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::Overflow`] if the count does not fit, or if the search does not finish.
+    pub fn count_shortest_paths(&mut self) -> Result<u128, Error> {
+        let Some(ways) = self.ways()? else {
+            return Ok(0);
+        };
+        let total = ways
+            .layered
+            .layer(0)
+            .map(|start| ways.count_from(start))
+            .fold(Some(0), add);
+        total.ok_or_else(|| {
+            Error::new(
+                ErrorKind::Overflow,
+                "the count of shortest paths overflows u128",
+            )
+        })
+    }
+
+    /// Each path that [`count_shortest_paths`](Query::count_shortest_paths) counts, however many
+    /// there are. The search runs at once, and the paths are built as they are taken.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u8| [n + 1, n + 2]));
+    /// let mut query = bfs.start(0).target(3);
+    /// let paths: Vec<_> = query.shortest_paths()?.collect::<Result<_, _>>()?;
+    /// assert_eq!([paths[0].states(), paths[1].states()], [[0, 1, 3], [0, 2, 3]]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    #[expect(clippy::type_complexity)]
+    pub fn shortest_paths(
+        &mut self,
+    ) -> Result<impl FusedIterator<Item = Result<Path<S::State, S::Action>, Error>>, Error>
+    where
+        S::Action: Clone,
+    {
+        // In a box, the table does not keep the iterator from being `Unpin`.
+        let ways = self.ways()?.map(Box::new);
+        let space = self.engine().space();
+        let mut choices = Vec::new();
+        if let Some(ways) = &ways {
+            let starts = ways.layered.layer(0).rev();
+            let useful = starts.filter(|&start| ways.count_from(start) != Some(0));
+            choices.push(useful.map(|start| (None, start)).collect());
+        }
+        let next = move || {
+            let path = next_path(space, ways.as_ref()?, &mut choices);
+            path.inspect_err(|_| choices.clear()).transpose()
+        };
+        Ok(std::iter::from_fn(next).fuse())
+    }
+
+    fn ways(&mut self) -> Result<Option<Ways<S::State, H>>, Error> {
+        self.ask(Question::AllPaths, |core, job| {
+            let mut tally: Tally = job.notes.take();
+            match tally.complete(core, job) {
+                Ok(()) => Ok(tally.depth.map(|depth| Ways {
+                    layered: Layered::take(&mut core.engine),
+                    depth,
+                    counts: tally.counts,
+                })),
+                Err(error) => {
+                    job.notes.keep(tally);
+                    Err(error)
+                }
+            }
+        })
+    }
+}
+
+impl Tally {
+    /// Finds a goal, then the rest of its layer, and then counts backwards from there.
+    fn complete<S, H, X, G, P>(
+        &mut self,
+        core: &mut Core<S, InMemory<S::State, H>, X>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error>
+    where
+        S: SearchSpace,
+        H: BuildHasher + Clone,
+        G: Goal<S>,
+        P: FnMut(&Stats),
+        InMemory<S::State, H>: Engine<S, X, G, P> + Engine<S, X, NoGoal, P>,
+    {
+        if self.depth.is_none() {
+            self.depth = core.search(Keep::TABLE, job)?.distance;
+            core.engine.pass_goal(job.starts.len());
+        }
+        let Some(depth) = self.depth else {
+            return Ok(());
+        };
+        let mut rest = job.without_goal();
+        rest.fresh = false;
+        rest.within = depth;
+        core.search(Keep::TABLE, &mut rest)?;
+
+        let engine = &mut core.engine;
+        Layered::prepare(engine, job.watch.budget())?;
+        let len = engine.reached.store().len();
+        let missing = len - self.counts.len();
+        job.watch.meter.reserve_exact(&mut self.counts, missing)?;
+        for &size in engine.layers.sizes().iter().rev().skip(self.layers_done) {
+            let end = len - self.states_done;
+            self.count_layer(engine, end - size as usize..end, job)?;
+            self.layers_done += 1;
+            self.states_done += size as usize;
+        }
+        Ok(())
+    }
+
+    fn count_layer<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)>(
+        &mut self,
+        engine: &InMemory<S::State, H>,
+        layer: Range<usize>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        let store = engine.reached.store();
+        for position in (layer.start..store.len() - self.counts.len()).rev() {
+            if position % 64 == 0 {
+                job.watch.check()?;
+            }
+            let state = &store.items()[position];
+            let mut count = Some(0);
+            if self.layers_done == 0 {
+                count = Some(job.goal.is_reached(job.space, state).into());
+            } else {
+                // A move leads at most one layer on, so any state past this layer is in the next.
+                visit(job.space, state, |_, next| {
+                    let next = store.position(store.key(&next, &engine.hashing), &next);
+                    if let Some(next) = next.filter(|&next| next >= layer.end) {
+                        count = add(count, self.counts[store.len() - 1 - next]);
+                    }
+                })?;
+            }
+            self.counts.push(count);
+        }
+        Ok(())
+    }
+}
+
+/// For each depth, the moves not yet used up. The last of each is on the current path.
+type Choices<A> = Vec<Vec<(Option<A>, usize)>>;
+
+fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
+    space: &S,
+    ways: &Ways<S::State, H>,
+    choices: &mut Choices<S::Action>,
+) -> Result<Option<PathOf<S>>, Error> {
+    while choices.len() <= ways.depth {
+        let Some(&(_, position)) = choices.last().and_then(|moves| moves.last()) else {
+            return Ok(None);
+        };
+        let mut moves = Vec::new();
+        ways.onward(space, position, |action, next| {
+            moves.push((Some(action), next))
+        })?;
+        if moves.is_empty() {
+            return Err(vanished(choices.len() - 1));
+        }
+        moves.reverse();
+        choices.push(moves);
+    }
+    let current = || choices.iter().filter_map(|moves| moves.last());
+    let mut states = room_for_path(choices.len())?;
+    states.extend(current().map(|&(_, at)| ways.layered.states()[at].clone()));
+    let mut actions = room_for_path(ways.depth)?;
+    actions.extend(current().filter_map(|(action, _)| action.clone()));
+    while choices
+        .last_mut()
+        .is_some_and(|moves| moves.pop().is_some() && moves.is_empty())
+    {
+        choices.pop();
+    }
+    Ok(Some(Path { states, actions }))
+}

@@ -1,0 +1,110 @@
+//! States one at a time, in breadth-first order.
+
+use std::hash::BuildHasher;
+use std::iter::FusedIterator;
+
+use crate::bfs::engine::Keep;
+use crate::bfs::frontier::InMemory;
+use crate::bfs::options::Bfs;
+use crate::bfs::search::{End, Frontier, Status, search};
+use crate::error::{Error, Postponed};
+use crate::search::query::{Query, Question};
+use crate::search::threads::OneThread;
+use crate::search::watch::Watch;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+
+type Sequential<S, H, Y> = Bfs<S, InMemory<<S as SearchSpace>::State, H>, OneThread, Y>;
+
+/// Lazy iteration.
+impl<S, H, Y, G, P> Query<'_, Sequential<S, H, Y>, G, P>
+where
+    S: SearchSpace,
+    H: BuildHasher,
+    P: FnMut(&Stats),
+{
+    /// Searches on until more than `given` states are found, or none is left.
+    #[inline(never)]
+    fn find_more(&mut self, given: u64) -> Result<End, Error> {
+        self.ask(Question::Iterate, |core, job| {
+            let engine = &mut core.engine;
+            if job.fresh {
+                engine.restart(Keep::NOTHING, job.watch.meter);
+            }
+            let job = &mut job.without_goal();
+            let frontier = engine.reached.frontier(&core.rules, &engine.hashing, job);
+            let frontier = &mut PausedAfter { frontier, given };
+            search(frontier, &mut engine.layers, job.within, job.watch)
+        })
+    }
+
+    /// Each reachable state with its depth, nearest first. It searches at most one batch ahead of
+    /// the caller, so the space may be infinite. It ignores goals, and ends after an error. The time
+    /// limit covers all of its searching together.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u64| [n * 2, n * 3]));
+    /// let nearest: Vec<_> = bfs.start(1).into_states().take(4).collect::<Result<_, _>>()?;
+    /// assert_eq!(nearest, [(1, 0), (2, 1), (3, 1), (4, 2)]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, usize), Error>> {
+        let mut query = self;
+        let mut given = 0;
+        let mut found = 0;
+        let mut has_ended = false;
+        // An error waits until the states before it have been given.
+        let mut failure = Postponed::default();
+        let next = move || {
+            if given == found && !has_ended {
+                let end = query.find_more(given);
+                has_ended = !matches!(end, Ok(End::Paused));
+                failure = Postponed::from(end.err());
+                found = query.stats().found;
+            }
+            if given == found {
+                return failure.raise().err().map(Err);
+            }
+            let engine = &query.engine().core.engine;
+            let store = engine.reached.store();
+            let state = &store.items()[(given - store.forgotten()) as usize];
+            given += 1;
+            Some(Ok((state.clone(), engine.layers.count())))
+        };
+        std::iter::from_fn(next).fuse()
+    }
+}
+
+/// Pauses as soon as there are new states, which therefore all have one depth.
+struct PausedAfter<F> {
+    frontier: F,
+    given: u64,
+}
+
+impl<P, F: Frontier<P>> Frontier<P> for PausedAfter<F> {
+    #[inline]
+    fn found(&self) -> u64 {
+        self.frontier.found()
+    }
+
+    #[inline]
+    fn status(&self) -> Status {
+        if self.frontier.found() > self.given {
+            Status::Paused
+        } else {
+            self.frontier.status()
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        self.frontier.advance(watch)
+    }
+
+    #[inline]
+    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+        self.frontier.close_layer(depth, watch)
+    }
+}

@@ -1,0 +1,141 @@
+//! The breadth-first loop. Depth, limits, goal and exhaustion are decided here, wherever the states
+//! are kept.
+//!
+//! The loop holds no state of its own, so after a limit it is simply entered again.
+
+use crate::error::Error;
+use crate::search::watch::Watch;
+use crate::stats::Stats;
+
+/// The states that a search has found, and the means to find more.
+pub trait Frontier<P> {
+    /// How many states have been found, up to the first goal.
+    fn found(&self) -> u64;
+
+    fn status(&self) -> Status;
+
+    /// Does a short stretch of work on the next layer, which at first is that of the starts. After
+    /// a limit it can be called again, and nothing is lost.
+    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error>;
+
+    /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size.
+    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error>;
+}
+
+/// How the layer that is being found stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Growing,
+    Complete,
+    HasGoal,
+    /// Whoever entered the loop has something to do first.
+    Paused,
+}
+
+/// Why the loop has ended, if not for an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The layer after the finished ones has a goal.
+    Goal,
+    /// No state is left within the depth.
+    Exhausted,
+    Paused,
+}
+
+/// Finds layer after layer, up to the depth `within`.
+#[inline]
+pub fn search<P: FnMut(&Stats)>(
+    frontier: &mut impl Frontier<P>,
+    layers: &mut Layers,
+    within: usize,
+    watch: &mut Watch<'_, P>,
+) -> Result<End, Error> {
+    while layers.count() <= within {
+        if let Some(end) = find_layer(frontier, layers, watch)? {
+            return Ok(end);
+        }
+        watch.finish_layer(layers.count() - 1);
+    }
+    // A frontier on disk learns how many states a layer has only when it closes it.
+    watch.count(frontier.found())?;
+    Ok(End::Exhausted)
+}
+
+/// Finishes one more layer, unless the search ends first.
+#[inline(always)]
+pub fn find_layer<P: FnMut(&Stats)>(
+    frontier: &mut impl Frontier<P>,
+    layers: &mut Layers,
+    watch: &mut Watch<'_, P>,
+) -> Result<Option<End>, Error> {
+    loop {
+        watch.count(frontier.found())?;
+        match frontier.status() {
+            Status::Growing => {
+                watch.check()?;
+                frontier.advance(watch)?;
+            }
+            Status::Complete => break,
+            Status::HasGoal => return Ok(Some(End::Goal)),
+            Status::Paused => return Ok(Some(End::Paused)),
+        }
+    }
+    if let Some(sizes) = &mut layers.sizes {
+        watch.meter.reserve(sizes, 1)?;
+    }
+    let size = frontier.close_layer(layers.count(), watch)?;
+    if size == 0 {
+        return Ok(Some(End::Exhausted));
+    }
+    layers.push(size);
+    watch.stats.found = frontier.found();
+    Ok(None)
+}
+
+/// The finished layers, none of which has a goal.
+#[derive(Debug, Default)]
+pub struct Layers {
+    count: usize,
+    last_size: u64,
+    sizes: Option<Vec<u64>>,
+}
+
+impl Layers {
+    /// A deep search that needs no sizes is spared their memory.
+    #[inline]
+    pub fn new(keeps_sizes: bool) -> Self {
+        Self {
+            sizes: keeps_sizes.then(Vec::new),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, size: u64) {
+        self.count += 1;
+        self.last_size = size;
+        if let Some(sizes) = &mut self.sizes {
+            sizes.push(size);
+        }
+    }
+
+    /// This is also the depth of the layer that is being found.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn last_size(&self) -> u64 {
+        self.last_size
+    }
+
+    pub fn sizes(&self) -> &[u64] {
+        self.sizes.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn take_sizes(&mut self) -> Vec<u64> {
+        self.sizes.take().unwrap_or_default()
+    }
+}

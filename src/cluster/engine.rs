@@ -1,0 +1,114 @@
+//! `on_cluster`, and the engine that it gives.
+
+use super::mesh::Mesh;
+use super::process::run;
+use super::search::{Brief, Found};
+use super::settings::Cluster;
+use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
+use crate::bfs::{Bfs, InMemory};
+use crate::disk::expand::Expander;
+use crate::disk::identity::Identity;
+use crate::error::Error;
+use crate::path::room_for_path;
+use crate::search::goal::{Goal, Identifiable};
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::search::threads::OneThread;
+use crate::search::watch::Watch;
+use crate::space::Packed;
+use crate::stats::Stats;
+
+/// Changes whenever peers of different releases could misunderstand each other.
+const PROTOCOL: u32 = 1;
+
+/// States are spread over a cluster, after [`on_cluster`](Bfs::on_cluster).
+#[derive(Debug)]
+pub struct OnCluster {
+    cluster: Cluster,
+    /// Whether the user has chosen a hasher, which may be there for protection.
+    is_keyed: bool,
+}
+
+impl KeepsPaths for OnCluster {}
+
+impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
+    /// Spreads the states over the memory of all of `cluster`'s workers. It answers `layers`,
+    /// `distance` and `shortest_path`, for the space's own goal or for targets. Every process must ask
+    /// the same, and gets the whole answer or an error. Needs the feature `cluster`.
+    ///
+    /// After [`hasher`](Bfs::hasher), each worker's table is keyed at random. Which worker owns a state
+    /// is still fixed by its code.
+    ///
+    /// A limit, a cancellation or a failure in one process stops them all, and asking again starts from
+    /// the last checkpoint. The memory limit and `peak_bytes` are this process's, and leave out the
+    /// data in flight: a few megabytes for each worker and peer, and more past 64 workers a process.
+    /// All other limits and statistics are the whole
+    /// search's, and count states a layer at a time.
+    ///
+    /// ```
+    /// use statesearch::spaces::Pancakes;
+    /// use statesearch::{Bfs, Cluster};
+    ///
+    /// let pancakes = Pancakes::new(4)?;
+    /// let mut bfs = Bfs::new(&pancakes).undirected().on_cluster(Cluster::local().workers(3));
+    /// assert_eq!(bfs.start(pancakes.sorted()).layers()?, [1, 3, 6, 11, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn on_cluster(self, cluster: Cluster) -> Bfs<S, OnCluster, OneThread, Y> {
+        self.with_engine(|engine| OnCluster {
+            cluster,
+            is_keyed: !engine.hashing.is_default(),
+        })
+    }
+}
+
+impl<S, G, P> Engine<S, OneThread, G, P> for OnCluster
+where
+    S: Packed<State: Sync> + Sync,
+    G: Goal<S> + Identifiable + Sync,
+    P: FnMut(&Stats),
+{
+    fn search(
+        &mut self,
+        rules: &Rules<S>,
+        _: &OneThread,
+        keep: Keep,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Answer<S::State>, Error> {
+        let cluster = &self.cluster;
+        job.watch.meter.give_back_all();
+        let identity = Identity::of_search(rules, keep, job)
+            .and("processes", cluster.process_count())
+            .and("workers", cluster.workers);
+        // Peers of 32 and of 64 bits must write "no bound" alike.
+        let within = if job.within == usize::MAX {
+            u64::MAX
+        } else {
+            job.within as u64
+        };
+        let terms = identity
+            .and("within", within)
+            .and("checkpoints", cluster.checkpoints.is_some())
+            .and("protocol", PROTOCOL);
+        let brief = Brief {
+            expander: Expander::new(rules, job),
+            starts: job.starts,
+            goal: job.goal,
+            within: job.within,
+            wants_path: keep.parents,
+            is_keyed: self.is_keyed,
+            most_states: job.watch.most_states,
+            checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
+        };
+        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.watch));
+        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Watch<'_, P>>);
+        match run(cluster, &terms, brief.expander.alarm, lead, follow)? {
+            Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
+            Found::Goal(depth, codes) => {
+                let mut trail = room_for_path(codes.len())?;
+                trail.extend(codes.into_iter().map(|code| job.space.unpack(code)));
+                Ok(Answer::goal(depth, trail))
+            }
+        }
+    }
+}

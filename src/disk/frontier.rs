@@ -1,0 +1,365 @@
+//! A frontier in files, with delayed duplicate detection after Korf and Schultze, "Large-scale
+//! parallel breadth-first search" (2005). A layer's successors are sorted in runs, and one merge
+//! drops all that are known.
+
+use std::ops::Range;
+
+use super::codes::CodeReader;
+use super::directory::{Directory, Name, layers_within};
+use super::expand::Expander;
+use super::plan::Plan;
+use super::sort::{Runs, Sorter};
+use crate::bfs::engine::{Answer, Keep};
+use crate::bfs::search::{End, Frontier, Layers, Status, search};
+use crate::error::Error;
+use crate::path::room_for_path;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::rules::Rules;
+use crate::search::threads::Workers;
+use crate::search::watch::Watch;
+use crate::space::{Code, Packed};
+use crate::stats::Stats;
+
+/// Fewer states than this are not worth a thread.
+const SHORTEST_STRETCH: usize = 16;
+
+/// One thread's stretch of the states in hand, and what it led to.
+struct Clerk<C> {
+    sorter: Sorter<C>,
+    todo: Range<usize>,
+    pushed: usize,
+    /// A goal or an error, whichever came first.
+    outcome: Result<Option<C>, Error>,
+}
+
+struct DiskFrontier<'a, S: Packed, X, G> {
+    expander: Expander<'a, S>,
+    threads: &'a X,
+    goal: &'a G,
+    starts: &'a [S::State],
+    keep: Keep,
+    directory: &'a Directory,
+    /// The finished layers, none of which holds a goal. A last one of 0 ends the space.
+    sizes: Vec<u64>,
+    found: u64,
+    status: Status,
+    goal_code: Option<S::Code>,
+    /// The last finished layer, and the part of it that is in memory.
+    layer: Option<CodeReader<S::Code>>,
+    in_hand: Vec<S::Code>,
+    clerks: Vec<Clerk<S::Code>>,
+    runs: Runs<'a>,
+    fan_in: usize,
+}
+
+/// Searches on from the checkpoint in `directory`, whose layers have these `sizes`.
+pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
+    directory: &Directory,
+    sizes: Vec<u64>,
+    rules: &Rules<S>,
+    threads: &X,
+    keep: Keep,
+    job: &mut Job<'_, '_, S, G, P>,
+) -> Result<Answer<S::State>, Error> {
+    let meter = job.watch.meter;
+    let plan = Plan::new::<S>(threads.count(), meter)?;
+    let mut in_hand = Vec::new();
+    meter.renew(&mut in_hand, plan.codes_in_hand)?;
+    let new_clerk = |_| Clerk {
+        sorter: Sorter::new(plan.bytes_a_sorter),
+        todo: 0..0,
+        pushed: 0,
+        outcome: Ok(None),
+    };
+    let mut layers = Layers::new(false);
+    for &size in layers_within(&sizes, job.within) {
+        layers.push(size);
+    }
+    let mut frontier = DiskFrontier {
+        expander: Expander::new(rules, job),
+        threads,
+        goal: job.goal,
+        starts: job.starts,
+        keep,
+        directory,
+        found: sizes[..layers.count()].iter().sum(),
+        status: if sizes.last() == Some(&0) {
+            Status::Complete
+        } else {
+            Status::Growing
+        },
+        sizes,
+        goal_code: None,
+        layer: None,
+        in_hand,
+        clerks: (0..plan.sorters).map(new_clerk).collect(),
+        runs: Runs::new(directory, meter),
+        fan_in: plan.fan_in,
+    };
+    frontier.verify_checkpoint(job.watch)?;
+    job.watch.stats.found = frontier.found;
+    if layers.count() > 0 && job.watch.stats.depth != Some(layers.count() - 1) {
+        job.watch.finish_layer(layers.count() - 1);
+    }
+
+    let end = search(&mut frontier, &mut layers, job.within, job.watch);
+    // States are counted a layer at a time, so there may be more than the limit.
+    job.watch.stats.found = frontier.found + u64::from(frontier.goal_code.is_some());
+    match (end?, frontier.goal_code) {
+        (End::Goal, Some(goal)) => Ok(Answer::goal(
+            layers.count(),
+            frontier.trail(goal, job.watch)?,
+        )),
+        _ => Ok(Answer::no_goal(frontier.sizes[..layers.count()].to_vec())),
+    }
+}
+
+impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
+    for DiskFrontier<'_, S, X, G>
+{
+    fn found(&self) -> u64 {
+        self.found
+    }
+
+    fn status(&self) -> Status {
+        if self.goal_code.is_some() {
+            Status::HasGoal
+        } else {
+            self.status
+        }
+    }
+
+    /// Puts the starts, or the successors of some more of the last layer, in runs.
+    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        let Some(depth) = self.sizes.len().checked_sub(1) else {
+            return self.seed();
+        };
+        let layer = match &mut self.layer {
+            Some(layer) => layer,
+            None => self.layer.insert(self.directory.read(Name::Layer(depth))?),
+        };
+        if layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
+            self.expander.spot_check(depth, &self.in_hand)?;
+            return self.expand_in_hand(watch);
+        }
+        self.layer = None;
+        self.status = Status::Complete;
+        Ok(())
+    }
+
+    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+        if self.is_exhausted() {
+            return Ok(0);
+        }
+        self.spill()?;
+        let known = self.known();
+        let size = self.merge_runs(depth, &known, watch)?;
+        self.sizes.push(size);
+        self.directory.publish(&self.sizes)?;
+        if size == 0 {
+            self.directory.retain(|_| false)?;
+            return Ok(0);
+        }
+        // Naming the few files that have served spares a listing of all the layers of a deep search.
+        let last_layer = depth.checked_sub(1).map(Name::Layer);
+        let last_layer = last_layer.filter(|name| !known.contains(name));
+        for name in known.into_iter().chain(last_layer) {
+            if !self.is_needed(name) {
+                self.directory.remove(name)?;
+            }
+        }
+        self.found += size;
+        self.status = Status::Growing;
+        Ok(size)
+    }
+}
+
+impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
+    fn is_exhausted(&self) -> bool {
+        self.sizes.last() == Some(&0)
+    }
+
+    /// The files that hold every old state to which a move from the last layer may lead.
+    fn known(&self) -> Vec<Name> {
+        let count = self.sizes.len();
+        if self.expander.rules.undirected {
+            (count.saturating_sub(2)..count).map(Name::Layer).collect()
+        } else {
+            count.checked_sub(1).map(Name::Seen).into_iter().collect()
+        }
+    }
+
+    /// Whether a file is part of the checkpoint.
+    fn is_needed(&self, name: Name) -> bool {
+        let count = self.sizes.len();
+        let is_kept_layer = |depth| depth < count && (self.keep.parents || depth + 1 == count);
+        let is_kept = matches!(name, Name::Layer(depth) if is_kept_layer(depth));
+        !self.is_exhausted() && (is_kept || self.known().contains(&name))
+    }
+
+    /// Tests the files of the checkpoint, and only then removes all others.
+    fn verify_checkpoint<P: FnMut(&Stats)>(&self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        let layers = (0..self.sizes.len()).rev().map(Name::Layer);
+        let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
+        for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {
+            self.directory.verify(name, || watch.check())?;
+        }
+        self.directory.retain(|name| self.is_needed(name))
+    }
+
+    fn seed(&mut self) -> Result<(), Error> {
+        let code_for = |start| self.expander.code_for(start);
+        match self.goal.first_among(self.expander.space, self.starts) {
+            Some(at) => self.goal_code = Some(code_for(&self.starts[at])),
+            None => {
+                let codes = self.starts.iter().map(code_for);
+                self.clerks[0].sorter.extend(codes, &self.runs)?;
+            }
+        }
+        self.status = Status::Complete;
+        Ok(())
+    }
+
+    fn expand_in_hand<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+        let codes = &self.in_hand[..];
+        let stretch = codes
+            .len()
+            .div_ceil(self.clerks.len())
+            .max(SHORTEST_STRETCH);
+        let clerks = &mut self.clerks[..codes.len().div_ceil(stretch)];
+        for (first, clerk) in (0..).step_by(stretch).zip(&mut *clerks) {
+            clerk.todo = first..codes.len().min(first + stretch);
+            clerk.pushed = 0;
+        }
+        // The space comes through `run`, since only real threads need it to be `Sync`.
+        let Expander {
+            rules,
+            meter,
+            alarm,
+            ..
+        } = self.expander;
+        let runs = &self.runs;
+        let shared = (self.expander.space, self.goal);
+        self.threads.run(shared, clerks, |space, goal, clerk| {
+            let expander = Expander {
+                rules,
+                space,
+                meter,
+                alarm,
+            };
+            clerk.outcome = clerk.expand(&expander, goal, codes, runs);
+            Ok(())
+        })?;
+
+        let left: usize = clerks.iter().map(|clerk| clerk.todo.len()).sum();
+        watch.stats.expanded += (codes.len() - left) as u64;
+        for clerk in &mut *clerks {
+            self.goal_code = std::mem::replace(&mut clerk.outcome, Ok(None))?;
+            if self.goal_code.is_some() {
+                return Ok(());
+            }
+        }
+        // Clerks that sort at the same time do not wait for each other.
+        let is_nearly_full = |clerk: &Clerk<_>| clerk.sorter.room() < clerk.pushed;
+        if clerks.len() > 1 && clerks.iter().any(is_nearly_full) {
+            self.spill()?;
+        }
+        Ok(())
+    }
+
+    /// Writes what the sorters hold to runs.
+    fn spill(&mut self) -> Result<(), Error> {
+        let last_used = self
+            .clerks
+            .iter()
+            .rposition(|clerk| !clerk.sorter.is_empty());
+        let clerks = &mut self.clerks[..last_used.map_or(0, |last| last + 1)];
+        let runs = &self.runs;
+        let shared = (self.expander.space, self.goal);
+        self.threads
+            .run(shared, clerks, |_, _, clerk| clerk.sorter.spill(runs))
+    }
+
+    /// Writes the layer at `depth`, which is all in the runs that is not `known`, and gives its size.
+    fn merge_runs<P: FnMut(&Stats)>(
+        &mut self,
+        depth: usize,
+        known: &[Name],
+        watch: &mut Watch<'_, P>,
+    ) -> Result<u64, Error> {
+        let directory = self.directory;
+        let sorter = &mut self.clerks[0].sorter;
+        let mut check = || watch.check();
+        let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.meter));
+        let runs = runs.reduce(self.fan_in, sorter, &mut check)?;
+        let mut merge = |sources: &[Name], known: &[Name], into| {
+            let mut out = directory.create(into)?;
+            sorter.merge(directory, sources, known, &mut out, &mut check)?;
+            out.finish(true)
+        };
+        let size = merge(&runs, known, Name::Layer(depth))?;
+        for run in runs {
+            directory.remove(run)?;
+        }
+        if !self.expander.rules.undirected && size > 0 {
+            let so_far = [known, &[Name::Layer(depth)]].concat();
+            merge(&so_far, &[], Name::Seen(depth))?;
+        }
+        Ok(size)
+    }
+
+    /// Walks back from `goal` through the layers, if a path is wanted.
+    fn trail<P: FnMut(&Stats)>(
+        &mut self,
+        goal: S::Code,
+        watch: &mut Watch<'_, P>,
+    ) -> Result<Vec<S::State>, Error> {
+        if !self.keep.parents {
+            return Ok(Vec::new());
+        }
+        let codes = self
+            .expander
+            .trail(goal, self.sizes.len(), |depth, child| {
+                let mut layer = self.directory.read(Name::Layer(depth))?;
+                while layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
+                    watch.check()?;
+                    if let Some(parent) = self.expander.parent_among(&self.in_hand, child)? {
+                        return Ok(Some(parent));
+                    }
+                }
+                Ok(None)
+            })?;
+        let mut trail = room_for_path(codes.len())?;
+        trail.extend(
+            codes
+                .into_iter()
+                .map(|code| self.expander.space.unpack(code)),
+        );
+        Ok(trail)
+    }
+}
+
+impl<C: Code> Clerk<C> {
+    /// Sorts the successors of its stretch of `codes`, up to the first that is a goal.
+    fn expand<S: Packed<Code = C>>(
+        &mut self,
+        expander: &Expander<'_, S>,
+        goal: &impl Goal<S>,
+        codes: &[C],
+        runs: &Runs<'_>,
+    ) -> Result<Option<C>, Error> {
+        let space = expander.space;
+        let mut found = None;
+        expander.expand(&codes[self.todo.clone()], |sources, batch| {
+            self.todo.start += sources.len();
+            self.pushed += batch.states().len();
+            let reached = batch.states().find(|state| goal.is_reached(space, state));
+            found = reached.map(|state| space.pack(state));
+            self.sorter
+                .extend(batch.states().map(|state| space.pack(state)), runs)?;
+            Ok(found.is_none())
+        })?;
+        Ok(found)
+    }
+}

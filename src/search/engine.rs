@@ -1,0 +1,52 @@
+//! An engine, as a query sees it.
+
+use crate::limits::Limits;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+use crate::store::Meter;
+
+/// The fields that every engine has.
+#[derive(Debug)]
+pub struct Base<S> {
+    pub space: S,
+    pub limits: Limits,
+    pub stats: Stats,
+    pub meter: Meter,
+}
+
+impl<S> Base<S> {
+    #[inline]
+    pub fn new(space: S) -> Self {
+        Self {
+            space,
+            limits: Limits::new(),
+            stats: Stats::default(),
+            meter: Meter::default(),
+        }
+    }
+}
+
+pub trait Searcher {
+    type Space: SearchSpace;
+    /// All that is particular to this kind of engine.
+    type Core;
+
+    fn base(&self) -> &Base<Self::Space>;
+    fn split(&mut self) -> (&mut Base<Self::Space>, &mut Self::Core);
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a search under symmetry takes only the space's own goal",
+    note = "it visits one state of each class, and would miss a goal that tells them apart"
+)]
+pub trait TakesAnyGoal {}
+
+/// The search tells all states apart. This is the default.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct EveryState;
+
+/// The search keeps one state of each class, after [`symmetric`](crate::Bfs::symmetric).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OnePerClass;

@@ -1,0 +1,81 @@
+//! One call of a question, as an engine sees it.
+
+use std::any::Any;
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::goal::NoGoal;
+use super::watch::Watch;
+use crate::space::SearchSpace;
+
+#[derive(Debug)]
+pub struct Job<'j, 'w, S: SearchSpace, G, P> {
+    pub space: &'j S,
+    pub starts: &'j [S::State],
+    pub goal: &'j G,
+    pub within: usize,
+    /// Whether to start over, rather than carry on.
+    pub fresh: bool,
+    pub watch: &'j mut Watch<'w, P>,
+    pub notes: &'j mut Notes,
+}
+
+impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
+    /// The same job, for a question that ignores goals.
+    #[inline]
+    pub fn without_goal(&mut self) -> Job<'_, 'w, S, NoGoal, P> {
+        Job {
+            space: self.space,
+            starts: self.starts,
+            goal: &NoGoal,
+            within: self.within,
+            fresh: self.fresh,
+            watch: self.watch,
+            notes: self.notes,
+        }
+    }
+
+    pub(crate) fn origin(&self, unit: &'static str) -> Origin<S::State> {
+        Origin {
+            starts: self.starts.to_vec(),
+            within: self.within,
+            unit,
+        }
+    }
+}
+
+/// The query that built a table. A saved table is loaded only by the same query.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "disk"), expect(dead_code))]
+pub(crate) struct Origin<T> {
+    pub starts: Vec<T>,
+    pub within: usize,
+    /// [`MOVES`], or the type of the costs.
+    pub unit: &'static str,
+}
+
+pub(crate) const MOVES: &str = "moves";
+
+/// Where a question keeps its own progress while a limit holds it up. The bounds leave a query's
+/// auto traits as they are.
+#[derive(Default)]
+pub struct Notes(Option<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>);
+
+impl Notes {
+    /// What the last call kept, or else a new `N`.
+    pub fn take<N: Any + Default>(&mut self) -> N {
+        let kept = self.0.take().map(|kept| kept as Box<dyn Any>);
+        let kept = kept.and_then(|kept| kept.downcast().ok());
+        kept.map_or_else(N::default, |kept| *kept)
+    }
+
+    pub fn keep(&mut self, notes: impl Any + Send + Sync + UnwindSafe + RefUnwindSafe) {
+        self.0 = Some(Box::new(notes));
+    }
+}
+
+impl fmt::Debug for Notes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Notes").finish_non_exhaustive()
+    }
+}

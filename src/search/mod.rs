@@ -1,0 +1,11 @@
+//! What all engines share: a search is an engine, then a query, then a question.
+
+pub mod engine;
+pub mod goal;
+pub mod job;
+pub mod query;
+pub mod replay;
+pub mod rules;
+pub mod threads;
+pub mod watch;
+pub mod words;

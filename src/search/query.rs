@@ -1,0 +1,301 @@
+//! Starts and a goal, ready for a question.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use smallvec::SmallVec;
+
+use super::engine::{Searcher, TakesAnyGoal};
+use super::goal::{GoalFn, SpaceGoal, Targets};
+use super::job::{Job, Notes};
+use super::watch::Watch;
+use crate::error::{Error, ErrorKind};
+use crate::limits::{Alarm, Limits};
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+use crate::store::Budget;
+
+type StateOf<E> = <<E as Searcher>::Space as SearchSpace>::State;
+
+/// A stopped search carries on only if it is asked the same again. Engines never see this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Layers,
+    Distance,
+    Path,
+    AllPaths,
+    Iterate,
+    Table,
+    GoalTable,
+    Patterns,
+    #[cfg(feature = "disk")]
+    Load,
+}
+
+impl Question {
+    #[inline]
+    fn needs_goal(self) -> bool {
+        matches!(self, Self::Distance | Self::Path | Self::AllPaths)
+    }
+}
+
+enum Held<'e, E> {
+    Borrowed(&'e mut E),
+    Owned(Box<E>),
+}
+
+impl<E> Held<'_, E> {
+    fn get(&self) -> &E {
+        match self {
+            Self::Borrowed(engine) => engine,
+            Self::Owned(engine) => engine,
+        }
+    }
+
+    fn get_mut(&mut self) -> &mut E {
+        match self {
+            Self::Borrowed(engine) => engine,
+            Self::Owned(engine) => engine,
+        }
+    }
+}
+
+/// Starts and a goal, ready for a question. An engine's `start`, `starts` and `into_query` make one.
+///
+/// A question has three outcomes, which never blur. `Ok(Some(_))` is a best answer. `Ok(None)` is a
+/// proof that there is none. `Err(_)` means that the search did not finish.
+///
+/// If a limit stops a question, asking it again carries on from there:
+///
+/// ```
+/// use statesearch::{Bfs, Limits, from_fn};
+///
+/// let mut bfs = Bfs::new(from_fn(|&n: &u32| [n + 1])).limits(Limits::new().states(10));
+/// let mut query = bfs.start(0).target(99);
+/// assert!(query.distance().unwrap_err().is_limit());
+///
+/// query.set_limits(Limits::new().states(100));
+/// assert_eq!(query.distance()?, Some(99));
+/// assert_eq!(query.stats().expanded, 99);
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[must_use = "a query does nothing until it is asked a question"]
+pub struct Query<'e, E: Searcher, G = SpaceGoal, P = fn(&Stats)> {
+    terms: Terms<'e, E>,
+    goal: G,
+    progress: Option<P>,
+}
+
+/// The part of a query whose type no option changes.
+struct Terms<'e, E: Searcher> {
+    engine: Held<'e, E>,
+    starts: SmallVec<[StateOf<E>; 1]>,
+    has_own_goal: bool,
+    /// In place of the engine's.
+    limits: Option<Limits>,
+    most_moves: usize,
+    /// The question that can be carried on, and what it has noted.
+    paused: Option<Question>,
+    notes: Notes,
+}
+
+impl<'e, E: Searcher> Query<'e, E> {
+    #[inline]
+    pub(crate) fn borrowing(engine: &'e mut E, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
+        Self::new(Held::Borrowed(engine), starts)
+    }
+
+    pub(crate) fn owning(engine: E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
+        Self::new(Held::Owned(Box::new(engine)), starts.into_iter().collect())
+    }
+
+    #[inline]
+    fn new(engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
+        let terms = Terms {
+            engine,
+            starts,
+            has_own_goal: false,
+            limits: None,
+            most_moves: usize::MAX,
+            paused: None,
+            notes: Notes::default(),
+        };
+        Self {
+            terms,
+            goal: SpaceGoal,
+            progress: None,
+        }
+    }
+}
+
+impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
+    /// Looks for a state that `is_goal` accepts, in place of the space's own goal.
+    #[inline]
+    pub fn goal<F: Fn(&StateOf<E>) -> bool>(self, is_goal: F) -> Query<'e, E, GoalFn<F>, P>
+    where
+        E: TakesAnyGoal,
+    {
+        self.with_goal(GoalFn(is_goal))
+    }
+
+    /// Looks for `state`, in place of the space's own goal.
+    #[inline]
+    pub fn target(self, state: StateOf<E>) -> Query<'e, E, Targets<StateOf<E>>, P>
+    where
+        E: TakesAnyGoal,
+    {
+        self.with_goal(Targets::one(state))
+    }
+
+    /// Looks for the nearest of `states`, in place of the space's own goal.
+    pub fn targets(
+        self,
+        states: impl IntoIterator<Item = StateOf<E>>,
+    ) -> Query<'e, E, Targets<StateOf<E>>, P>
+    where
+        E: TakesAnyGoal,
+    {
+        self.with_goal(Targets::new(states))
+    }
+
+    #[inline]
+    fn with_goal<G>(mut self, goal: G) -> Query<'e, E, G, P> {
+        self.terms.has_own_goal = true;
+        self.terms.paused = None;
+        Query {
+            terms: self.terms,
+            goal,
+            progress: self.progress,
+        }
+    }
+}
+
+impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
+    /// Calls `report` after each layer, and about ten times a second inside a long one or in a
+    /// search that has no layers.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let mut totals = Vec::new();
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u32| [2 * n, 2 * n + 1]));
+    /// bfs.start(1).within(3).on_progress(|stats| totals.push(stats.found)).layers()?;
+    /// assert_eq!(totals, [1, 3, 7, 15]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn on_progress<F: FnMut(&Stats)>(self, report: F) -> Query<'e, E, G, F> {
+        Query {
+            terms: self.terms,
+            goal: self.goal,
+            progress: Some(report),
+        }
+    }
+
+    /// Sets limits for this query alone, in place of the engine's.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.set_limits(limits);
+        self
+    }
+
+    /// Like [`limits`](Query::limits), so that a stopped question can carry on.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.terms.limits = Some(limits);
+    }
+
+    /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
+    pub fn into_engine(self) -> Option<E> {
+        if let Held::Owned(engine) = self.terms.engine {
+            Some(*engine)
+        } else {
+            None
+        }
+    }
+
+    /// What the query has done so far.
+    pub fn stats(&self) -> Stats {
+        self.engine().base().stats
+    }
+
+    #[inline]
+    pub(crate) fn engine(&self) -> &E {
+        self.terms.engine.get()
+    }
+
+    pub(crate) fn set_most_moves(&mut self, most_moves: usize) {
+        self.terms.most_moves = most_moves;
+        self.terms.paused = None;
+    }
+
+    /// The question that a limit has stopped.
+    pub(crate) fn paused(&self) -> Option<Question> {
+        self.terms.paused
+    }
+
+    /// Runs `answer` with the engine's core, and keeps the statistics and the place to carry on.
+    #[inline]
+    pub(crate) fn ask<R>(
+        &mut self,
+        question: Question,
+        answer: impl FnOnce(&mut E::Core, &mut Job<'_, '_, E::Space, G, P>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let terms = &mut self.terms;
+        // Taken first, so that a panic in user code leaves nothing to carry on.
+        let fresh = terms.paused.take() != Some(question);
+        let (base, core) = terms.engine.get_mut().split();
+        if fresh {
+            base.stats = Stats::default();
+            base.meter.restart();
+            terms.notes = Notes::default();
+        }
+        if question.needs_goal() && !terms.has_own_goal && !base.space.has_goal() {
+            return Err(no_goal());
+        }
+
+        let limits = terms.limits.as_ref().unwrap_or(&base.limits);
+        base.meter.set_limit(limits.memory);
+        // An iterator asks many times over, and its time limit covers them all.
+        let is_iterator = question == Question::Iterate;
+        let spent = if is_iterator {
+            base.stats.elapsed
+        } else {
+            Duration::ZERO
+        };
+        let began = Instant::now();
+        let budget = Budget {
+            meter: &base.meter,
+            alarm: &Alarm::new(limits, began, spent),
+        };
+        let progress = self.progress.as_mut();
+        let mut watch = Watch::new(budget, limits.states, began, &mut base.stats, progress);
+        let mut job = Job {
+            space: &base.space,
+            starts: &terms.starts,
+            goal: &self.goal,
+            within: terms.most_moves,
+            fresh,
+            watch: &mut watch,
+            notes: &mut terms.notes,
+        };
+        let result = answer(core, &mut job);
+        watch.update();
+        if is_iterator || result.as_ref().is_err_and(Error::is_limit) {
+            terms.paused = Some(question);
+        }
+        result
+    }
+}
+
+#[cold]
+fn no_goal() -> Error {
+    let message =
+        "this space has no goal of its own: give the query a `goal`, a `target` or `targets`";
+    Error::new(ErrorKind::InvalidInput, message)
+}
+
+impl<E: Searcher, G, P> fmt::Debug for Query<'_, E, G, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query")
+            .field("stats", &self.terms.engine.get().base().stats)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+//! Recovers the actions of a path. Engines store none, so each state's moves are listed again.
+
+use crate::error::Error;
+use crate::path::{Path, room_for_path};
+use crate::space::{SearchSpace, visit};
+
+pub type PathOf<S> = Path<<S as SearchSpace>::State, <S as SearchSpace>::Action>;
+
+/// The path along `trail`, whose first state is a real start. Each later one gives way to the real
+/// successor that stands for it. `score(from, action, to, wanted)` is `None` for a move that does
+/// not lead there; of the others, the lowest wins.
+#[inline]
+pub fn replay<S: SearchSpace, C: PartialOrd>(
+    space: &S,
+    mut trail: Vec<S::State>,
+    score: impl Fn(&S::State, &S::Action, &S::State, &S::State) -> Option<C>,
+) -> Result<PathOf<S>, Error> {
+    let moves = trail.len() - 1;
+    let mut actions = room_for_path(moves)?;
+    for step in 0..moves {
+        let from = &trail[step];
+        let wanted = &trail[step + 1];
+        let mut best: Option<(C, S::Action, S::State)> = None;
+        visit(space, from, |action, to| {
+            if let Some(score) = score(from, &action, &to, wanted)
+                && best.as_ref().is_none_or(|(least, ..)| score < *least)
+            {
+                best = Some((score, action, to.into_owned()));
+            }
+        })?;
+        let (_, action, next) = best.ok_or_else(|| vanished(step))?;
+        actions.push(action);
+        trail[step + 1] = next;
+    }
+    Ok(Path {
+        states: trail,
+        actions,
+    })
+}
+
+#[cold]
+pub fn vanished(step: usize) -> Error {
+    Error::contract(format!(
+        "move {} of the path has vanished: `successors` must list the same moves on every call, \
+         and agree with the space's other traits",
+        step + 1
+    ))
+}

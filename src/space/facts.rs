@@ -1,0 +1,174 @@
+//! The traits by which a space states facts about itself.
+
+use std::hash::Hash;
+
+use super::code::Code;
+use super::cost::Cost;
+use super::successors::Successors;
+
+/// States, and the moves between them. This is all that a search needs.
+///
+/// ```
+/// use statesearch::{Bfs, SearchSpace, Successors};
+///
+/// /// Reach a number by doubling and subtracting one.
+/// struct Reach(u64);
+///
+/// impl SearchSpace for Reach {
+///     type State = u64;
+///     type Action = &'static str;
+///
+///     fn successors(&self, &n: &u64, out: &mut impl Successors<&'static str, u64>) {
+///         out.push("double", n * 2);
+///         out.push("less one", n.saturating_sub(1));
+///     }
+///
+///     fn is_goal(&self, &n: &u64) -> bool {
+///         n == self.0
+///     }
+/// }
+///
+/// let path = Bfs::new(Reach(7)).start(2).shortest_path()?.unwrap();
+/// assert_eq!(path.actions(), ["double", "double", "less one"]);
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a search space",
+    note = "implement `SearchSpace`, or wrap a successor closure in `statesearch::from_fn`"
+)]
+pub trait SearchSpace {
+    /// A position. States of up to 16 bytes that own no heap are searched fastest.
+    type State: Clone + Eq + Hash;
+    /// A move's name; `()` if moves need none.
+    type Action;
+
+    /// Spares a closure the calls that would find the actions of a path. No part of the API.
+    #[doc(hidden)]
+    const ACTION_OF_EVERY_MOVE: Option<fn() -> Self::Action> = None;
+
+    /// Pushes each move from `state` to `out`: the same moves on every call, in any order.
+    fn successors(&self, state: &Self::State, out: &mut impl Successors<Self::Action, Self::State>);
+
+    /// Whether a search may end in `state`.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Whether `is_goal` means anything. A space whose queries bring their own goals can say `false`:
+    /// a query that forgets to is then an error, and not a long search that ends in `Ok(None)`.
+    fn has_goal(&self) -> bool {
+        true
+    }
+
+    /// The heap that `state` owns, for the memory limit and the statistics. Equal states must
+    /// report the same. The default counts none.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+}
+
+/// States can be numbered. Unlocks [`dense`](crate::Bfs::dense) and
+/// [`bit_table`](crate::Bfs::bit_table). The [`rank`](crate::rank) module has helpers.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not number its states",
+    note = "implement `Ranked` for it; `statesearch::rank` has helpers"
+)]
+pub trait Ranked: SearchSpace {
+    /// Every rank is below this. Ranks may be left unused.
+    fn rank_count(&self) -> u64;
+
+    /// The number of `state`, which no other state shares. Searches are faster if a move tends to
+    /// lead to a nearby rank.
+    fn rank(&self, state: &Self::State) -> u64;
+
+    /// The state with this rank. Called only with ranks that `rank` returned, unless
+    /// [`every_rank_is_a_state`](Ranked::every_rank_is_a_state).
+    fn unrank(&self, rank: u64) -> Self::State;
+
+    /// Whether `unrank` takes every rank below `rank_count`. If so, a bit table that knows the
+    /// predecessors finds its last layers by looking backwards from the unseen states, and does not
+    /// call `successors` on the layers before them. The default is `false`.
+    fn every_rank_is_a_state(&self) -> bool {
+        false
+    }
+}
+
+/// Every move can be undone by one move. Unlocks [`undirected`](crate::Bfs::undirected), and all
+/// that [`Reversible`] does: implement one of the two, not both.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not state that its moves can be undone",
+    note = "if every move can be undone, add `impl Undirected for {Self} {{}}`"
+)]
+pub trait Undirected: SearchSpace {}
+
+/// The moves into a state can be listed. Unlocks [`both_ends`](crate::Bfs::both_ends), tables built
+/// backwards, and pattern databases. An [`Undirected`] space has these already.
+pub trait Reversible: SearchSpace {
+    /// Pushes every state that has a move to `state`, and no other.
+    fn predecessors(&self, state: &Self::State, out: &mut impl Successors<(), Self::State>);
+}
+
+/// States fall into classes that play alike. Unlocks [`symmetric`](crate::Bfs::symmetric).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no canonical form",
+    note = "implement `Symmetric` for it"
+)]
+pub trait Symmetric: SearchSpace {
+    /// The state that stands for the class of `state`. All states of a class must agree on being a
+    /// goal, and have moves to the same classes.
+    fn canonical(&self, state: &Self::State) -> Self::State;
+}
+
+/// Moves have costs. Unlocks [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar),
+/// [`IdaStar`](crate::IdaStar) and [`Beam`](crate::Beam).
+#[diagnostic::on_unimplemented(
+    message = "the moves of `{Self}` have no costs",
+    note = "implement `Weighted`, wrap the space in `UnitCost` to pay one a move, or use `from_weighted_fn`"
+)]
+pub trait Weighted: SearchSpace {
+    /// Any primitive integer or float.
+    type Cost: Cost;
+
+    /// The cost of the move just pushed: zero or more, and finite. A cost that `successors` worked
+    /// out can ride in the action.
+    fn cost(&self, from: &Self::State, action: &Self::Action, to: &Self::State) -> Self::Cost;
+}
+
+/// States have a fixed-width code that means the same on every machine. Unlocks the disk and
+/// cluster engines, and saved tables.
+///
+/// ```
+/// # use statesearch::*;
+/// # struct Clock { hours: u32 }
+/// # impl SearchSpace for Clock {
+/// #     type State = u32;
+/// #     type Action = ();
+/// #     fn successors(&self, &n: &u32, out: &mut impl Successors<(), u32>) { out.push((), (n + 1) % self.hours) }
+/// #     fn is_goal(&self, _: &u32) -> bool { false }
+/// # }
+/// impl Packed for Clock {
+///     type Code = u32;
+///     fn identity(&self) -> String { format!("clock of {} hours", self.hours) }
+///     fn pack(&self, &hour: &u32) -> u32 { hour }
+///     fn unpack(&self, code: u32) -> u32 { code }
+/// }
+/// Checker::new(Clock { hours: 12 }, [0]).packed().run().unwrap();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "the states of `{Self}` have no fixed-width code",
+    note = "implement `Packed` for it; a `Ranked` space can use its rank"
+)]
+pub trait Packed: SearchSpace {
+    /// An unsigned integer, or `[u8; N]` of any width. Codes that lie close together, such as
+    /// ranks, make the smallest files.
+    type Code: Code;
+
+    /// The space's name and every parameter that affects its moves, goals, costs, codes or ranks.
+    /// Files and peers with another identity are refused, so change it when the rules change.
+    fn identity(&self) -> String;
+
+    /// The code of `state`, which no other state shares.
+    fn pack(&self, state: &Self::State) -> Self::Code;
+
+    /// The state with this code. Called only with codes that `pack` returned.
+    fn unpack(&self, code: Self::Code) -> Self::State;
+}

@@ -1,0 +1,180 @@
+//! The gear for tables that are past the cache: a whole batch is looked up at once, so that its
+//! cache misses overlap.
+
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::mem::needs_drop;
+
+use super::batch::{Batch, LOOKAHEAD};
+use super::growth::Demand;
+use super::hashing::Hashing;
+use super::meter::{Budget, Meter};
+use super::raw::prefetch;
+use super::states::{Store, Way, is_at, is_small};
+use crate::error::Error;
+
+/// With fewer keys than this, a second pass of prefetches comes too soon after the first.
+const FEW_KEYS: usize = 16;
+
+impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
+    /// Gives each candidate its key, unless the store is dense: then it has its rank already.
+    #[inline]
+    pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
+        if !self.is_dense() {
+            batch.set_keys(|state| self.key(state, hashing));
+        }
+    }
+
+    /// Starts loading the slots of `keys`, and then the states to which they seem to lead.
+    #[inline]
+    pub fn prefetch(&self, keys: &[u64]) {
+        match self.way {
+            Way::Index => self.prefetch_by_index(keys),
+            Way::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
+            Way::Bits | Way::ByRank => {}
+        }
+    }
+
+    #[inline]
+    fn prefetch_by_index(&self, keys: &[u64]) {
+        for &key in keys {
+            self.index.prefetch(key);
+        }
+        if keys.len() < FEW_KEYS {
+            return;
+        }
+        let len = self.list.len();
+        for &key in keys {
+            // A miss loads the end of the list, which is in the cache already.
+            prefetch(self.list.as_ptr(), self.index.guess(key, len).min(len));
+        }
+        if needs_drop::<T>() {
+            for &key in keys {
+                if let Some(item) = self.list.get(self.index.guess(key, len)) {
+                    item.borrow().hash(&mut HeapPrefetcher);
+                }
+            }
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Store<T> {
+    /// The first of `states` that is in the store.
+    pub fn first_known(&self, states: &[T], key_of: impl Fn(&T) -> u64) -> Option<usize> {
+        if states.len() < FEW_KEYS {
+            return states
+                .iter()
+                .position(|state| self.contains(key_of(state), state));
+        }
+        let mut keys = [0; LOOKAHEAD];
+        for (chunk, states) in states.chunks(LOOKAHEAD).enumerate() {
+            for (key, state) in keys.iter_mut().zip(states) {
+                *key = key_of(state);
+            }
+            self.prefetch(&keys[..states.len()]);
+            let mut pairs = keys.iter().zip(states);
+            if let Some(at) = pairs.position(|(&key, state)| self.contains(key, state)) {
+                return Some(chunk * LOOKAHEAD + at);
+            }
+        }
+        None
+    }
+
+    /// Keeps the candidates that may be new. It only reads, so threads can do it side by side.
+    pub fn screen(&self, batch: &mut Batch<T>) {
+        match self.way {
+            Way::Inline if is_small::<T>() => self.inline.screen(batch),
+            Way::Bits => self.bits.screen(batch),
+            _ => {
+                self.prefetch_by_index(batch.keys());
+                batch.select(|key, state| self.position(key, state).is_none());
+            }
+        }
+    }
+
+    /// Keeps the candidates that may be new, and makes room for them. After an error the same batch
+    /// can be offered again.
+    pub fn prepare(
+        &mut self,
+        batch: &mut Batch<T>,
+        width: usize,
+        hashing: &Hashing<impl BuildHasher>,
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        self.make_room(Demand { more: 0, width }, hashing, budget)?;
+        self.hash_keys(batch, hashing);
+        self.screen(batch);
+        let more = batch.kept_count();
+        if self.make_room(Demand { more, width }, hashing, budget)? {
+            self.hash_keys(batch, hashing);
+        }
+        Ok(())
+    }
+
+    /// Enters a prepared batch in the table, and keeps only its new candidates. The caller lists
+    /// those with [`append`](Store::append) before anything else.
+    pub fn claim(&mut self, batch: &mut Batch<T>) {
+        match self.way {
+            Way::Inline if is_small::<T>() => self.inline.claim(batch),
+            Way::Bits => self.bits.claim(batch),
+            _ => self.claim_by_index(batch),
+        }
+    }
+
+    /// Like `claim`, and counts the heap that the new candidates own.
+    #[inline]
+    pub fn claim_paying(
+        &mut self,
+        batch: &mut Batch<T>,
+        heap_of: impl Fn(&T) -> u64,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        // A claim cannot be undone, so all that may be new is paid for first.
+        let most: u64 = batch.kept_states().map(&heap_of).sum();
+        if most == 0 {
+            self.claim(batch);
+            return Ok(());
+        }
+        meter.take(most)?;
+        self.claim(batch);
+        meter.give_back(most.saturating_sub(batch.kept_states().map(heap_of).sum()));
+        Ok(())
+    }
+
+    fn claim_by_index(&mut self, batch: &mut Batch<T>) {
+        let list = &self.list[..];
+        let mut index = self.index.writer();
+        batch.narrow_in_turn(|key, state, earlier| {
+            // Positions past the list are those of the candidates that are claimed so far.
+            let is_it = |at: usize| match at.checked_sub(list.len()) {
+                Some(claimed) => earlier.get(claimed) == Some(state),
+                None => is_at(list, at, state),
+            };
+            let Err(vacancy) = index.probe(key, is_it) else {
+                return false;
+            };
+            index.fill(vacancy, list.len() + earlier.count());
+            true
+        });
+    }
+
+    /// Moves the claimed candidates to the list.
+    pub fn append(&mut self, batch: &mut Batch<T>) {
+        debug_assert!(self.list.len() + batch.kept_count() < self.ceiling);
+        batch.take_kept(&mut self.list, |state, _| state);
+    }
+}
+
+/// Starts loading the heap of a state. Hashing is the one way to learn where that is.
+struct HeapPrefetcher;
+
+impl Hasher for HeapPrefetcher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        prefetch(bytes.as_ptr(), 0);
+    }
+
+    fn finish(&self) -> u64 {
+        0
+    }
+}

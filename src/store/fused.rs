@@ -1,0 +1,313 @@
+//! The gear for tables that are in the cache: each successor is tested and listed as it is pushed.
+
+use std::borrow::{Borrow, Cow};
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use super::bitset::BitWriter;
+use super::growth::LONGEST_FITTED_RUN;
+use super::hashing::Hashing;
+use super::index::{IndexWriter, Vacancy};
+use super::meter::Meter;
+use super::parents::Parents;
+use super::raw::Appender;
+use super::states::{Store, Way, is_at};
+use super::strides::may_fit;
+use crate::error::{Error, Source};
+use crate::space::{Ranked, SearchSpace, Successors};
+
+/// A run needs room for this many states, and ends before it has less. Few states have more moves
+/// that are new, so few overflow.
+pub const SPARE: usize = 16;
+
+/// Listed states that are expanded in one go.
+#[derive(Debug)]
+pub struct Run<'a, T> {
+    /// The positions to expand. It is left with those that were not.
+    pub todo: Range<usize>,
+    /// The run ends once the list is longer than this.
+    pub most_listed: usize,
+    /// Is left with the length of the list, less the successors of a state that has failed.
+    pub testable: usize,
+    pub parents: Option<&'a mut Parents>,
+    /// Gets the successors of the last expanded state for which there was no room.
+    pub overflow: &'a mut Vec<T>,
+    pub meter: &'a Meter,
+}
+
+/// Where a table has a state.
+pub enum Lookup<V> {
+    Known,
+    Vacant(V),
+    /// Its rank is out of range.
+    Nowhere,
+}
+
+/// A table, as a fused loop uses it.
+pub trait Finder<T, N> {
+    type Vacancy;
+
+    fn find(&mut self, state: &T, list: &[N]) -> Lookup<Self::Vacancy>;
+    fn fill(&mut self, vacancy: Self::Vacancy, position: usize);
+}
+
+struct ByKey<'a, K> {
+    index: IndexWriter<'a>,
+    key_of: K,
+}
+
+impl<T: Eq, N: Borrow<T>, K: Fn(&T) -> u64> Finder<T, N> for ByKey<'_, K> {
+    type Vacancy = Vacancy;
+
+    #[inline(always)]
+    fn find(&mut self, state: &T, list: &[N]) -> Lookup<Vacancy> {
+        let key = (self.key_of)(state);
+        match self.index.probe(key, |at| is_at(list, at, state)) {
+            Ok(_) => Lookup::Known,
+            Err(vacancy) => Lookup::Vacant(vacancy),
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, vacancy: Vacancy, position: usize) {
+        self.index.fill(vacancy, position);
+    }
+}
+
+struct ByBit<'a, S> {
+    bits: BitWriter<'a>,
+    space: &'a S,
+    rank_count: u64,
+}
+
+impl<S: Ranked> Finder<S::State, S::State> for ByBit<'_, S> {
+    type Vacancy = u64;
+
+    #[inline(always)]
+    fn find(&mut self, state: &S::State, _: &[S::State]) -> Lookup<u64> {
+        let rank = self.space.rank(state);
+        if self.bits.contains(rank) {
+            Lookup::Known
+        } else if rank < self.rank_count {
+            Lookup::Vacant(rank)
+        } else {
+            Lookup::Nowhere
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, rank: u64, _: usize) {
+        self.bits.insert(rank);
+    }
+}
+
+impl<T: Clone + Eq + Hash> Store<T> {
+    /// How many states a run may add.
+    #[inline]
+    pub fn room_for_a_run(&self) -> usize {
+        (self.ceiling - 1 - self.list.len()).min(LONGEST_FITTED_RUN)
+    }
+
+    /// Adds the new successors of a run to a hashed store. After each expansion `stops` is shown the
+    /// list, and may end the run.
+    #[inline]
+    pub fn expand_hashed<S: SearchSpace<State = T>>(
+        &mut self,
+        space: &S,
+        hashing: &Hashing<impl BuildHasher>,
+        run: &mut Run<'_, T>,
+        stops: impl FnMut(&[T]) -> bool,
+    ) -> Result<(), Error> {
+        debug_assert_eq!(self.way, Way::Index);
+        let room = self.room_for_a_run();
+        let strides = self.index.strides().copied();
+        let index = self.index.writer();
+        // Each kind of key gets a loop of its own, so that no successor pays for the choice.
+        match strides {
+            Some(strides) if may_fit::<T>() => {
+                let key_of = |state: &T| strides.key(state);
+                let finder = ByKey { index, key_of };
+                expand(space, &mut self.list, room, finder, run, stops)
+            }
+            _ => {
+                let key_of = |state: &T| hashing.key(state);
+                let finder = ByKey { index, key_of };
+                expand(space, &mut self.list, room, finder, run, stops)
+            }
+        }
+    }
+
+    /// As [`expand_hashed`](Store::expand_hashed), for a dense store.
+    #[inline]
+    pub fn expand_ranked<S: Ranked<State = T>>(
+        &mut self,
+        space: &S,
+        run: &mut Run<'_, T>,
+        stops: impl FnMut(&[T]) -> bool,
+    ) -> Result<(), Error> {
+        debug_assert_eq!(self.way, Way::Bits);
+        let room = self.room_for_a_run();
+        let finder = ByBit {
+            bits: self.bits.writer(),
+            space,
+            rank_count: self.rank_count,
+        };
+        expand(space, &mut self.list, room, finder, run, stops)
+    }
+}
+
+#[inline(always)]
+fn expand<S: SearchSpace>(
+    space: &S,
+    list: &mut Vec<S::State>,
+    room: usize,
+    finder: impl Finder<S::State, S::State>,
+    run: &mut Run<'_, S::State>,
+    mut stops: impl FnMut(&[S::State]) -> bool,
+) -> Result<(), Error> {
+    let most_listed = run.most_listed.min(list.len() + room - SPARE);
+    let mut rare = Rare {
+        overflow: &mut *run.overflow,
+        overflow_heap: 0,
+        meter: run.meter,
+        error: None,
+    };
+    let (earlier, list) = Appender::split(list, room);
+    let mut sink = Sink {
+        space,
+        list,
+        finder,
+        most_listed,
+
+        rare: &mut rare,
+    };
+    let mut parents = run.parents.as_deref_mut().map(Parents::writer);
+    let mut next = run.todo.start;
+    let mut before = sink.list.len();
+    for state in &earlier[run.todo.clone()] {
+        before = sink.list.len();
+        space.successors(state, &mut sink);
+        if let Some(parents) = &mut parents {
+            parents.record(next, before..sink.list.len());
+        }
+        next += 1;
+        if sink.list.len() > sink.most_listed || stops(sink.list.items()) {
+            break;
+        }
+    }
+
+    run.testable = sink.list.len();
+    drop(sink);
+    run.todo.start = next;
+
+    if let Some(error) = rare.error {
+        // Some successors are lost. Listing them all again adds nothing twice.
+        run.todo.start -= 1;
+        run.testable = before;
+        run.overflow.clear();
+        return Err(error);
+    }
+    Ok(())
+}
+
+/// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
+struct Sink<'a, 'r, S: SearchSpace, F> {
+    space: &'a S,
+    list: Appender<'a, S::State>,
+    finder: F,
+    /// The run ends once the list is longer than this.
+    most_listed: usize,
+
+    rare: &'a mut Rare<'r, S::State>,
+}
+
+struct Rare<'r, T> {
+    overflow: &'r mut Vec<T>,
+    overflow_heap: u64,
+    meter: &'r Meter,
+    error: Option<Error>,
+}
+
+impl<T> Rare<'_, T> {
+    #[inline]
+    fn pays(&self, heap: u64) -> bool {
+        self.meter.take(heap).is_ok()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn overflow(&mut self, state: T, heap: u64) {
+        if self.error.is_none() {
+            self.overflow_heap += heap;
+            let afforded = self.meter.afford(self.overflow_heap);
+            self.error = afforded
+                .and_then(|()| self.meter.push(self.overflow, state))
+                .err();
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, source: Source) {
+        self.error.get_or_insert_with(|| Error::failed(source));
+    }
+}
+
+impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
+    #[inline(always)]
+    fn offer(&mut self, state: Cow<'_, S::State>) {
+        let vacancy = match self.finder.find(&state, self.list.items()) {
+            Lookup::Known => return,
+            Lookup::Vacant(vacancy) => Some(vacancy),
+            Lookup::Nowhere => None,
+        };
+        let state = state.into_owned();
+        let heap = heap_of(self.space, &state);
+        match vacancy {
+            Some(vacancy) if self.list.has_room() && (heap == 0 || self.rare.pays(heap)) => {
+                self.finder.fill(vacancy, self.list.len());
+                self.list.push(state);
+            }
+            _ => {
+                // No later successor may overtake this one.
+                self.list.close();
+                self.end_run();
+                self.rare.overflow(state, heap);
+            }
+        }
+    }
+
+    /// Has the run end after this expansion, at no cost to the loop: the list is never empty.
+    #[inline(always)]
+    fn end_run(&mut self) {
+        self.most_listed = 0;
+    }
+}
+
+/// The heap that a stored state owns. One that needs no drop owns none.
+#[inline(always)]
+pub fn heap_of<S: SearchSpace>(space: &S, state: &S::State) -> u64 {
+    if std::mem::needs_drop::<S::State>() {
+        space.heap_bytes(state) as u64
+    } else {
+        0
+    }
+}
+
+impl<A, S: SearchSpace, F: Finder<S::State, S::State>> Successors<A, S::State>
+    for Sink<'_, '_, S, F>
+{
+    #[inline(always)]
+    fn push(&mut self, _: A, state: S::State) {
+        self.offer(Cow::Owned(state));
+    }
+
+    #[inline(always)]
+    fn push_ref(&mut self, _: A, state: &S::State) {
+        self.offer(Cow::Borrowed(state));
+    }
+
+    fn fail(&mut self, error: impl Into<Source>) {
+        self.end_run();
+        self.rare.fail(error.into());
+    }
+}

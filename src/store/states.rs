@@ -1,0 +1,302 @@
+//! The one list of found states, and the ways to find a state in it.
+
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
+use std::mem::needs_drop;
+
+use super::bitset::Bitset;
+use super::hashing::Hashing;
+use super::index::{Index, Vacancy};
+use super::inline::InlineSet;
+use super::meter::{Meter, bytes};
+use crate::error::Error;
+
+/// Which of a store's tables finds its states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    /// Positions by hash. Every hashed store starts this way.
+    Index,
+    /// Copies of small states by hash, so that a duplicate costs one cache miss and not two.
+    Inline,
+    /// One bit a rank.
+    Bits,
+    /// For each rank, its position plus one, or 0.
+    ByRank,
+}
+
+/// Distinct states of type `T` in the order of their discovery. An item `N` is a state, or a state
+/// with a label such as its cost.
+///
+/// A state's *key* is its rank in a dense store, and [`key`](Store::key) in a hashed one.
+#[derive(Debug)]
+pub struct Store<T, N = T> {
+    pub(super) list: Vec<N>,
+    /// How many states have been dropped from the front of the list.
+    forgotten: u64,
+    /// The list may grow to just under this length before anything else has to.
+    pub(super) ceiling: usize,
+    pub(super) way: Way,
+    pub(super) index: Index,
+    pub(super) inline: InlineSet<T>,
+    pub(super) bits: Bitset,
+    pub(super) by_rank: Vec<u32>,
+    pub(super) rank_count: u64,
+    pub(super) purpose: Purpose,
+}
+
+/// What a store must be able to do, beyond telling whether a state is new.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Any,
+    /// Tell where a state is.
+    Positions,
+    /// Take states from many threads, under keys that outlast its growth.
+    #[cfg(feature = "rayon")]
+    Sharing,
+}
+
+impl<T, N> Default for Store<T, N> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            list: Vec::new(),
+            forgotten: 0,
+            ceiling: 0,
+            way: Way::Index,
+            index: Index::default(),
+            inline: InlineSet::default(),
+            bits: Bitset::default(),
+            by_rank: Vec::new(),
+            rank_count: 0,
+            purpose: Purpose::Any,
+        }
+    }
+}
+
+/// Whether states are cheap enough to copy about.
+pub(super) const fn is_small<T>() -> bool {
+    size_of::<T>() <= 16 && !needs_drop::<T>()
+}
+
+/// Whether `state` is the one at `position`, which may be past the end.
+#[inline(always)]
+pub(super) fn is_at<T: Eq, N: Borrow<T>>(list: &[N], position: usize, state: &T) -> bool {
+    list.get(position)
+        .is_some_and(|item| item.borrow() == state)
+}
+
+impl<T, N> Store<T, N> {
+    /// A label is of use only if its state can be found, so these stores always know positions.
+    pub(super) const IS_LABELLED: bool = size_of::<N>() > size_of::<T>();
+
+    #[inline]
+    pub fn items(&self) -> &[N] {
+        &self.list
+    }
+
+    /// For changing labels. The states must stay as they are.
+    #[inline]
+    pub fn items_mut(&mut self) -> &mut [N] {
+        &mut self.list
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    #[inline]
+    pub fn forgotten(&self) -> u64 {
+        self.forgotten
+    }
+
+    #[inline]
+    pub fn is_dense(&self) -> bool {
+        matches!(self.way, Way::Bits | Way::ByRank)
+    }
+
+    /// That of the space, if the store is dense.
+    pub fn rank_count(&self) -> u64 {
+        self.rank_count
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> u64 {
+        let hashed = self.index.bytes() + self.inline.bytes();
+        bytes(&self.list) + hashed + self.bits.bytes() + bytes(&self.by_rank)
+    }
+}
+
+impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
+    /// Forgets every state, and keeps the buffers. A dense table is kept only with `rank` to wipe it.
+    #[inline]
+    pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
+        if self.is_dense() {
+            self.wipe_dense(rank);
+        }
+        self.index.clear();
+        self.inline.clear();
+        self.way = Way::Index;
+        self.purpose = Purpose::Any;
+        self.ceiling = 0;
+        self.forgotten = 0;
+        self.list.clear();
+    }
+
+    /// Wipes state by state where that is cheaper than wiping all.
+    fn wipe_dense(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
+        // The tables are taken out first, so that a panic in `rank` leaves none half wiped.
+        let bits = std::mem::take(&mut self.bits);
+        let mut by_rank = std::mem::take(&mut self.by_rank);
+        let Some(rank) = rank else { return };
+        let found = self.forgotten + self.list.len() as u64;
+        if (bits.bytes() + bytes(&by_rank)) / 64 <= found {
+            bits.clear();
+            by_rank.fill(0);
+        } else if self.forgotten > 0 {
+            return;
+        } else {
+            for item in &self.list {
+                let rank = rank(item.borrow());
+                if Self::IS_LABELLED {
+                    by_rank[rank as usize] = 0;
+                } else {
+                    bits.set_word((rank / 64) as usize, 0);
+                }
+            }
+        }
+        self.bits = bits;
+        self.by_rank = by_rank;
+    }
+
+    /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
+    #[inline]
+    pub fn begin(&mut self, rank_count: Option<u64>, meter: &Meter) -> Result<(), Error> {
+        debug_assert!(self.list.is_empty());
+        let has_dense_table = self.bits.word_count() > 0 || !self.by_rank.is_empty();
+        let is_reused = has_dense_table && rank_count == Some(self.rank_count);
+        if has_dense_table && !is_reused {
+            self.free_tables(meter);
+        }
+        let Some(count) = rank_count else {
+            return Ok(());
+        };
+        if !is_reused {
+            self.free_tables(meter);
+            if Self::IS_LABELLED {
+                self.by_rank = meter.for_ranks(count, count)?;
+            } else {
+                self.bits = Bitset::new(count, meter)?;
+            }
+        }
+        self.rank_count = count;
+        self.way = if Self::IS_LABELLED {
+            Way::ByRank
+        } else {
+            Way::Bits
+        };
+        Ok(())
+    }
+
+    /// Leaves only the list. The next `make_room` builds a hashed table from it.
+    pub fn free_tables(&mut self, meter: &Meter) {
+        meter.give_back(self.bytes() - bytes(&self.list));
+        self.index = Index::default();
+        self.inline = InlineSet::default();
+        self.bits = Bitset::default();
+        self.by_rank = Vec::new();
+        self.way = Way::Index;
+        self.ceiling = 0;
+    }
+
+    /// Drops the oldest `count` states. A hashed table may or may not go on recognising them.
+    pub fn forget(&mut self, count: usize) {
+        self.list.drain(..count);
+        self.forgotten += count as u64;
+        if self.way == Way::Index {
+            self.index.forget(count);
+        }
+        self.ceiling = self.ceiling.saturating_sub(count);
+    }
+
+    /// The key of a state in a hashed store. It holds until the next `make_room`.
+    #[inline(always)]
+    pub fn key(&self, state: &T, hashing: &Hashing<impl BuildHasher>) -> u64 {
+        self.index.key(state, hashing)
+    }
+
+    /// Only for a store that knows positions.
+    #[inline(always)]
+    pub fn position(&self, key: u64, state: &T) -> Option<usize> {
+        if self.way == Way::ByRank {
+            let number = self.by_rank.get(usize::try_from(key).ok()?)?;
+            return (*number as usize).checked_sub(1);
+        }
+        debug_assert_eq!(self.way, Way::Index);
+        self.index.find(key, |at| is_at(&self.list, at, state))
+    }
+
+    /// As [`position`](Store::position), or else the place for [`push`](Store::push).
+    #[inline(always)]
+    pub fn probe(&mut self, key: u64, state: &T) -> Result<usize, Vacancy> {
+        if Self::IS_LABELLED && self.way == Way::ByRank {
+            let slot = key as usize;
+            return self.position(key, state).ok_or(Vacancy { slot, tag: 0 });
+        }
+        debug_assert_eq!(self.way, Way::Index);
+        let list = &self.list[..];
+        self.index.writer().probe(key, |at| is_at(list, at, state))
+    }
+
+    /// Adds a state for which `probe` has just given `vacancy`. There must be room.
+    #[inline(always)]
+    pub fn push(&mut self, vacancy: Vacancy, item: N) -> usize {
+        let position = self.list.len();
+        debug_assert!(position + 1 < self.ceiling);
+        self.list.push(item);
+        if Self::IS_LABELLED && self.way == Way::ByRank {
+            self.by_rank[vacancy.slot] = position as u32 + 1;
+        } else {
+            self.index.writer().fill(vacancy, position);
+        }
+        position
+    }
+}
+
+impl<T: Clone + Eq + Hash> Store<T> {
+    #[inline]
+    pub fn contains(&self, key: u64, state: &T) -> bool {
+        match self.way {
+            Way::Inline if is_small::<T>() => self.inline.contains(key, state),
+            Way::Bits => key < self.rank_count && self.bits.contains(key),
+            _ => self.position(key, state).is_some(),
+        }
+    }
+
+    /// Adds a copy of `state` unless it is known, and says whether it was new. There must be room.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        key: u64,
+        state: &T,
+        heap_of: impl Fn(&T) -> u64,
+        meter: &Meter,
+    ) -> Result<bool, Error> {
+        if self.contains(key, state) {
+            return Ok(false);
+        }
+        let state = state.clone();
+        meter.take(heap_of(&state))?;
+        match self.way {
+            Way::Inline if is_small::<T>() => _ = self.inline.insert(key, &state),
+            Way::Bits => _ = self.bits.insert(key),
+            _ => {
+                if let Err(vacancy) = self.probe(key, &state) {
+                    self.index.writer().fill(vacancy, self.list.len());
+                }
+            }
+        }
+        self.list.push(state);
+        Ok(true)
+    }
+}

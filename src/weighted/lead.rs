@@ -1,0 +1,39 @@
+//! Paths by cost, whole or so far.
+
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::replay::{PathOf, replay};
+use crate::space::{SearchSpace, Weighted};
+
+pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
+pub type LeadOf<S> =
+    Lead<<S as SearchSpace>::State, <S as SearchSpace>::Action, <S as Weighted>::Cost>;
+
+/// What a search by cost had learnt when a limit stopped it. The query's `lead` gives it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lead<S, A, C> {
+    /// No path to a goal costs less, provided that the heuristic never overestimates.
+    pub lower_bound: C,
+    /// A path to the most promising state: the latest of those with the least estimate.
+    pub path: Path<S, A>,
+}
+
+/// The path through `trail` that takes the cheapest move at each step.
+pub fn cheapest_through<S: Weighted>(space: &S, trail: Vec<S::State>) -> Result<PathOf<S>, Error> {
+    replay(space, trail, |from, action, to, wanted| {
+        (to == wanted).then(|| space.cost(from, action, to))
+    })
+}
+
+pub fn lead<S: Weighted>(
+    space: &S,
+    lower_bound: S::Cost,
+    trail: Vec<S::State>,
+) -> Result<Option<LeadOf<S>>, Error> {
+    if trail.is_empty() {
+        return Ok(None);
+    }
+    let path = cheapest_through(space, trail)?;
+    Ok(Some(Lead { lower_bound, path }))
+}
