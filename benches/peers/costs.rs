@@ -1,12 +1,17 @@
-//! The rows that add up costs. The peer gets the same successors and the same heuristic.
+//! The rows that add up costs in spaces that implement the library's traits.
+//! The peer gets the same successors and the same heuristic.
 
+use std::f64::consts::SQRT_2;
+
+use fastrand::Rng;
 use pathfinding::prelude::{astar, dijkstra, idastar};
 use statesearch::spaces::{TileBoard, Tiles};
 use statesearch::{AStar, Dijkstra, IdaStar, UnitCost};
 
+use crate::everyday::Ordered;
 use crate::harness::Found::Total;
 use crate::harness::Heat;
-use crate::peers::{Buffer, Ordered};
+use crate::peers::Buffer;
 use crate::worlds::{Grid, corridors};
 
 /// The first five of a series of random boards on which A* stores 1 to 10 million states.
@@ -18,64 +23,56 @@ const PUZZLES: [[u8; 16]; 5] = [
     [3, 10, 0, 9, 12, 4, 6, 2, 11, 5, 15, 13, 1, 8, 14, 7],
 ];
 
-pub fn dijkstra_grid(heat: &mut Heat) {
-    let mut random = fastrand::Rng::with_seed(1);
-    let grid = Grid::<false>::new(1000, |_, _| random.u8(1..=9));
-    let (from, to) = (grid.at(0, 0), grid.at(999, 999));
+/// From corner to corner. A small grid comes as a series of different ones,
+/// which the branch predictor cannot learn by heart.
+pub fn dijkstra_grid(heat: &mut Heat, side: u32) {
+    let mut random = Rng::with_seed(1);
+    let count = 200_000u32.div_ceil(side * side);
+    let grid = |_| Grid::<false>::new(side, |_, _| random.u8(1..=9));
+    let grids: Vec<_> = (0..count).map(grid).collect();
+    let from = grids[0].at(0, 0);
+    let to = grids[0].at(side - 1, side - 1);
+    let total =
+        |cost: &dyn Fn(&Grid<false>) -> u32| Total(grids.iter().map(cost).map(u64::from).sum());
+
     heat.enter("pathfinding", || {
         let buffer = Buffer::new((0, 0u32));
-        Total(
-            dijkstra(&from, |at| buffer.priced(&grid, at), |&at| at == to)
-                .unwrap()
-                .1
-                .into(),
-        )
+        total(&|grid| {
+            let found = dijkstra(&from, |at| buffer.priced(grid, at), |&at| at == to);
+            found.unwrap().1
+        })
     });
     let cost = |mut engine: Dijkstra<&Grid<false>>| {
-        Total(
-            engine
-                .start(from)
-                .target(to)
-                .cheapest_path()
-                .unwrap()
-                .unwrap()
-                .1
-                .into(),
-        )
+        let found = engine.start(from).target(to).cheapest_path();
+        found.unwrap().unwrap().1
     };
-    heat.enter("hashed", || cost(Dijkstra::new(&grid)));
-    heat.enter("dense", || cost(Dijkstra::new(&grid).dense()));
+    heat.enter("hashed", || total(&|grid| cost(Dijkstra::new(grid))));
+    heat.enter("dense", || total(&|grid| cost(Dijkstra::new(grid).dense())));
 }
 
 pub fn a_star_maze(heat: &mut Heat) {
-    let (maze, mut random) = (corridors(), fastrand::Rng::with_seed(1));
+    let maze = corridors();
+    let mut random = Rng::with_seed(1);
     let cells = std::iter::repeat_with(|| random.u32(..maze.cells.len() as u32));
-    let ends: Vec<u32> = cells
-        .filter(|&at| maze.cells[at as usize] != 0)
-        .take(200)
-        .collect();
+    let open_cells = cells.filter(|&at| maze.cells[at as usize] != 0);
+    let ends: Vec<u32> = open_cells.take(200).collect();
     let octile = |from: u32, to: u32| {
-        let (down, across) = (
-            (from / maze.stride).abs_diff(to / maze.stride),
-            (from % maze.stride).abs_diff(to % maze.stride),
-        );
-        f64::from(down.max(across)) + (std::f64::consts::SQRT_2 - 1.0) * f64::from(down.min(across))
+        let down = (from / maze.stride).abs_diff(to / maze.stride);
+        let across = (from % maze.stride).abs_diff(to % maze.stride);
+        f64::from(down.max(across)) + (SQRT_2 - 1.0) * f64::from(down.min(across))
     };
     let total = |cost: &mut dyn FnMut(u32, u32) -> f64| {
-        Total((ends.chunks(2).map(|q| cost(q[0], q[1])).sum::<f64>() * 1e3) as u64)
+        let sum: f64 = ends.chunks(2).map(|pair| cost(pair[0], pair[1])).sum();
+        Total((sum * 1e3) as u64)
     };
+
     heat.enter("pathfinding", || {
         let buffer = Buffer::new((0, Ordered::from(0.0)));
         total(&mut |from, to| {
-            astar(
-                &from,
-                |at| buffer.priced(&maze, at),
-                |&at| octile(at, to).into(),
-                |&at| at == to,
-            )
-            .unwrap()
-            .1
-            .get()
+            let successors = |at: &u32| buffer.priced(&maze, at);
+            let estimate = |&at: &u32| Ordered::from(octile(at, to));
+            let found = astar(&from, successors, estimate, |&at| at == to);
+            found.unwrap().1.get()
         })
     });
     for (name, mut engine) in [
@@ -84,13 +81,9 @@ pub fn a_star_maze(heat: &mut Heat) {
     ] {
         heat.enter(name, || {
             total(&mut |from, to| {
-                engine
-                    .start(from)
-                    .target(to)
-                    .cheapest_path(|&at| octile(at, to))
-                    .unwrap()
-                    .unwrap()
-                    .1
+                let mut query = engine.start(from).target(to);
+                let found = query.cheapest_path(|&at| octile(at, to));
+                found.unwrap().unwrap().1
             })
         });
     }
@@ -115,7 +108,8 @@ fn solve_puzzles(
 
 pub fn a_star_tiles(heat: &mut Heat) {
     solve_puzzles(heat, "pathfinding", |space, board| {
-        let (buffer, solved) = (Buffer::new((board, 0u32)), space.0.solved());
+        let buffer = Buffer::new((board, 0u32));
+        let solved = space.0.solved();
         astar(
             &board,
             |board| buffer.priced(&space, board),
@@ -137,7 +131,8 @@ pub fn a_star_tiles(heat: &mut Heat) {
 
 pub fn ida_star_tiles(heat: &mut Heat) {
     solve_puzzles(heat, "pathfinding", |space, board| {
-        let (buffer, solved) = (Buffer::new((board, 0u32)), space.0.solved());
+        let buffer = Buffer::new((board, 0u32));
+        let solved = space.0.solved();
         idastar(
             &board,
             |board| buffer.priced(&space, board),

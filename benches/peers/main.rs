@@ -56,7 +56,12 @@ const ROWS: &[Row] = &[
     on_request("layers: Hanoi, 12 discs", |heat| layers(heat, hanoi(12))),
     Row::long("both ends: 12 pancakes", both_ends),
     Row::long("symmetry: 8 pieces", symmetry),
-    Row::long("Dijkstra: grid 1000x1000", costs::dijkstra_grid),
+    Row::short("Dijkstra: grid 100x100", |heat| {
+        costs::dijkstra_grid(heat, 100)
+    }),
+    Row::long("Dijkstra: grid 1000x1000", |heat| {
+        costs::dijkstra_grid(heat, 1000)
+    }),
     Row::long("A*: maze 512x512", costs::a_star_maze).warm(),
     Row::long("A*: 15-puzzles", costs::a_star_tiles),
     Row::long("IDA*: 15-puzzles", costs::ida_star_tiles),

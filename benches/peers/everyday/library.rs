@@ -3,8 +3,10 @@
 use std::hash::Hash;
 use std::hint::black_box;
 
-use pathfinding::prelude::{bfs, bfs_reach};
-use statesearch::{Bfs, from_fn};
+use pathfinding::prelude::{astar, bfs, bfs_reach, dijkstra, dijkstra_all};
+use statesearch::{AStar, Bfs, Dijkstra, from_fn, from_weighted_fn};
+
+use super::Ordered;
 
 pub trait Library {
     /// Finds a shortest path, and returns how many moves it has.
@@ -20,6 +22,35 @@ pub trait Library {
         successors: impl FnMut(&T) -> I,
         visit: impl FnMut(T),
     );
+
+    /// Finds a cheapest path, and returns its cost.
+    fn dijkstra<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32>;
+
+    /// The same, with a heuristic.
+    fn a_star<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> u32,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32>;
+
+    /// The same, with floats for costs.
+    fn a_star_floats<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, f64)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> f64,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<f64>;
+
+    /// Makes a table of cheapest paths to all states, and adds up their costs.
+    fn table<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+    ) -> u64;
 }
 
 pub struct Pathfinding;
@@ -40,6 +71,51 @@ impl Library for Pathfinding {
         visit: impl FnMut(T),
     ) {
         bfs_reach(start, successors).for_each(visit);
+    }
+
+    fn dijkstra<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32> {
+        let (path, cost) = dijkstra(&start, successors, is_goal)?;
+        black_box(path);
+        Some(cost)
+    }
+
+    fn a_star<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> u32,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32> {
+        let (path, cost) = astar(&start, successors, estimate, is_goal)?;
+        black_box(path);
+        Some(cost)
+    }
+
+    fn a_star_floats<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, f64)>>(
+        start: T,
+        mut successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> f64,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<f64> {
+        let ordered_successors = |state: &T| {
+            let moves = successors(state).into_iter();
+            moves.map(|(next, cost)| (next, Ordered::from(cost)))
+        };
+        let ordered_estimate = |state: &T| Ordered::from(estimate(state));
+        let (path, cost) = astar(&start, ordered_successors, ordered_estimate, is_goal)?;
+        black_box(path);
+        Some(cost.get())
+    }
+
+    fn table<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+    ) -> u64 {
+        let table = black_box(dijkstra_all(&start, successors));
+        table.values().map(|&(_, cost)| u64::from(cost)).sum()
     }
 }
 
@@ -66,6 +142,54 @@ impl Library for Statesearch {
             let (state, _depth) = found.unwrap();
             visit(state);
         }
+    }
+
+    fn dijkstra<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32> {
+        let mut engine = Dijkstra::new(from_weighted_fn(successors));
+        let mut query = engine.start(start).goal(is_goal);
+        let (path, cost) = query.cheapest_path().unwrap()?;
+        black_box(path);
+        Some(cost)
+    }
+
+    fn a_star<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> u32,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<u32> {
+        let mut engine = AStar::new(from_weighted_fn(successors));
+        let mut query = engine.start(start).goal(is_goal);
+        let (path, cost) = query.cheapest_path(estimate).unwrap()?;
+        black_box(path);
+        Some(cost)
+    }
+
+    fn a_star_floats<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, f64)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+        estimate: impl Fn(&T) -> f64,
+        is_goal: impl Fn(&T) -> bool,
+    ) -> Option<f64> {
+        let mut engine = AStar::new(from_weighted_fn(successors));
+        let mut query = engine.start(start).goal(is_goal);
+        let (path, cost) = query.cheapest_path(estimate).unwrap()?;
+        black_box(path);
+        Some(cost)
+    }
+
+    fn table<T: Clone + Eq + Hash, I: IntoIterator<Item = (T, u32)>>(
+        start: T,
+        successors: impl FnMut(&T) -> I,
+    ) -> u64 {
+        // A table keeps a clone of its space, which a reference allows.
+        let space = from_weighted_fn(successors);
+        let table = black_box(Dijkstra::new(&space).start(start).explore().unwrap());
+        table.costs().map(|(_, cost)| u64::from(cost)).sum()
     }
 }
 

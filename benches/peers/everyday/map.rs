@@ -1,4 +1,4 @@
-//! A square map with walls, for the rows that walk on one.
+//! Square maps, for the rows that walk on one.
 
 use fastrand::Rng;
 
@@ -72,5 +72,30 @@ impl Map {
             }
         }
         trips
+    }
+}
+
+/// A map without walls, whose places cost 1 to 9 to enter.
+pub struct Terrain {
+    side: i32,
+    costs: Vec<u8>,
+}
+
+impl Terrain {
+    pub fn random(side: i32, random: &mut Rng) -> Self {
+        let costs = (0..side * side).map(|_| random.u8(1..=9)).collect();
+        Self { side, costs }
+    }
+
+    pub fn far_corner(&self) -> Place {
+        (self.side - 1, self.side - 1)
+    }
+
+    /// `None` outside the map.
+    #[inline]
+    pub fn cost(&self, (x, y): Place) -> Option<u32> {
+        let inside = 0..self.side;
+        let is_inside = inside.contains(&x) && inside.contains(&y);
+        is_inside.then(|| self.costs[(y * self.side + x) as usize].into())
     }
 }

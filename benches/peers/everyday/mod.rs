@@ -8,13 +8,17 @@
 //! This folder uses nothing of the benchmark but the harness, so that it can
 //! be built alone.
 
+mod costs;
 mod floor;
 mod library;
 mod map;
 mod moves;
+mod ordered;
+mod sokoban;
 
 use crate::harness::Scope::Kind;
 use crate::harness::{Mean, Row};
+pub use ordered::Ordered;
 
 pub const ROWS: &[Row] = &[
     Row::short("everyday moves: water jugs", moves::jugs::enter),
@@ -30,9 +34,22 @@ pub const ROWS: &[Row] = &[
     Row::short("everyday moves: network flood", moves::network::enter),
     Row::short("costly moves: word ladders", moves::ladders::enter),
     Row::short("costly moves: Klotski", moves::klotski::enter),
+    Row::short("everyday costs: hex routes", costs::hexes::enter),
+    Row::short("everyday costs: 8-way floats", costs::octile::enter),
+    Row::short("everyday costs: risk map", costs::risk::enter),
+    Row::short("everyday costs: turns of 1,000", costs::turns::enter),
+    Row::short("everyday costs: roads", costs::roads::enter),
+    Row::short("everyday costs: whole table", costs::table::enter),
+    Row::short("everyday costs: 20-byte puzzle", costs::burrow::enter),
+    Row::short(
+        "everyday costs: place, heading, run",
+        costs::crucible::enter,
+    ),
+    Row::long("costly costs: Sokoban", sokoban::enter).warm(),
 ];
 
 pub const MEANS: &[Mean] = &[
     Mean::new(Kind("everyday moves"), "hashed", "pathfinding"),
     Mean::new(Kind("costly moves"), "hashed", "pathfinding"),
+    Mean::new(Kind("everyday costs"), "hashed", "pathfinding"),
 ];
