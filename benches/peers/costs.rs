@@ -48,6 +48,13 @@ pub fn dijkstra_grid(heat: &mut Heat, side: u32) {
     };
     heat.enter("hashed", || total(&|grid| cost(Dijkstra::new(grid))));
     heat.enter("dense", || total(&|grid| cost(Dijkstra::new(grid).dense())));
+    heat.enter("hashed, 2 threads", || {
+        total(&|grid| {
+            let mut engine = Dijkstra::new(grid).threads(2);
+            let found = engine.start(from).target(to).cheapest_path();
+            found.unwrap().unwrap().1
+        })
+    });
 }
 
 pub fn a_star_maze(heat: &mut Heat) {
@@ -127,6 +134,13 @@ pub fn a_star_tiles(heat: &mut Heat) {
             .unwrap()
             .1
     });
+    solve_puzzles(heat, "hashed, 2 threads", |space, board| {
+        let mut engine = AStar::new(space).threads(2);
+        let found = engine
+            .start(board)
+            .cheapest_path(|board| space.0.manhattan(board));
+        found.unwrap().unwrap().1
+    });
 }
 
 pub fn ida_star_tiles(heat: &mut Heat) {
@@ -149,5 +163,12 @@ pub fn ida_star_tiles(heat: &mut Heat) {
             .unwrap()
             .unwrap()
             .1
+    });
+    solve_puzzles(heat, "IdaStar, 2 threads", |space, board| {
+        let mut engine = IdaStar::new(space).threads(2);
+        let found = engine
+            .start(board)
+            .cheapest_path(|board| space.0.manhattan(board));
+        found.unwrap().unwrap().1
     });
 }

@@ -11,8 +11,8 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::space::{
-    Number, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor, Weighted,
-    from_weighted_fn, list_moves, valid_cost,
+    Arithmetic, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor, Weighted,
+    from_weighted_fn, list_moves,
 };
 use crate::weighted::Dijkstra;
 
@@ -251,7 +251,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
         self.each(Contract::Cost, |space, state| {
             for (action, next) in list_moves(space, state).unwrap_or_default() {
                 let cost = space.cost(state, &action, &next);
-                require(valid_cost(cost), || {
+                require(cost.is_valid_cost(), || {
                     format!("the move to {next:?} costs {cost}")
                 })?;
             }
@@ -296,7 +296,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                 for state in states {
                     for (action, next) in list_moves(space, state).unwrap_or_default() {
                         let cost = space.cost(state, &action, &next);
-                        if valid_cost(cost) {
+                        if cost.is_valid_cost() {
                             moves_into.entry(next).or_default().push((state, cost));
                         }
                     }
@@ -320,7 +320,8 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                 for (&state, cost) in table.costs() {
                     let estimate = heuristic(state);
                     // An estimate that is not a number fails the first comparison.
-                    let is_admissible = estimate >= S::Cost::NOTHING && !estimate.exceeds(cost);
+                    let is_admissible =
+                        estimate >= S::Cost::no_cost() && !estimate.exceeds(cost, 256);
                     if !is_admissible {
                         let detail =
                             format!("the heuristic gives {estimate}, but a goal costs {cost}");

@@ -165,7 +165,7 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     {
         let (space, origin) = (job.space.clone(), job.origin(unit));
         let mut file = Reader::open(path.into(), &origin.identity(&space, "pattern database"))?;
-        let (mut levels, mut entries) = (Box::new([C::NOTHING; 256]), Vec::new());
+        let (mut levels, mut entries) = (Box::new([C::no_cost(); 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
         job.watch.meter.renew(&mut entries, len)?;
         file.values(Some(levels.len()), |at, level| {
@@ -202,8 +202,8 @@ where
 }
 
 /// Saved pattern databases that add up costs.
-impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)>
-    Query<'_, Dijkstra<S, H>, SpaceGoal, P>
+impl<S: Ranked + Packed + Weighted + Clone, H, X, P: FnMut(&Stats)>
+    Query<'_, Dijkstra<S, H, X>, SpaceGoal, P>
 {
     /// Reads the database that `pattern_database` would build: see [`PatternDatabase::save`].
     ///
@@ -214,7 +214,11 @@ impl<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)>
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S, S::Cost>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), job, <S::Cost as crate::space::Number>::NAME)
+            PatternDatabase::load(
+                path.as_ref(),
+                job,
+                <S::Cost as crate::space::Arithmetic>::NAME,
+            )
         })
     }
 }

@@ -38,6 +38,17 @@ pub fn replay<S: SearchSpace, C: PartialOrd>(
     })
 }
 
+/// The path along `trail`, for a space whose moves all have the same `action`.
+#[inline]
+pub fn along<T, A>(trail: Vec<T>, action: fn() -> A) -> Result<Path<T, A>, Error> {
+    let mut actions = room_for_path(trail.len() - 1)?;
+    actions.resize_with(trail.len() - 1, action);
+    Ok(Path {
+        states: trail,
+        actions,
+    })
+}
+
 #[cold]
 pub fn vanished(step: usize) -> Error {
     Error::contract(format!(

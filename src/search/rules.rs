@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::replay::{PathOf, replay, vanished};
+use super::replay::{PathOf, along, replay, vanished};
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::Run;
 use crate::store::hashing::scatter;
@@ -169,12 +169,7 @@ impl<S: SearchSpace> Rules<S> {
             let start = starts.iter().find(|start| stands_for(&trail[0], start));
             trail[0] = start.ok_or_else(|| vanished(0))?.clone();
         } else if let Some(action) = S::ACTION_OF_EVERY_MOVE {
-            let mut actions = room_for_path(trail.len() - 1)?;
-            actions.resize_with(trail.len() - 1, action);
-            return Ok(Path {
-                states: trail,
-                actions,
-            });
+            return along(trail, action);
         }
         replay(space, trail, |_, _, to, wanted| {
             stands_for(wanted, to).then_some(())

@@ -27,6 +27,8 @@ impl<S: SearchSpace> Weighted for UnitCost<S> {
 impl<S: Weighted> Weighted for &S {
     type Cost = S::Cost;
 
+    const ACTION_OF_COST: Option<fn(S::Cost) -> S::Action> = S::ACTION_OF_COST;
+
     #[inline]
     fn cost(&self, from: &S::State, action: &S::Action, to: &S::State) -> S::Cost {
         S::cost(self, from, action, to)

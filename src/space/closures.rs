@@ -125,6 +125,8 @@ where
 {
     type Cost = C;
 
+    const ACTION_OF_COST: Option<fn(C) -> C> = Some(|cost| cost);
+
     fn cost(&self, _: &T, &cost: &C, _: &T) -> C {
         cost
     }

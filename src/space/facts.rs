@@ -128,6 +128,11 @@ pub trait Weighted: SearchSpace {
     /// Any primitive integer or float.
     type Cost: Cost;
 
+    /// Spares a closure the calls that would find the actions of a path. No part of the API.
+    #[doc(hidden)]
+    #[expect(clippy::type_complexity)]
+    const ACTION_OF_COST: Option<fn(Self::Cost) -> Self::Action> = None;
+
     /// The cost of the move just pushed: zero or more, and finite. A cost that `successors` worked
     /// out can ride in the action.
     fn cost(&self, from: &Self::State, action: &Self::Action, to: &Self::State) -> Self::Cost;

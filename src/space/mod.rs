@@ -14,7 +14,7 @@ pub use code::Code;
 #[cfg(feature = "disk")]
 pub(crate) use code::Encode;
 pub use cost::Cost;
-pub(crate) use cost::{Number, add_cost, add_estimate, valid_cost};
+pub(crate) use cost::{Arithmetic, FAR_BUCKET, Width, add_cost, add_estimate, by_cost, overflow};
 pub use facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
 pub use moves::list_moves;
 pub(crate) use moves::visit;

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
 use super::bitset::BitWriter;
-use super::growth::LONGEST_FITTED_RUN;
+
 use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy};
 use super::meter::Meter;
@@ -102,12 +102,6 @@ impl<S: Ranked> Finder<S::State, S::State> for ByBit<'_, S> {
 }
 
 impl<T: Clone + Eq + Hash> Store<T> {
-    /// How many states a run may add.
-    #[inline]
-    pub fn room_for_a_run(&self) -> usize {
-        (self.ceiling - 1 - self.list.len()).min(LONGEST_FITTED_RUN)
-    }
-
     /// Adds the new successors of a run to a hashed store. After each expansion `stops` is shown the
     /// list, and may end the run.
     #[inline]
@@ -119,7 +113,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         stops: impl FnMut(&[T]) -> bool,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Index);
-        let room = self.room_for_a_run();
+        let room = self.room();
         let strides = self.index.strides().copied();
         let index = self.index.writer();
         // Each kind of key gets a loop of its own, so that no successor pays for the choice.
@@ -146,7 +140,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         stops: impl FnMut(&[T]) -> bool,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Bits);
-        let room = self.room_for_a_run();
+        let room = self.room();
         let finder = ByBit {
             bits: self.bits.writer(),
             space,

@@ -24,7 +24,7 @@ const NARROW: usize = 8;
 /// Under strides only the slots near the waiting states are touched. This many stay in the cache.
 const NARROW_UNDER_STRIDES: usize = 1 << 16;
 /// Strides are watched between runs, so a bad fit could make a longer run take quadratic time.
-pub(super) const LONGEST_FITTED_RUN: usize = 4096;
+const LONGEST_FITTED_RUN: usize = 4096;
 
 /// What a search is about to ask of its store.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +62,12 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         }
         self.grow(demand, hashing, budget)?;
         Ok(true)
+    }
+
+    /// How many states can be added before the next `make_room`.
+    #[inline]
+    pub fn room(&self) -> usize {
+        (self.ceiling - 1 - self.list.len()).min(LONGEST_FITTED_RUN)
     }
 
     /// From now on the store can tell where a state is. Call `make_room` next.

@@ -1,5 +1,6 @@
 //! Every buffer that grows with a search is allocated here, so the memory limit holds in one place.
 
+use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::raw::{self, Zeroable};
@@ -47,10 +48,16 @@ impl Meter {
     /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
     #[inline]
     pub fn inherit<B: Default>(&self, buffers: &mut B, held: u64) {
-        let would_crowd = self.limit.is_some_and(|limit| held > limit / 8);
-        if held > 0 && (would_crowd || self.take(held).is_err()) {
+        if !self.admits_leftovers(held) {
             *buffers = B::default();
         }
+    }
+
+    /// Like `inherit`, for a caller that drops the buffers itself.
+    #[inline]
+    pub fn admits_leftovers(&self, held: u64) -> bool {
+        let would_crowd = self.limit.is_some_and(|limit| held > limit / 8);
+        held == 0 || !would_crowd && self.take(held).is_ok()
     }
 
     #[inline]
@@ -135,6 +142,32 @@ impl Meter {
         }
     }
 
+    /// Like `reserve`, for a heap.
+    #[inline]
+    pub fn reserve_heap<T: Ord>(&self, heap: &mut BinaryHeap<T>, more: usize) -> Result<(), Error> {
+        if heap.capacity() - heap.len() >= more {
+            return Ok(());
+        }
+        let capacity = self.grown_capacity::<T>(heap.len(), heap.capacity(), more);
+        let old = (heap.capacity() * size_of::<T>()) as u64;
+        self.replace::<T>(old, capacity, || {
+            heap.try_reserve_exact(capacity - heap.len()).ok()
+        })
+    }
+
+    /// Like `reserve`, for a deque.
+    #[inline]
+    pub fn reserve_deque<T>(&self, deque: &mut VecDeque<T>, more: usize) -> Result<(), Error> {
+        if deque.capacity() - deque.len() >= more {
+            return Ok(());
+        }
+        let capacity = self.grown_capacity::<T>(deque.len(), deque.capacity(), more);
+        let old = (deque.capacity() * size_of::<T>()) as u64;
+        self.replace::<T>(old, capacity, || {
+            deque.try_reserve_exact(capacity - deque.len()).ok()
+        })
+    }
+
     /// Like `reserve`, with nothing to spare.
     pub fn reserve_exact<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
         let needed = buffer.len().saturating_add(more);
@@ -147,26 +180,42 @@ impl Meter {
 
     #[cold]
     fn grow<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
-        // Near the limit, take what still fits in place of doubling.
-        let fits =
-            usize::try_from(self.room() / size_of::<T>().max(1) as u64).unwrap_or(usize::MAX);
-        let doubled = buffer.capacity().saturating_mul(2).max(8);
         self.set_capacity(
             buffer,
-            doubled.min(fits).max(buffer.len().saturating_add(more)),
+            self.grown_capacity::<T>(buffer.len(), buffer.capacity(), more),
         )
     }
 
+    /// Near the limit, a buffer takes what still fits in place of doubling.
+    fn grown_capacity<T>(&self, len: usize, capacity: usize, more: usize) -> usize {
+        let fits =
+            usize::try_from(self.room() / size_of::<T>().max(1) as u64).unwrap_or(usize::MAX);
+        let doubled = capacity.saturating_mul(2).max(8);
+        doubled.min(fits).max(len.saturating_add(more))
+    }
+
     fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
-        let (old, new) = (
-            bytes(buffer),
-            (capacity as u64).saturating_mul(size_of::<T>() as u64),
-        );
-        self.take_for(new, || {
-            buffer.try_reserve_exact(capacity - buffer.len()).ok()
+        let more = capacity - buffer.len();
+        self.replace::<T>(bytes(buffer), capacity, || {
+            buffer.try_reserve_exact(more).ok()
         })?;
-        self.give_back(old);
         raw::prefer_huge_pages(buffer);
+        Ok(())
+    }
+
+    /// Has `reallocate` move a buffer of `old` bytes to one of `capacity` items. Both count meanwhile.
+    #[cold]
+    fn replace<T>(
+        &self,
+        old: u64,
+        capacity: usize,
+        reallocate: impl FnOnce() -> Option<()>,
+    ) -> Result<(), Error> {
+        self.take_for(
+            (capacity as u64).saturating_mul(size_of::<T>() as u64),
+            reallocate,
+        )?;
+        self.give_back(old);
         Ok(())
     }
 

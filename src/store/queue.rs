@@ -1,245 +1,259 @@
-//! The open list of a best-first search.
+//! The open list of a best-first search: a heap at first, and a ring of buckets beside it once the
+//! search is large.
 
-use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::meter::{Meter, bytes};
+use super::meter::Meter;
+pub use super::ring::Entry;
+use super::ring::{BUCKETS, Ring};
 use crate::error::Error;
 use crate::space::Cost;
 
-/// Priorities less than this many buckets above the least get a bucket. The rest go in the heap.
-const RING: usize = 1024;
-const NO_LINK: u32 = u32::MAX;
+/// The width of the buckets is first chosen after this many entries, and then at four times as many.
+const FIRST_REVIEW: u64 = 256;
+/// A shorter heap is quick enough, and a longer queue would take too long to sort.
+const REVIEWED_LENGTHS: std::ops::Range<usize> = 24..1 << 15;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Entry<C> {
-    pub priority: C,
-    /// The node's cost when it was queued. If that has since fallen, the entry is stale.
-    pub cost: C,
-    pub node: u32,
-}
+/// One call moves no more than this many entries from a bucket to the heap.
+const MOST_MOVED: usize = 4096;
 
-/// Gives the least priority first. Among equals, the heap gives the costliest and a bucket the
-/// newest: both dive towards the goal, rather than spread out. The largest priority says nothing about
-/// the goal, so there the cheapest comes first, and states are not reopened over and over.
+/// Gives the least priority first, and among equals the latest, so that A* dives towards the goal
+/// rather than spreading out.
 ///
-/// A bucket holds one integer priority, or a narrow range of floats. Floats pass through the heap when
-/// their bucket's turn comes, so the heap stays small.
-#[derive(Debug)]
+/// A bucket that holds different priorities passes through the heap when its turn comes, so the
+/// order is exact and the heap stays small.
+#[expect(missing_debug_implementations)]
 pub struct Queue<C: Cost> {
-    heap: BinaryHeap<Entry<C>>,
-    /// Each bucket is a stack, linked through one arena.
-    links: Vec<Stacked<C>>,
-    free: u32,
-    tops: Vec<u32>,
-    occupied: [u64; RING / 64],
-    in_ring: usize,
-    /// No bucket in use is lower.
-    floor: u64,
+    heap: BinaryHeap<C::QueueWord>,
+    ring: Ring<C>,
+    /// The entries whose priority is the largest there is. That says nothing about the goal, so
+    /// they go by their cost, or states would be reopened over and over.
+    last_resort: BinaryHeap<C::QueueWord>,
+    hopeless: C,
+    len: usize,
+    /// The room that the last `reserve` has made, and all of them together.
+    promised: usize,
+    reserved: u64,
+    next_review: u64,
+}
+
+/// The first entry, and where it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Front<C> {
+    pub entry: Entry<C>,
+    shelf: Shelf,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Stacked<C: Cost> {
-    detail: C::Detail,
-    cost: C,
-    node: u32,
-    next: u32,
+enum Shelf {
+    Heap,
+    Bucket(u64),
+    LastResort,
+}
+
+/// What is at the front of a queue.
+#[derive(Debug)]
+pub enum Peeked<C> {
+    Entry(Front<C>),
+    Nothing,
+    /// A huge bucket is being sorted. Ask again.
+    NotYet,
 }
 
 impl<C: Cost> Default for Queue<C> {
+    #[inline]
     fn default() -> Self {
-        let (heap, links, tops, occupied) = Default::default();
         Self {
-            heap,
-            links,
-            free: NO_LINK,
-            tops,
-            occupied,
-            in_ring: 0,
-            floor: 0,
+            heap: BinaryHeap::new(),
+            ring: Ring::default(),
+            last_resort: BinaryHeap::new(),
+            hopeless: C::no_cost(),
+            len: 0,
+            promised: 0,
+            reserved: 0,
+            next_review: FIRST_REVIEW,
         }
     }
 }
 
 impl<C: Cost> Queue<C> {
-    /// Whether a bucket holds different priorities.
-    const COARSE: bool = size_of::<C::Detail>() > 0;
-
+    #[inline]
     pub fn bytes(&self) -> u64 {
-        (self.heap.capacity() * size_of::<Entry<C>>()) as u64
-            + bytes(&self.links)
-            + bytes(&self.tops)
-    }
-
-    pub fn clear(&mut self) {
-        self.heap.clear();
-        self.links.clear();
-        (self.free, self.occupied, self.in_ring, self.floor) = (NO_LINK, Default::default(), 0, 0);
+        let words = self.heap.capacity() + self.last_resort.capacity();
+        (words * size_of::<C::QueueWord>()) as u64 + self.ring.bytes()
     }
 
     #[inline]
+    pub fn clear(&mut self) {
+        self.heap.clear();
+        self.ring.clear();
+        self.last_resort.clear();
+        self.len = 0;
+        self.reserved = 0;
+        self.next_review = FIRST_REVIEW;
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes room to push `more` entries that are not hopeless.
     pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        let for_heap = more + if Self::COARSE { self.in_ring } else { 0 };
-        if self.heap.capacity() - self.heap.len() < for_heap || self.tops.is_empty() {
-            let missing = RING - self.tops.len();
-            meter.reserve_exact(&mut self.tops, missing)?;
-            self.tops.resize(RING, NO_LINK);
-            let mut entries = std::mem::take(&mut self.heap).into_vec();
-            let grown = meter.reserve(&mut entries, for_heap);
-            self.heap = entries.into();
-            grown?;
+        if self.reserved >= self.next_review {
+            self.review(meter)?;
         }
-        meter.reserve(&mut self.links, more)
+        if self.ring.is_open() {
+            self.ring.reserve(more, meter)?;
+        }
+        self.promised = more;
+        meter.reserve_heap(&mut self.heap, more)?;
+        self.reserved += more as u64;
+        Ok(())
+    }
+
+    /// Makes room to push one that is.
+    #[cold]
+    pub fn reserve_hopeless(&mut self, meter: &Meter) -> Result<(), Error> {
+        meter.reserve_heap(&mut self.last_resort, 1)
+    }
+
+    /// `cost` is that of the path to the node. There must be room.
+    #[inline(always)]
+    pub fn push(&mut self, entry: Entry<C>, cost: C) {
+        if entry.priority.is_hopeless_cost() {
+            self.len += 1;
+            self.hopeless = entry.priority;
+            self.last_resort.push(cost.to_queue_word(entry.node));
+        } else {
+            self.push_hopeful(entry);
+        }
     }
 
     /// There must be room.
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry<C>) {
-        let (bucket, detail) = entry.priority.bucket();
-        let above = bucket.wrapping_sub(self.floor);
-        if !(u64::from(Self::COARSE)..RING as u64).contains(&above)
-            || self.in_ring >= NO_LINK as usize
-        {
-            return self.heap.push(entry);
+    pub fn push_hopeful(&mut self, entry: Entry<C>) {
+        self.len += 1;
+        if !self.ring.push(entry) {
+            debug_assert!(self.heap.len() < self.heap.capacity());
+            self.heap.push(entry.priority.to_queue_word(entry.node));
         }
-        let at = bucket as usize % RING;
-        let (word, bit) = (&mut self.occupied[at / 64], 1 << (at % 64));
-        let link = Stacked {
-            detail,
-            cost: entry.cost,
-            node: entry.node,
-            next: if *word & bit == 0 {
-                NO_LINK
-            } else {
-                self.tops[at]
-            },
+    }
+
+    /// The first entry, if that is at hand. If not, `peek` tells why.
+    #[inline(always)]
+    pub fn pop(&mut self, meter: &Meter) -> Option<Entry<C>> {
+        if self.heap.is_empty() && self.ring.len() > 0 && self.ring.is_exact() {
+            self.len -= 1;
+            return Some(self.ring.pop(self.ring.lowest_bucket()));
+        }
+        let Ok(Peeked::Entry(front)) = self.peek(meter) else {
+            return None;
         };
-        *word |= bit;
-        self.in_ring += 1;
-        match self.links.get_mut(self.free as usize) {
-            Some(slot) => {
-                (self.tops[at], self.free) = (self.free, std::mem::replace(slot, link).next)
-            }
-            None => {
-                self.tops[at] = self.links.len() as u32;
-                self.links.push(link);
-            }
-        }
+        self.remove(front);
+        Some(front.entry)
     }
 
-    /// The ring must not be empty.
     #[inline(always)]
-    fn lowest_bucket(&self) -> u64 {
-        let mut bucket = self.floor;
-        loop {
-            let at = bucket as usize % RING;
-            match self.occupied[at / 64] >> (at % 64) {
-                0 => bucket += 64 - at as u64 % 64,
-                word => return bucket + u64::from(word.trailing_zeros()),
-            }
-        }
-    }
-
-    /// The newest entry of the lowest bucket, and whether that was its last.
-    #[inline(always)]
-    fn take(&mut self, bucket: u64) -> (Entry<C>, bool) {
-        let at = bucket as usize % RING;
-        let link = &mut self.links[self.tops[at] as usize];
-        let Stacked {
-            detail,
-            cost,
-            node,
-            next,
-        } = *link;
-        link.next = std::mem::replace(&mut self.free, std::mem::replace(&mut self.tops[at], next));
-        self.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
-        (self.floor, self.in_ring) = (bucket, self.in_ring - 1);
-        (
-            Entry {
-                priority: C::in_bucket(bucket, detail),
-                cost,
-                node,
-            },
-            next == NO_LINK,
-        )
-    }
-
-    /// The first entry, unless its priority is above `most`. Entries that are not `current` are dropped.
-    #[inline(always)]
-    pub fn pop(&mut self, most: C, current: impl Fn(&Entry<C>) -> bool) -> Option<Entry<C>> {
-        loop {
-            let top = self
-                .heap
-                .peek()
-                .map_or(u64::MAX, |entry| entry.priority.bucket().0);
-            if self.in_ring > 0
-                && top >= self.floor + u64::from(Self::COARSE)
-                && let bucket = self.lowest_bucket()
-                && bucket <= top
-            {
-                if bucket > most.bucket().0 {
-                    return None;
+    pub fn peek(&mut self, meter: &Meter) -> Result<Peeked<C>, Error> {
+        let found = |entry, shelf| Ok(Peeked::Entry(Front { entry, shelf }));
+        if self.ring.len() > 0 {
+            let bucket = self.ring.lowest_bucket();
+            let heaps_bucket = match self.heap.peek() {
+                Some(&word) => self.ring.bucket_of(entry_of::<C>(word).priority),
+                None => u64::MAX,
+            };
+            if bucket <= heaps_bucket {
+                let (entry, is_alone) = self.ring.top(bucket);
+                if self.ring.is_exact() || is_alone && bucket < heaps_bucket {
+                    return found(entry, Shelf::Bucket(bucket));
                 }
-                loop {
-                    let (entry, is_last) = self.take(bucket);
-                    match current(&entry) {
-                        true if Self::COARSE => self.heap.push(entry),
-                        true => return Some(entry),
-                        false => {}
-                    }
-                    if is_last {
-                        break;
-                    }
+                if !self.move_to_heap(bucket, meter)? {
+                    return Ok(Peeked::NotYet);
                 }
-                continue;
-            } else if top < u64::MAX / 2
-                && (self.in_ring == 0 || top > self.floor)
-                && top <= most.bucket().0
-            {
-                self.floor = top;
             }
-            self.heap.peek().filter(|entry| entry.priority <= most)?;
-            if let Some(entry) = self.heap.pop().filter(&current) {
-                return Some(entry);
+        }
+        if let Some(&word) = self.heap.peek() {
+            return found(entry_of(word), Shelf::Heap);
+        }
+        match self.last_resort.peek() {
+            Some(&word) => {
+                let priority = self.hopeless;
+                let node = entry_of::<C>(word).node;
+                found(Entry { priority, node }, Shelf::LastResort)
+            }
+            None => Ok(Peeked::Nothing),
+        }
+    }
+
+    /// Removes the entry that `peek` has just given.
+    #[inline(always)]
+    pub fn remove(&mut self, front: Front<C>) {
+        self.len -= 1;
+        match front.shelf {
+            Shelf::Bucket(bucket) => _ = self.ring.pop(bucket),
+            Shelf::LastResort => _ = self.last_resort.pop(),
+            Shelf::Heap => {
+                self.heap.pop();
+                if self.ring.is_open() && self.ring.len() == 0 {
+                    self.ring.move_to(self.ring.bucket_of(front.entry.priority));
+                }
             }
         }
     }
-}
 
-// `BinaryHeap` gives the greatest first, and compares with `<=`, which is written without branches.
-impl<C: Cost> PartialOrd for Entry<C> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-
+    /// Says whether the whole bucket has been moved.
     #[inline]
-    fn le(&self, other: &Self) -> bool {
-        let (mine, theirs) = (self.priority.sort_key(), other.priority.sort_key());
-        let is_cheaper = self.cost.sort_key() <= other.cost.sort_key();
-        (mine > theirs) | ((mine == theirs) & (is_cheaper != (self.priority == C::LARGEST)))
+    fn move_to_heap(&mut self, bucket: u64, meter: &Meter) -> Result<bool, Error> {
+        for _ in 0..MOST_MOVED {
+            meter.reserve_heap(&mut self.heap, self.promised + 1)?;
+            let (entry, is_last) = self.ring.top(bucket);
+            self.ring.pop(bucket);
+            self.heap.push(entry.priority.to_queue_word(entry.node));
+            if is_last {
+                self.ring.pass_lowest();
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Fits the buckets to the priorities that wait now, if many of them are in the heap.
+    #[cold]
+    fn review(&mut self, meter: &Meter) -> Result<(), Error> {
+        let len = self.heap.len() + self.ring.len();
+        if REVIEWED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
+            self.spread(len, meter)?;
+        }
+        self.next_review *= if self.ring.is_open() { 4 } else { 2 };
+        Ok(())
+    }
+
+    fn spread(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
+        meter.reserve_heap(&mut self.heap, self.ring.len())?;
+        self.ring.reserve_all(len, meter)?;
+        let mut words = std::mem::take(&mut self.heap).into_vec();
+        while self.ring.len() > 0 {
+            let entry = self.ring.pop(self.ring.lowest_bucket());
+            words.push(entry.priority.to_queue_word(entry.node));
+        }
+        // The first entry comes last, and so ends on top of its bucket.
+        words.sort_unstable();
+        let least = entry_of::<C>(words[len - 1]).priority;
+        // A few far priorities must not widen the buckets of all the others.
+        let high = entry_of::<C>(words[len / 16]).priority;
+        match least.bucket_width(high, BUCKETS / 2) {
+            Some(width) => self.ring.open(width, least),
+            None => self.ring.clear(),
+        }
+        words.retain(|&word| !self.ring.push(entry_of(word)));
+        self.heap = words.into();
+        Ok(())
     }
 }
 
-impl<C: Cost> Ord for Entry<C> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let by_cost = self.cost.sort_key().cmp(&other.cost.sort_key());
-        let by_cost = if self.priority == C::LARGEST {
-            by_cost.reverse()
-        } else {
-            by_cost
-        };
-        other
-            .priority
-            .sort_key()
-            .cmp(&self.priority.sort_key())
-            .then(by_cost)
-    }
-}
-
-impl<C: Cost> Eq for Entry<C> {}
-
-impl<C: Cost> PartialEq for Entry<C> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
+#[inline(always)]
+fn entry_of<C: Cost>(word: C::QueueWord) -> Entry<C> {
+    let (priority, node) = C::from_queue_word(word);
+    Entry { priority, node }
 }

@@ -9,6 +9,8 @@ use super::hashing::Hashing;
 use super::index::{Index, Vacancy};
 use super::inline::InlineSet;
 use super::meter::{Meter, bytes};
+use super::raw::prefetch;
+use super::strides::{Strides, may_fit};
 use crate::error::Error;
 
 /// Which of a store's tables finds its states.
@@ -113,6 +115,22 @@ impl<T, N> Store<T, N> {
     #[inline]
     pub fn is_dense(&self) -> bool {
         matches!(self.way, Way::Bits | Way::ByRank)
+    }
+
+    /// What keys come from, if not from the hasher.
+    #[inline(always)]
+    pub fn strides(&self) -> Option<&Strides> {
+        self.index.strides().filter(|_| may_fit::<T>())
+    }
+
+    #[inline]
+    pub fn prefetch_slot(&self, key: u64) {
+        self.index.prefetch(key);
+    }
+
+    #[inline]
+    pub fn prefetch_item(&self, position: usize) {
+        prefetch(self.list.as_ptr(), position);
     }
 
     /// That of the space, if the store is dense.
@@ -228,12 +246,36 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Only for a store that knows positions.
     #[inline(always)]
     pub fn position(&self, key: u64, state: &T) -> Option<usize> {
-        if self.way == Way::ByRank {
+        if Self::IS_LABELLED && self.way == Way::ByRank {
             let number = self.by_rank.get(usize::try_from(key).ok()?)?;
             return (*number as usize).checked_sub(1);
         }
         debug_assert_eq!(self.way, Way::Index);
         self.index.find(key, |at| is_at(&self.list, at, state))
+    }
+
+    /// The item that a hashed store's first guess leads to, and whether it is that of `state`. This
+    /// takes no branch. The store must not be empty.
+    #[inline(always)]
+    pub fn glance(&self, key: u64, state: &T) -> (&N, bool) {
+        let item = &self.list[self.index.first_guess(key).min(self.list.len() - 1)];
+        (item, item.borrow() == state)
+    }
+
+    /// Like `glance`, for a fuller table: it also tries the next slot.
+    #[inline(always)]
+    pub fn glance_twice(&self, key: u64, state: &T) -> (&N, bool) {
+        let len = self.list.len();
+        let item = &self.list[self.index.guess(key, len).min(len - 1)];
+        (item, item.borrow() == state)
+    }
+
+    /// Like `glance`, for a store of positions by rank.
+    #[inline(always)]
+    pub fn glance_by_rank(&self, rank: u64) -> (&N, bool) {
+        let at = usize::try_from(rank).unwrap_or(usize::MAX);
+        let number = self.by_rank.get(at).copied().unwrap_or(0) as usize;
+        (&self.list[number.saturating_sub(1)], number > 0)
     }
 
     /// As [`position`](Store::position), or else the place for [`push`](Store::push).

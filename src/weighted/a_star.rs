@@ -4,14 +4,17 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::BestFirst;
-use super::graph::store_words;
-use super::lead::Lead;
+use super::host::{Guess, Hosted};
+use super::options::{store_words, thread_words};
+use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::Base;
+use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::query::{Query, Question};
+use crate::search::threads::OneThread;
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
 use crate::search::words::engine_words;
 use crate::space::Weighted;
 use crate::stats::Stats;
@@ -21,6 +24,10 @@ use crate::stats::Stats;
 /// The answer is exact if the heuristic never overestimates. It need not be consistent: a state is
 /// reopened when a cheaper way to it turns up. An estimate of infinity or `MAX` puts a state last.
 /// Up to 2^32 - 2 states are stored.
+///
+/// Of equally cheap ways to a state, the first that is found stays. States of equal priority take
+/// their turns latest first, or in groups once there are thousands. So the path is the same on every
+/// run, if the space lists its moves in the same order.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;
@@ -35,45 +42,86 @@ use crate::stats::Stats;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct AStar<S: Weighted, H = FxBuildHasher> {
+pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread> {
     base: Base<S>,
-    core: BestFirst<S, H>,
+    core: Hosted<S, H, X>,
 }
 
-engine_words!(AStar<S: Weighted, H>, BestFirst<S, H>);
-store_words!(AStar);
+engine_words!(AStar<S: Weighted, H, X>, Hosted<S, H, X>);
+store_words!(AStar<S, H, X>, search.tree);
+thread_words! {
+    /// The cost is that of one thread. The path is the same on every run and for every count above
+    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
+    /// estimates are costly, or where millions of states tie. A search stays on one thread until
+    /// 2,048 states wait. From then on the moves of some states are listed before their turn, and
+    /// again should they get cheaper meanwhile.
+    ///
+    /// ```
+    /// use statesearch::spaces::Tiles;
+    /// use statesearch::{AStar, UnitCost};
+    ///
+    /// let tiles = Tiles::new(3, 3)?;
+    /// let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+    /// let mut engine = AStar::new(UnitCost(&tiles)).threads(2);
+    /// assert_eq!(engine.start(board).cost(|b| tiles.manhattan(b))?, Some(31));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    impl<H> AStar: AStar<S, H> => AStar<S, H, Threads>
+}
+
+impl<S: Weighted, H, X> TakesAnyGoal for AStar<S, H, X> {}
 
 impl<S: Weighted> AStar<S> {
-    /// An engine that hashes states. `space` may be a reference.
+    /// An engine that hashes states, on one thread. `space` may be a reference.
+    #[inline]
     pub fn new(space: S) -> Self {
         Self {
             base: Base::new(space),
-            core: BestFirst::new(),
+            core: Hosted::new(),
         }
     }
+}
+
+/// The questions that take a heuristic. The compiler picks a closure's kind from its bound, so one
+/// thread and a pool each need their own copy.
+macro_rules! questions {
+    ($($heuristic:tt)+) => {
+        /// The cheapest path from a start to a goal, and its cost.
+        pub fn cheapest_path(
+            &mut self,
+            heuristic: impl $($heuristic)+,
+        ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
+            self.ask(Question::Path, |core, job| core.cheapest_path(Guess(heuristic), job))
+        }
+
+        /// The least cost from a start to a goal.
+        pub fn cost(&mut self, heuristic: impl $($heuristic)+) -> Result<Option<S::Cost>, Error> {
+            self.ask(Question::Distance, |core, job| core.cost(Guess(heuristic), job))
+        }
+    };
 }
 
 /// Questions for [`AStar`].
 #[expect(clippy::type_complexity)]
 impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<S, H>, G, P> {
-    /// The cheapest path from a start to a goal, and its cost.
-    pub fn cheapest_path(
-        &mut self,
-        heuristic: impl FnMut(&S::State) -> S::Cost,
-    ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
-        self.ask(Question::Path, |core, job| core.path(job, Some(heuristic)))
-    }
+    questions!(FnMut(&S::State) -> S::Cost);
+}
 
-    /// The least cost from a start to a goal.
-    pub fn cost(
-        &mut self,
-        heuristic: impl FnMut(&S::State) -> S::Cost,
-    ) -> Result<Option<S::Cost>, Error> {
-        self.ask(Question::Distance, |core, job| {
-            core.cost(job, Some(heuristic))
-        })
-    }
+/// Questions for [`AStar`] on threads.
+#[cfg(feature = "rayon")]
+#[expect(clippy::type_complexity)]
+impl<S, H, G, P> Query<'_, AStar<S, H, Threads>, G, P>
+where
+    S: Weighted<State: Send + Sync> + Sync,
+    H: BuildHasher + Send + Sync,
+    G: Goal<S> + Sync,
+    P: FnMut(&Stats) + Send,
+{
+    questions!(Fn(&S::State) -> S::Cost + Sync);
+}
 
+/// A stopped [`AStar`].
+impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X>, G, P> {
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has found
     /// no state yet.
     ///
@@ -89,8 +137,10 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<
     /// assert_eq!((lead.lower_bound, *lead.path.end()), (50, 8));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
+        let AStar { base, core } = self.engine();
         self.paused()
-            .map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
+            .map_or(Ok(None), |_| core.search.lead(&base.space))
     }
 }

@@ -1,24 +1,32 @@
 //! Beam search.
 
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
-use super::graph::{CostBuffers, Forwards, Graph, parent_of, store_words};
-use super::lead::{Lead, cheapest_through, lead};
+use super::heading::Forwards;
+use super::options::store_words;
+use super::paths::{Lead, Priced};
+use super::tree::Tree;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::Base;
+use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::words::engine_words;
-use crate::space::Weighted;
-use crate::space::{Number, add_estimate};
+use crate::space::{Arithmetic, Cost, Weighted, add_cost, add_estimate, by_cost, overflow};
 use crate::stats::Stats;
-use crate::store::Demand;
-use crate::store::nodes::Node;
+use crate::store::fused::heap_of;
+use crate::store::nodes::{NO_PARENT, Node};
+use crate::store::offers::Offer;
+use crate::store::{Demand, Meter};
+
+/// The limits are looked at after this many steps.
+const STEPS_A_CHECK: u32 = 64;
 
 /// Beam search: a quick path that may not be the best. It goes layer by layer, and keeps of each only
 /// the `width` new states whose cost plus estimate is least.
@@ -52,33 +60,17 @@ pub enum BeamOutcome<S, A, C> {
     Inconclusive,
 }
 
-/// A successor that may be let into the next layer.
-struct Applicant<T, C> {
-    priority: C,
-    estimate: C,
-    key: u64,
-    node: Node<T, C>,
-}
-
-#[expect(missing_debug_implementations)]
-pub struct BeamCore<S: Weighted, H> {
-    graph: Graph<S, H>,
-    width: usize,
-    applicants: Vec<Applicant<S::State, S::Cost>>,
-    /// The nodes of the current layer that are still to be expanded. `None` before the starts.
-    todo: Option<Range<usize>>,
-    most_promising: (S::Cost, usize),
-}
-
 engine_words!(Beam<S: Weighted, H>, BeamCore<S, H>);
-store_words!(Beam);
+store_words!(Beam<S, H>, tree);
+
+impl<S: Weighted, H> TakesAnyGoal for Beam<S, H> {}
 
 impl<S: Weighted> Beam<S> {
     /// An engine that keeps `width` states of each layer, and hashes them.
     pub fn new(space: S, width: usize) -> Self {
         Self {
             base: Base::new(space),
-            core: BeamCore::on(Graph::new(), width),
+            core: BeamCore::new(Tree::default(), width),
         }
     }
 }
@@ -93,159 +85,271 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
         self.ask(Question::Path, |core, job| {
             let found = core.search(job, heuristic)?;
-            core.applicants = Vec::new();
-            core.graph.clear(Some(job.space));
-            let Some((trail, cost)) = found else {
-                return Ok(BeamOutcome::Inconclusive);
-            };
-            Ok(BeamOutcome::MaybeNotCheapest(
-                cheapest_through(job.space, trail)?,
-                cost,
-            ))
+            core.clear(Some(job.space));
+            Ok(match found {
+                Some((path, cost)) => BeamOutcome::MaybeNotCheapest(path, cost),
+                None => BeamOutcome::Inconclusive,
+            })
         })
     }
 
     /// The most promising path when a limit stopped the search. A beam proves no bound above zero.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Beam { base, core } = self.engine();
-        let trail = || core.graph.held.nodes.trail(core.most_promising.1);
-        self.paused()
-            .map_or(Ok(None), |_| lead(&base.space, S::Cost::NOTHING, trail()?))
+        let Some((_, node)) = self.paused().and(core.most_promising) else {
+            return Ok(None);
+        };
+        let path = core.tree.graph.path_to(&base.space, node)?;
+        Ok(Some(Lead {
+            lower_bound: S::Cost::no_cost(),
+            path,
+        }))
     }
 }
 
+#[expect(missing_debug_implementations)]
+pub struct BeamCore<S: Weighted, H> {
+    tree: Tree<S, H>,
+    width: usize,
+    /// The nodes of the last layer that are still to be expanded. `None` before the starts.
+    todo: Option<Range<u32>>,
+    /// The node whose moves the tree's offers are.
+    source: u32,
+    /// The new successors of the last layer, best first, and the cheapest of them that is a goal.
+    applicants: BinaryHeap<Applicant<S::State, S::Cost>>,
+    goal: Option<Applicant<S::State, S::Cost>>,
+    most_promising: Option<(S::Cost, u32)>,
+    overflow: Option<(S::Cost, S::Cost)>,
+}
+
 impl<S: Weighted, H> BeamCore<S, H> {
-    fn on(graph: Graph<S, H>, width: usize) -> Self {
+    fn new(tree: Tree<S, H>, width: usize) -> Self {
         Self {
-            graph,
+            tree,
             width,
-            applicants: Vec::new(),
             todo: None,
-            most_promising: (S::Cost::LARGEST, 0),
+            source: NO_PARENT,
+            applicants: BinaryHeap::new(),
+            goal: None,
+            most_promising: None,
+            overflow: None,
         }
     }
 
     fn with_hasher<K>(self, hasher: K) -> BeamCore<S, K> {
-        BeamCore::on(self.graph.with_hasher(hasher), self.width)
+        BeamCore::new(self.tree.with_hasher(hasher), self.width)
+    }
+
+    fn clear(&mut self, space: Option<&S>) {
+        self.tree.clear(space);
+        self.todo = None;
+        self.source = NO_PARENT;
+        self.applicants = BinaryHeap::new();
+        self.goal = None;
+        self.most_promising = None;
+        self.overflow = None;
     }
 }
 
 impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
-    #[expect(clippy::type_complexity)]
     fn search<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
-    ) -> Result<Option<(Vec<S::State>, S::Cost)>, Error> {
-        let (space, meter) = (job.space, job.watch.meter);
+    ) -> Result<Option<Priced<S>>, Error> {
+        let space = job.space;
+        let meter = job.watch.meter;
         if job.fresh {
-            self.graph.restart(meter);
-            (self.applicants, self.todo, self.most_promising) =
-                (Vec::new(), None, (S::Cost::LARGEST, 0));
+            self.clear(None);
+            self.tree.inherit(meter);
         }
         loop {
-            while self.todo.as_ref().is_none_or(|todo| !todo.is_empty()) {
-                job.watch.check()?;
-                self.gather(job, &mut heuristic)?;
-            }
-            let nodes = &mut self.graph.held.nodes;
-            let applicants = self.applicants.iter().map(|applicant| &applicant.node);
-            let goals = applicants.filter(|node| job.goal.is_reached(space, &node.state));
-            if let Some(goal) = goals.min_by_key(|node| node.cost.sort_key()) {
-                let mut trail = nodes.trail(goal.parent as usize)?;
-                trail.push(goal.state.clone());
-                return Ok(Some((trail, goal.cost)));
-            }
-
-            let layer_start = self.todo.as_ref().map_or(0, |todo| todo.end);
-            // A huge estimate can swallow the difference between two ways to one state.
-            self.applicants.sort_unstable_by_key(|a| {
-                [a.priority, a.estimate, a.node.cost].map(Number::sort_key)
-            });
-            for Applicant {
-                estimate,
-                key,
-                node,
-                ..
-            } in &self.applicants
-            {
-                if nodes.len() - layer_start == self.width {
-                    break;
-                }
-                nodes.make_room(
-                    Demand {
-                        more: 1,
-                        width: self.width,
-                    },
-                    &self.graph.hasher,
-                    job.watch.budget(),
-                )?;
-                let key = if nodes.is_dense() {
-                    *key
-                } else {
-                    nodes.key(&node.state, &self.graph.hasher)
+            job.watch.check()?;
+            for _ in 0..STEPS_A_CHECK {
+                let Tree { graph, offers, .. } = &mut self.tree;
+                let Some(todo) = &mut self.todo else {
+                    graph.offer_starts(space, job.starts, offers, meter)?;
+                    self.todo = Some(0..0);
+                    continue;
                 };
-                if let Err(slot) = nodes.probe(key, &node.state) {
-                    job.watch.admit(space.heap_bytes(&node.state))?;
-                    let position = nodes.push(slot, node.clone());
-                    if *estimate <= self.most_promising.0 {
-                        self.most_promising = (*estimate, position);
-                    }
+                let found = graph.nodes.list().len() as u32;
+                if !offers.is_empty() {
+                    self.apply(job, &mut heuristic)?;
+                } else if todo.start < todo.end {
+                    graph.list_screened(space, &Forwards, todo.start, offers, meter)?;
+                    self.source = todo.start;
+                    todo.start += 1;
+                    job.watch.stats.expanded += 1;
+                } else if self.goal.is_some() {
+                    return self.path_to_goal(job).map(Some);
+                } else if ((found - todo.end) as usize) < self.width && !self.applicants.is_empty()
+                {
+                    self.admit_best(job)?;
+                } else if found > todo.end {
+                    *todo = todo.end..found;
+                    self.dismiss_applicants(space, meter);
+                } else {
+                    return self
+                        .overflow
+                        .map_or(Ok(None), |(total, step)| Err(overflow(total, step)));
                 }
-            }
-            self.applicants.clear();
-            self.todo = Some(layer_start..nodes.len());
-            if layer_start == nodes.len() {
-                return Ok(None);
             }
         }
     }
 
-    /// Adds the starts, or the new successors of the next few nodes, to the applicants.
-    fn gather<G, P>(
+    /// Makes the first offer an applicant, if its state is new.
+    fn apply<G: Goal<S>, P>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<(), Error> {
         let meter = job.watch.meter;
-        let mut expanded = 0;
-        if let Some(todo) = self.todo.clone() {
-            meter.renew(&mut self.graph.held.sources, 64)?;
-            self.graph
-                .held
-                .sources
-                .extend(todo.take(64).map(|node| node as u32));
-            expanded = self.graph.gather::<Forwards>(job.space, meter)?;
-        } else {
-            self.graph.gather_starts(job.space, job.starts, meter)?;
+        let Tree { graph, offers, .. } = &mut self.tree;
+        let source = graph.nodes.list().get(self.source as usize);
+        let total = source.map_or(S::Cost::no_cost(), |source| source.cost);
+        let (offer, _) = offers.first();
+        let cost = add_cost(total, offer.step)?;
+        let is_new = graph.node_of(job.space, &offer.state).is_none();
+        let Some(cost) = cost.filter(|_| is_new) else {
+            if is_new {
+                self.overflow.get_or_insert((total, offer.step));
+            }
+            let offer = offers.take_first();
+            offers.recycle(offer.state);
+            return Ok(());
+        };
+        let estimate = heuristic(&offer.state);
+        let priority = add_estimate(cost, estimate)?;
+        meter.reserve_heap(&mut self.applicants, 1)?;
+        meter.take(heap_of(job.space, &offer.state))?;
+        let offer = offers.take_first();
+        let parent = self.source;
+        let applicant = Applicant {
+            priority,
+            estimate,
+            cost,
+            parent,
+            offer,
+        };
+        if !job.goal.is_reached(job.space, &applicant.offer.state) {
+            self.applicants.push(applicant);
+        } else if self.goal.as_ref().is_none_or(|best| cost < best.cost) {
+            self.goal = Some(applicant);
         }
-        let CostBuffers {
-            nodes,
-            sources,
-            batch,
-            costs,
-            ..
-        } = &mut self.graph.held;
-        nodes.hash_keys(batch, &self.graph.hasher);
-        meter.reserve(&mut self.applicants, costs.len())?;
-        for ((candidate, &key), &cost) in batch.candidates().iter().zip(batch.keys()).zip(&*costs) {
-            if nodes.position(key, &candidate.state).is_none() {
-                let node = Node {
-                    state: candidate.state.clone(),
-                    cost,
-                    parent: parent_of(sources, candidate.parent),
-                };
-                let estimate = heuristic(&node.state);
-                self.applicants.push(Applicant {
-                    priority: add_estimate(cost, estimate)?,
-                    estimate,
-                    key,
-                    node,
-                });
+        Ok(())
+    }
+
+    /// Lets the best applicant into the next layer, unless its state is there already.
+    fn admit_best<G, P>(&mut self, job: &mut Job<'_, '_, S, G, P>) -> Result<(), Error> {
+        let graph = &mut self.tree.graph;
+        let demand = Demand {
+            more: 1,
+            width: self.width,
+        };
+        graph
+            .nodes
+            .make_room(demand, &graph.hashing, job.watch.budget())?;
+        let Some(best) = self.applicants.peek() else {
+            return Ok(());
+        };
+        let place = graph.probe(job.space, &best.offer.state)?;
+        match place {
+            Ok(_) => job
+                .watch
+                .meter
+                .give_back(heap_of(job.space, &best.offer.state)),
+            // Its heap was counted when it applied.
+            Err(_) => job.watch.admit(0)?,
+        }
+        if let (Some(best), Err(vacancy)) = (self.applicants.pop(), place) {
+            let estimate = best.estimate;
+            let (node, step) = best.into_node();
+            let node = graph.nodes.push(vacancy, node, step);
+            if self
+                .most_promising
+                .is_none_or(|(least, _)| estimate <= least)
+            {
+                self.most_promising = Some((estimate, node));
             }
         }
-        self.todo.get_or_insert(0..0).start += expanded;
-        job.watch.stats.expanded += expanded as u64;
         Ok(())
+    }
+
+    fn dismiss_applicants(&mut self, space: &S, meter: &Meter) {
+        let states = self
+            .applicants
+            .iter()
+            .map(|applicant| &applicant.offer.state);
+        meter.give_back(states.map(|state| heap_of(space, state)).sum());
+        self.applicants.clear();
+    }
+
+    fn path_to_goal<G, P>(&mut self, job: &mut Job<'_, '_, S, G, P>) -> Result<Priced<S>, Error> {
+        let graph = &mut self.tree.graph;
+        let demand = Demand {
+            more: 1,
+            width: self.width,
+        };
+        graph
+            .nodes
+            .make_room(demand, &graph.hashing, job.watch.budget())?;
+        let goal = self.goal.take().expect("the caller has seen the goal");
+        let cost = goal.cost;
+        let place = graph.probe(job.space, &goal.offer.state)?;
+        let (node, step) = goal.into_node();
+        let node = place.unwrap_or_else(|vacancy| graph.nodes.push(vacancy, node, step));
+        Ok((graph.path_to(job.space, node)?, cost))
+    }
+}
+
+/// A successor that may be let into the next layer. The best is the greatest.
+struct Applicant<T, C> {
+    priority: C,
+    estimate: C,
+    cost: C,
+    parent: u32,
+    offer: Offer<T, C>,
+}
+
+impl<T, C> Applicant<T, C> {
+    /// With the cost of its last move.
+    fn into_node(self) -> (Node<T, C>, C) {
+        let Self {
+            cost,
+            parent,
+            offer,
+            ..
+        } = self;
+        (
+            Node {
+                state: offer.state,
+                cost,
+                parent,
+            },
+            offer.step,
+        )
+    }
+}
+
+impl<T, C: Cost> Ord for Applicant<T, C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // A huge estimate can swallow the difference between two ways to one state.
+        by_cost(&other.priority, &self.priority)
+            .then_with(|| by_cost(&other.estimate, &self.estimate))
+            .then_with(|| by_cost(&other.cost, &self.cost))
+    }
+}
+
+impl<T, C: Cost> PartialOrd for Applicant<T, C> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T, C: Cost> Eq for Applicant<T, C> {}
+
+impl<T, C: Cost> PartialEq for Applicant<T, C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
     }
 }

@@ -2,258 +2,328 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
-
-use super::graph::{CostBuffers, Forwards, Graph, Heading, parent_of};
-use super::lead::{LeadOf, Priced, cheapest_through, lead};
+use super::ahead::{Ahead, Bundle, Lister, Released};
+use super::course::Counts;
+use super::heading::Heading;
+use super::paths::{Lead, LeadOf};
+use super::sprint::suits_sprints;
+use super::tree::Tree;
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::watch::Watch;
-use crate::space::{Number, Weighted, add_estimate};
+use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
-use crate::store::Demand;
-use crate::store::nodes::Node;
-use crate::store::queue::Entry;
+use crate::store::Meter;
+use crate::store::queue::{Entry, Peeked};
 
-/// Up to this many states of equal priority are expanded together, so that their cache misses overlap.
-const TIED_AT_ONCE: usize = 64;
-/// A heuristic dives best one state at a time. It gets one more at once for each so many that were tied.
-const TIES_FOR_ONE_MORE: u64 = 1024;
+/// The limits are looked at after this many steps.
+const STEPS_A_CHECK: u32 = 16;
+
+/// So are they after this many stale entries in a row.
+const MOST_SKIPPED: u32 = 1024;
+
+/// Who lists moves ahead of their turn, and has the heuristic.
+pub trait Team<S: Weighted, H, D> {
+    /// Whether every estimate is zero.
+    const IS_BLIND: bool;
+    /// While fewer nodes wait, nothing is counted or planned.
+    const FEWEST_COUNTED: usize;
+
+    fn estimate(&mut self, state: &S::State) -> S::Cost;
+
+    /// How many nodes to hold next. It must follow from the counts alone, so that paths repeat.
+    fn plan(&self, counts: &Counts) -> Pace;
+
+    /// Lists moves for a round that it has planned, and returns of how many nodes.
+    fn list(&mut self, bundles: &mut [Bundle<S>], round: Hold, lister: &Lister<'_, S, H, D>)
+    -> u64;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Pace {
+    /// Expand the first node of the queue.
+    Single,
+    Hold(Hold),
+    /// Leave the loop, to enter it again on a pool.
+    #[cfg(feature = "rayon")]
+    Pause,
+}
+
+impl Pace {
+    #[inline(always)]
+    pub fn is_single(self) -> bool {
+        matches!(self, Self::Single)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hold {
+    pub most: usize,
+    pub bundle_size: usize,
+    /// Whether to hold only nodes of the least priority.
+    pub only_ties: bool,
+    pub is_shared: bool,
+}
+
+/// Why the loop has ended, if not for an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// This node is a cheapest goal.
+    Goal(u32),
+    /// Every node has its least cost.
+    Exhausted,
+    #[cfg(feature = "rayon")]
+    Paused,
+}
+
+/// What the loop does next.
+enum Next<C> {
+    Turn(Entry<C>, Released),
+    /// Some work has been done that gives no node yet.
+    Again,
+    Stop(Stop),
+}
 
 #[expect(missing_debug_implementations)]
 pub struct BestFirst<S: Weighted, H> {
-    pub graph: Graph<S, H>,
-    seeded: bool,
-    /// The sources that the batch came from, and how many of its candidates are dealt with.
-    gathered: Option<(usize, usize)>,
-    lower_bound: S::Cost,
-    /// How many states had been expanded when `lower_bound` last rose.
-    bound_rose_at: u64,
-    /// The least estimate so far, and whose it is.
-    most_promising: (S::Cost, usize),
-}
-
-impl<S: Weighted> BestFirst<S, FxBuildHasher> {
-    pub fn new() -> Self {
-        Self::on(Graph::new())
-    }
+    pub tree: Tree<S, H>,
+    ahead: Ahead<S>,
+    is_seeded: bool,
 }
 
 impl<S: Weighted, H> BestFirst<S, H> {
-    fn on(graph: Graph<S, H>) -> Self {
-        let (lower_bound, most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
+    #[inline]
+    pub fn new(tree: Tree<S, H>) -> Self {
         Self {
-            graph,
-            seeded: false,
-            gathered: None,
-            lower_bound,
-            bound_rose_at: 0,
-            most_promising,
+            tree,
+            ahead: Ahead::default(),
+            is_seeded: false,
         }
     }
 
-    pub fn with_hasher<K>(self, hasher: K) -> BestFirst<S, K> {
-        BestFirst::on(self.graph.with_hasher(hasher))
+    /// Readies this for a new search, whatever state the last was left in.
+    #[inline]
+    pub fn restart(&mut self, meter: &Meter) {
+        self.clear(None);
+        self.tree.inherit(meter);
+    }
+
+    /// Forgets the search. `space` is that search's, if it is known to be unchanged.
+    #[inline]
+    pub fn clear(&mut self, space: Option<&S>) {
+        self.tree.clear(space);
+        self.ahead = Ahead::default();
+        self.is_seeded = false;
+    }
+
+    pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
+        let course = &self.tree.course;
+        let Some((_, node)) = course.most_promising else {
+            return Ok(None);
+        };
+        Ok(Some(Lead {
+            lower_bound: course.lower_bound,
+            path: self.tree.graph.path_to(space, node)?,
+        }))
     }
 }
 
 impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
-    /// The position of the cheapest goal. With no goal, every node ends at its least cost.
-    pub fn search<D: Heading<S>, G: Goal<S>, P: FnMut(&Stats)>(
+    /// Gives the nodes their turns in the order of their priority, up to the first goal.
+    pub fn search<D: Heading<S>, G: Goal<S>, P: FnMut(&Stats), T: Team<S, H, D>>(
         &mut self,
+        heading: &D,
+        team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
-        mut heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
-    ) -> Result<Option<usize>, Error> {
-        let (space, meter) = (job.space, job.watch.meter);
-        if job.fresh {
-            self.graph.restart(meter);
-            (self.seeded, self.gathered, self.bound_rose_at) = (false, None, 0);
-            (self.lower_bound, self.most_promising) = (S::Cost::NOTHING, (S::Cost::LARGEST, 0));
-        }
-        let is_blind = heuristic.is_none();
-        let mut estimate =
-            |state: &S::State| heuristic.as_mut().map_or(S::Cost::NOTHING, |h| h(state));
-        let mut next_check = job.watch.stats.expanded;
+    ) -> Result<Stop, Error> {
         loop {
-            self.relax(space, job.watch, &mut estimate)?;
-            let CostBuffers {
-                nodes,
-                queue,
-                sources,
-                ..
-            } = &mut self.graph.held;
-            if self.seeded && sources.is_empty() {
-                let earned =
-                    1 + (job.watch.stats.expanded - self.bound_rose_at) / TIES_FOR_ONE_MORE;
-                let at_once = if is_blind {
-                    TIED_AT_ONCE
-                } else {
-                    TIED_AT_ONCE.min(earned as usize)
-                };
-                meter.reserve(sources, at_once)?;
-                let mut most = S::Cost::LARGEST;
-                let current =
-                    |entry: &Entry<_>| entry.cost == nodes.items()[entry.node as usize].cost;
-                while sources.len() < at_once
-                    && let Some(Entry { priority, node, .. }) = queue.pop(most, current)
-                {
-                    if job
-                        .goal
-                        .is_reached(space, &nodes.items()[node as usize].state)
-                    {
-                        return Ok(Some(node as usize));
+            job.watch.check()?;
+            if !self.is_seeded {
+                let Tree { graph, offers, .. } = &mut self.tree;
+                graph.offer_starts(job.space, job.starts, offers, job.watch.meter)?;
+                self.is_seeded = true;
+            }
+            for _ in 0..STEPS_A_CHECK {
+                if !self.finish_turn(heading, team, job)? {
+                    break;
+                }
+                if self.may_sprint(team) {
+                    if self.tree.room == 0 {
+                        self.tree.make_room(job.watch.budget())?;
                     }
-                    sources.push(node);
-                    most = priority;
+                    let expanded = job.watch.stats.expanded;
+                    if let Some(goal) = self.tree.sprint(heading, team, job)? {
+                        return Ok(Stop::Goal(goal));
+                    }
+                    if job.watch.stats.expanded > expanded {
+                        break;
+                    }
                 }
-                if sources.is_empty() {
-                    return Ok(None);
+
+                let is_counted = self.tree.queue.len() >= T::FEWEST_COUNTED;
+                let (entry, moves) = match self.next(is_counted, heading, team, job)? {
+                    Next::Turn(entry, moves) => (entry, moves),
+                    Next::Again => break,
+                    Next::Stop(stop) => return Ok(stop),
+                };
+                let Tree { graph, course, .. } = &mut self.tree;
+                graph.nodes.close(entry.node);
+                let node = graph.nodes.get(entry.node);
+                course.begin_turn(entry, node, is_counted);
+                if job.goal.is_reached(job.space, &node.state) {
+                    return Ok(Stop::Goal(entry.node));
                 }
-                if most > self.lower_bound {
-                    (self.lower_bound, self.bound_rose_at) = (most, job.watch.stats.expanded);
+                match moves {
+                    Released::Unlisted => course.unlisted = Some(entry.node),
+                    Released::Listed => {}
+                    Released::Failed(mut failure) => failure.raise()?,
                 }
             }
-            if job.watch.stats.expanded >= next_check {
-                job.watch.check()?;
-                next_check = job.watch.stats.expanded + 16;
-            }
-            let expanded = match self.seeded {
-                true => self.graph.gather::<D>(space, meter)?,
-                false => self
-                    .graph
-                    .gather_starts(space, job.starts, meter)
-                    .map(|()| 0)?,
-            };
-            job.watch.stats.expanded += expanded as u64;
-            (self.seeded, self.gathered) = (true, Some((expanded, 0)));
         }
     }
 
-    /// Queues each candidate that is new or cheaper than before, even if it was expanded already.
-    #[inline]
-    fn relax<P: FnMut(&Stats)>(
+    /// Does more of what is left of the last turn, and says whether that is all.
+    #[inline(always)]
+    fn finish_turn<D: Heading<S>, G, P>(
         &mut self,
-        space: &S,
-        watch: &mut Watch<'_, P>,
-        mut estimate: impl FnMut(&S::State) -> S::Cost,
-    ) -> Result<(), Error> {
-        let Some((expanded, done)) = &mut self.gathered else {
-            return Ok(());
-        };
-        let CostBuffers {
-            nodes,
+        heading: &D,
+        team: &mut impl Team<S, H, D>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<bool, Error> {
+        let space = job.space;
+        let meter = job.watch.meter;
+        let mut estimate = |state: &S::State| team.estimate(state);
+        let Tree {
+            graph,
             queue,
-            sources,
-            batch,
-            costs,
-        } = &mut self.graph.held;
-        let demand = Demand {
-            more: batch.states().len(),
-            width: 0,
-        };
-        nodes.make_room(demand, &self.graph.hasher, watch.budget())?;
-        nodes.hash_keys(batch, &self.graph.hasher);
-        queue.reserve(costs.len(), watch.meter)?;
-        nodes.prefetch(batch.keys());
-        for (count, ((candidate, &key), &cost)) in batch
-            .candidates()
-            .iter()
-            .zip(batch.keys())
-            .zip(&*costs)
-            .enumerate()
-            .skip(*done)
-        {
-            let (state, parent) = (&candidate.state, parent_of(sources, candidate.parent));
-            let position = match nodes.probe(key, state) {
-                Ok(position) if cost < nodes.items()[position].cost => {
-                    let node = &mut nodes.items_mut()[position];
-                    node.cost = cost;
-                    node.parent = parent;
-                    position
-                }
-                Ok(_) => continue,
-                Err(slot) => {
-                    watch
-                        .admit(space.heap_bytes(state))
-                        .inspect_err(|_| *done = count)?;
-                    nodes.push(
-                        slot,
-                        Node {
-                            state: state.clone(),
-                            cost,
-                            parent,
-                        },
-                    )
-                }
-            };
-            let estimate = estimate(state);
-            if estimate <= self.most_promising.0 {
-                self.most_promising = (estimate, position);
+            offers,
+            course,
+            ..
+        } = &mut self.tree;
+        if suits_sprints::<S::State>() {
+            course.queue_unqueued(|node| graph.nodes.get(node), &mut estimate, queue, meter)?;
+        }
+        if let Some(node) = course.unlisted {
+            if suits_sprints::<S::State>() {
+                // That is rare, and not worth more copies of the space's code.
+                graph.list_all(space, heading, node, offers, meter)?;
+            } else {
+                graph.list_screened(space, heading, node, offers, meter)?;
             }
-            queue.push(Entry {
-                priority: add_estimate(cost, estimate)?,
-                cost,
-                node: position as u32,
-            });
+            course.unlisted = None;
+            job.watch.stats.expanded += 1;
         }
-        if *expanded == sources.len() {
-            sources.clear()
-        } else {
-            drop(sources.drain(..*expanded))
+        self.tree.relax(space, estimate, job.watch)?;
+        Ok(self.tree.offers.is_empty())
+    }
+
+    #[inline(always)]
+    fn may_sprint<D, T: Team<S, H, D>>(&mut self, team: &T) -> bool {
+        let queued = self.tree.queue.len();
+        suits_sprints::<S::State>()
+            && queued > 0
+            && self.ahead.is_empty()
+            && (queued < T::FEWEST_COUNTED || self.tree.course.plan(team, queued).is_single())
+    }
+
+    /// The open node of the least priority, whether it is in the queue or held.
+    #[inline(always)]
+    fn next<D: Heading<S>, G, P>(
+        &mut self,
+        is_counted: bool,
+        heading: &D,
+        team: &mut impl Team<S, H, D>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Next<S::Cost>, Error> {
+        let meter = job.watch.meter;
+        if is_counted && self.ahead.is_empty() {
+            match self.tree.course.plan(team, self.tree.queue.len()) {
+                Pace::Single => {}
+                Pace::Hold(round) => self.hold(round, heading, team, job)?,
+                #[cfg(feature = "rayon")]
+                Pace::Pause => return Ok(Next::Stop(Stop::Paused)),
+            }
         }
-        self.gathered = None;
+        let Tree {
+            graph,
+            queue,
+            offers,
+            ..
+        } = &mut self.tree;
+        // An entry whose node is closed has been overtaken by a cheaper one.
+        for _ in 0..MOST_SKIPPED {
+            let held = self.ahead.peek();
+            match (queue.peek(meter)?, held) {
+                (Peeked::NotYet, _) => break,
+                (Peeked::Entry(front), _)
+                    if held.is_none_or(|held| front.entry.priority < held.priority) =>
+                {
+                    queue.remove(front);
+                    if !graph.nodes.is_closed(front.entry.node) {
+                        return Ok(Next::Turn(front.entry, Released::Unlisted));
+                    }
+                }
+                (_, Some(held)) => {
+                    let is_open = !graph.nodes.is_closed(held.node);
+                    let cost = is_open.then(|| graph.nodes.get(held.node).cost);
+                    let moves = self.ahead.release(cost, graph, offers, meter)?;
+                    if is_open {
+                        return Ok(Next::Turn(held, moves));
+                    }
+                }
+                (_, None) => {
+                    self.tree.check_overflows(job.space)?;
+                    return Ok(Next::Stop(Stop::Exhausted));
+                }
+            }
+        }
+        Ok(Next::Again)
+    }
+
+    /// Takes the first few open nodes from the queue, and has the team list their moves.
+    #[inline(never)]
+    fn hold<D: Heading<S>, G, P>(
+        &mut self,
+        round: Hold,
+        heading: &D,
+        team: &mut impl Team<S, H, D>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        let budget = job.watch.budget();
+        let Tree { graph, queue, .. } = &mut self.tree;
+        let bundles = round.most.div_ceil(round.bundle_size);
+        self.ahead
+            .reserve(bundles, round.bundle_size, budget.meter)?;
+        let mut least = None;
+        for _ in 0..round.most {
+            // If memory is short, the loop will meet that again.
+            let Ok(Peeked::Entry(front)) = queue.peek(budget.meter) else {
+                break;
+            };
+            let entry = front.entry;
+            // Hopeless nodes go by their cost, which a held one no longer shows.
+            let is_above = entry.priority > *least.get_or_insert(entry.priority);
+            if round.only_ties && is_above || entry.priority.is_hopeless_cost() {
+                break;
+            }
+            queue.remove(front);
+            if !graph.nodes.is_closed(entry.node) {
+                // Closed for the moment, so that an older entry does not hold it twice.
+                graph.nodes.close(entry.node);
+                self.ahead.hold(entry, round.bundle_size);
+            }
+        }
+        for node in self.ahead.nodes() {
+            graph.nodes.reopen(node);
+        }
+        let space = job.space;
+        let lister = Lister {
+            graph,
+            space,
+            heading,
+            budget,
+        };
+        job.watch.stats.expanded += team.list(self.ahead.bundles_mut(), round, &lister);
         Ok(())
     }
-
-    /// Answers `cheapest_path`, or `cost` with a trail of no states.
-    #[expect(clippy::type_complexity)]
-    fn cheapest<G: Goal<S>, P: FnMut(&Stats)>(
-        &mut self,
-        job: &mut Job<'_, '_, S, G, P>,
-        heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
-        wants_trail: bool,
-    ) -> Result<Option<(Vec<S::State>, S::Cost)>, Error> {
-        let goal = self.search::<Forwards, _, _>(job, heuristic)?;
-        let nodes = &self.graph.held.nodes;
-        let trail = match goal {
-            Some(goal) if wants_trail => nodes.trail(goal)?,
-            _ => Vec::new(),
-        };
-        let answer = goal.map(|goal| (trail, nodes.items()[goal].cost));
-        self.graph.clear(Some(job.space));
-        Ok(answer)
-    }
-
-    pub fn path<G: Goal<S>, P: FnMut(&Stats)>(
-        &mut self,
-        job: &mut Job<'_, '_, S, G, P>,
-        heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
-    ) -> Result<Option<Priced<S>>, Error> {
-        let found = self.cheapest(job, heuristic, true)?;
-        found
-            .map(|(trail, cost)| Ok((cheapest_through(job.space, trail)?, cost)))
-            .transpose()
-    }
-
-    pub fn cost<G: Goal<S>, P: FnMut(&Stats)>(
-        &mut self,
-        job: &mut Job<'_, '_, S, G, P>,
-        heuristic: Option<impl FnMut(&S::State) -> S::Cost>,
-    ) -> Result<Option<S::Cost>, Error> {
-        Ok(self.cheapest(job, heuristic, false)?.map(|(_, cost)| cost))
-    }
-
-    pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
-        lead(
-            space,
-            self.lower_bound,
-            self.graph.held.nodes.trail(self.most_promising.1)?,
-        )
-    }
-}
-
-/// No heuristic, for Dijkstra's algorithm.
-pub fn blind<S: Weighted>() -> Option<impl FnMut(&S::State) -> S::Cost> {
-    None::<fn(&S::State) -> S::Cost>
 }

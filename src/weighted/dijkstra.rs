@@ -1,27 +1,29 @@
-//! Dijkstra's algorithm, and its table of all costs.
-
-use std::fmt;
-use std::hash::BuildHasher;
+//! Dijkstra's algorithm.
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::{BestFirst, blind};
-use super::graph::{Forwards, store_words};
-use super::lead::{Lead, cheapest_through};
+use super::cost_table::CostTable;
+use super::heading::Forwards;
+use super::host::{Blind, Host, Hosted};
+use super::options::{store_words, thread_words};
+use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::Base;
-use crate::search::goal::Goal;
+use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::goal::NoGoal;
 use crate::search::query::{Query, Question};
-use crate::search::rules::Rules;
+use crate::search::threads::OneThread;
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
 use crate::search::words::engine_words;
 use crate::space::Weighted;
 use crate::stats::Stats;
-use crate::store::Hashing;
-use crate::store::nodes::Nodes;
 
 /// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
-/// It is fastest with integer costs below 1024.
+///
+/// Of equally cheap ways to a state, the first that is found stays. States of equal priority take
+/// their turns latest first, or in groups once there are thousands. So the path is the same on every
+/// run, if the space lists its moves in the same order.
 ///
 /// ```
 /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -36,35 +38,63 @@ use crate::store::nodes::Nodes;
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 #[must_use]
-pub struct Dijkstra<S: Weighted, H = FxBuildHasher> {
+pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread> {
     base: Base<S>,
-    core: BestFirst<S, H>,
+    core: Hosted<S, H, X>,
 }
 
-engine_words!(Dijkstra<S: Weighted, H>, BestFirst<S, H>);
-store_words!(Dijkstra);
+engine_words!(Dijkstra<S: Weighted, H, X>, Hosted<S, H, X>);
+store_words!(Dijkstra<S, H, X>, search.tree);
+thread_words! {
+    /// The cost is that of one thread. The path is the same on every run and for every count above
+    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
+    /// estimates are costly, or where millions of states tie. A search stays on one thread until
+    /// 2,048 states wait. From then on the moves of some states are listed before their turn, and
+    /// again should they get cheaper meanwhile.
+    ///
+    /// ```
+    /// use statesearch::spaces::Tiles;
+    /// use statesearch::{Dijkstra, UnitCost};
+    ///
+    /// let tiles = Tiles::new(3, 3)?;
+    /// let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+    /// let mut engine = Dijkstra::new(UnitCost(&tiles)).threads(2);
+    /// assert_eq!(engine.start(board).cost()?, Some(31));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    impl<H> Dijkstra: Dijkstra<S, H> => Dijkstra<S, H, Threads>
+}
+
+impl<S: Weighted, H, X> TakesAnyGoal for Dijkstra<S, H, X> {}
 
 impl<S: Weighted> Dijkstra<S> {
-    /// An engine that hashes states. `space` may be a reference.
+    /// An engine that hashes states, on one thread. `space` may be a reference.
+    #[inline]
     pub fn new(space: S) -> Self {
         Self {
             base: Base::new(space),
-            core: BestFirst::new(),
+            core: Hosted::new(),
         }
     }
 }
 
 /// Questions for [`Dijkstra`].
 #[expect(clippy::type_complexity)]
-impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H>, G, P> {
+impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
     /// The cheapest path from a start to a goal, and its cost.
-    pub fn cheapest_path(&mut self) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
-        self.ask(Question::Path, |core, job| core.path(job, blind::<S>()))
+    pub fn cheapest_path(&mut self) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error>
+    where
+        X: Host<S, H, G, P, Blind>,
+    {
+        self.ask(Question::Path, |core, job| core.cheapest_path(Blind, job))
     }
 
     /// The least cost from a start to a goal.
-    pub fn cost(&mut self) -> Result<Option<S::Cost>, Error> {
-        self.ask(Question::Distance, |core, job| core.cost(job, blind::<S>()))
+    pub fn cost(&mut self) -> Result<Option<S::Cost>, Error>
+    where
+        X: Host<S, H, G, P, Blind>,
+    {
+        self.ask(Question::Distance, |core, job| core.cost(Blind, job))
     }
 
     /// Finds the least cost of every reachable state. It ignores goals. The table holds a clone of
@@ -83,82 +113,24 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dijkst
     where
         S: Clone,
         H: Clone,
+        X: Host<S, H, NoGoal, P, Blind>,
     {
         self.ask(Question::Table, |core, job| {
-            let mut job = job.without_goal();
-            core.search::<Forwards, _, _>(&mut job, blind::<S>())?;
-            let (graph, space) = (&mut core.graph, job.space.clone());
-            let nodes = std::mem::take(&mut graph.held.nodes);
-            Ok(CostTable {
-                space,
-                rules: graph.rules,
-                hasher: graph.hasher.clone(),
-                nodes,
-            })
+            core.find(&Forwards, &mut Blind, &mut job.without_goal())?;
+            Ok(CostTable::new(
+                job.space.clone(),
+                core.search.tree.graph.take(),
+            ))
         })
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
     /// state yet, or is building a pattern database, which goes backwards.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
+        let Dijkstra { base, core } = self.engine();
         let forwards = self
             .paused()
             .filter(|&question| question != Question::Patterns);
-        forwards.map_or(Ok(None), |_| self.engine().core.lead(self.engine().space()))
-    }
-}
-
-/// Every state that can be reached from the starts, with a cheapest path to each. [`Dijkstra`]'s
-/// `explore` builds one.
-pub struct CostTable<S: Weighted, H = FxBuildHasher> {
-    space: S,
-    rules: Rules<S>,
-    hasher: Hashing<H>,
-    nodes: Nodes<S::State, S::Cost>,
-}
-
-impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
-    /// Each state with its least cost, in the order in which they were found.
-    pub fn costs(&self) -> impl ExactSizeIterator<Item = (&S::State, S::Cost)> {
-        self.nodes
-            .items()
-            .iter()
-            .map(|node| (&node.state, node.cost))
-    }
-
-    /// The least cost from a start to `state`, if it is in the table.
-    pub fn cost(&self, state: &S::State) -> Option<S::Cost> {
-        self.position(state)
-            .map(|position| self.nodes.items()[position].cost)
-    }
-
-    /// A cheapest path from a start to `state`, if it is in the table.
-    ///
-    /// # Errors
-    /// If the space fails, or no longer lists a move of the path.
-    #[expect(clippy::type_complexity)]
-    pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        self.position(state)
-            .map(|position| cheapest_through(&self.space, self.nodes.trail(position)?))
-            .transpose()
-    }
-
-    fn position(&self, state: &S::State) -> Option<usize> {
-        let rank = self
-            .rules
-            .ranks
-            .map(|ranks| (ranks.of_state)(&self.space, state));
-        let key = rank.unwrap_or_else(|| self.nodes.key(state, &self.hasher));
-        let position = self.nodes.position(key, state);
-        // A state from outside the space may have any rank.
-        position.filter(|&position| self.nodes.items()[position].state == *state)
-    }
-}
-
-impl<S: Weighted, H> fmt::Debug for CostTable<S, H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CostTable")
-            .field("states", &self.nodes.len())
-            .finish_non_exhaustive()
+        forwards.map_or(Ok(None), |_| core.search.lead(&base.space))
     }
 }

@@ -1,107 +1,38 @@
-//! What the searches by cost that store states have in common.
+//! The nodes of a search by cost, with the means to list their moves and to look states up.
 
-use std::borrow::Cow;
-use std::fmt;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::heading::Heading;
+use super::paths::cheapest_through;
 use crate::error::Error;
+use crate::path::{Path, room_for_path};
+use crate::search::replay::PathOf;
 use crate::search::rules::Rules;
-use crate::space::{Cost, Number, Ranked, SearchSpace, Successors, Weighted, add_cost, visit};
-use crate::store::batch::Collector;
-use crate::store::meter::bytes;
-use crate::store::nodes::{NO_PARENT, Node, Nodes};
-use crate::store::queue::Queue;
-use crate::store::{Batch, Hashing, Meter};
+use crate::space::{Arithmetic, Cost, Ranked, SearchSpace, Weighted};
+use crate::store::fused::heap_of;
+use crate::store::hashing::check_rank;
+use crate::store::nodes::{Node, Nodes};
+use crate::store::offers::{Offer, Offers};
+use crate::store::{Hashing, Meter, Vacancy};
 
-/// The allocations of a [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) or
-/// [`Beam`](crate::Beam), on their way to the next engine's `buffers`.
-pub struct CostBuffers<T, C: Cost> {
-    pub(super) nodes: Nodes<T, C>,
-    pub(super) queue: Queue<C>,
-    /// The nodes to expand next, and then those that the batch came from.
-    pub(super) sources: Vec<u32>,
-    pub(super) batch: Batch<T>,
-    /// The cost of the path to each candidate.
-    pub(super) costs: Vec<C>,
-}
-
-impl<T, C: Cost> Default for CostBuffers<T, C> {
-    fn default() -> Self {
-        let (nodes, queue, sources, batch, costs) = Default::default();
-        Self {
-            nodes,
-            queue,
-            sources,
-            batch,
-            costs,
-        }
-    }
-}
-
-impl<T, C: Cost> fmt::Debug for CostBuffers<T, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CostBuffers").finish_non_exhaustive()
-    }
-}
-
-/// Which way the moves are followed.
-pub trait Heading<S: Weighted> {
-    const IS_FORWARDS: bool = false;
-
-    fn each_move(
-        space: &S,
-        state: &S::State,
-        each: impl FnMut(S::Cost, Cow<'_, S::State>),
-    ) -> Result<(), Error>;
-}
-
-pub struct Forwards;
-
-impl<S: Weighted> Heading<S> for Forwards {
-    const IS_FORWARDS: bool = true;
-
-    #[inline(always)]
-    fn each_move(
-        space: &S,
-        from: &S::State,
-        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
-    ) -> Result<(), Error> {
-        visit(
-            space,
-            from,
-            #[inline(always)]
-            |action, to| each(space.cost(from, &action, &to), to),
-        )
-    }
-}
-
-type Gather<S> = fn(
-    &S,
-    &mut CostBuffers<<S as SearchSpace>::State, <S as Weighted>::Cost>,
-    &Meter,
-) -> Result<usize, Error>;
+pub type OffersOf<S> = Offers<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 #[expect(missing_debug_implementations)]
 pub struct Graph<S: Weighted, H> {
     pub rules: Rules<S>,
-    pub hasher: Hashing<H>,
-    pub held: CostBuffers<S::State, S::Cost>,
-    pub rank_count: u64,
-    /// Tests successors by rank as they come.
-    gather_dense: Option<Gather<S>>,
+    pub hashing: Hashing<H>,
+    pub nodes: Nodes<S::State, S::Cost>,
 }
 
 impl<S: Weighted> Graph<S, FxBuildHasher> {
+    #[inline]
     pub fn new() -> Self {
-        let (rules, held) = (Rules::new(), CostBuffers::default());
         Self {
-            rules,
-            hasher: Hashing::default(),
-            held,
-            rank_count: 0,
-            gather_dense: None,
+            rules: Rules::new(),
+            hashing: Hashing::default(),
+            nodes: Nodes::default(),
         }
     }
 }
@@ -110,10 +41,8 @@ impl<S: Weighted, H> Graph<S, H> {
     pub fn with_hasher<K>(self, hasher: K) -> Graph<S, K> {
         Graph {
             rules: self.rules,
-            hasher: Hashing::chosen(hasher),
-            held: self.held,
-            rank_count: 0,
-            gather_dense: self.gather_dense,
+            hashing: Hashing::chosen(hasher),
+            nodes: self.nodes,
         }
     }
 
@@ -122,179 +51,211 @@ impl<S: Weighted, H> Graph<S, H> {
         S: Ranked,
     {
         self.rules.use_ranks();
-        self.gather_dense = Some(|space, held, meter| {
-            gather::<S, Forwards, _>(space, held, meter, |nodes| {
-                #[inline(always)]
-                move |state, cost| {
-                    nodes
-                        .position(space.rank(state), state)
-                        .is_some_and(|at| nodes.items()[at].cost <= cost)
-                }
-            })
-        });
     }
 
-    /// Forgets the search. `space` is that search's, if it is known to be unchanged.
+    /// Moves the nodes to a graph of their own.
+    pub fn take(&mut self) -> Self
+    where
+        H: Clone,
+    {
+        Self {
+            rules: self.rules,
+            hashing: self.hashing.clone(),
+            nodes: std::mem::take(&mut self.nodes),
+        }
+    }
+
+    /// Forgets the nodes. `space` is that of their search, if it is known to be unchanged.
+    #[inline]
     pub fn clear(&mut self, space: Option<&S>) {
-        let rank = self
-            .rules
-            .ranks
-            .zip(space)
-            .map(|(ranks, space)| move |state: &_| (ranks.of_state)(space, state));
-        self.held.nodes.clear(rank.as_ref().map(|rank| rank as _));
-        self.held.queue.clear();
-        self.held.sources.clear();
-        self.held.batch.clear();
+        match self.rules.ranks.zip(space) {
+            Some((ranks, space)) => self
+                .nodes
+                .clear(Some(&|state| (ranks.of_state)(space, state))),
+            None => self.nodes.clear(None),
+        }
     }
 
-    pub fn restart(&mut self, meter: &Meter) {
-        self.clear(None);
-        let CostBuffers {
-            nodes,
-            queue,
-            sources,
-            batch,
-            costs,
-        } = &self.held;
-        let held = nodes.bytes() + queue.bytes() + bytes(sources) + batch.bytes() + bytes(costs);
-        meter.inherit(&mut self.held, held);
+    /// Readies the cleared nodes, and offers the starts at no cost.
+    #[inline]
+    pub fn offer_starts(
+        &mut self,
+        space: &S,
+        starts: &[S::State],
+        offers: &mut OffersOf<S>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        offers.reserve(starts.len(), meter)?;
+        let keeps_steps = S::ACTION_OF_COST.is_some();
+        self.nodes
+            .begin(self.rules.rank_count(space), keeps_steps, meter)?;
+        for start in starts {
+            offers.push(Offer {
+                state: start.clone(),
+                step: S::Cost::no_cost(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The path from a start to `node`.
+    #[inline]
+    pub fn path_to(&self, space: &S, node: u32) -> Result<PathOf<S>, Error> {
+        let states = self.nodes.trail(node)?;
+        let Some((action_of, steps)) = S::ACTION_OF_COST.zip(self.nodes.steps_back(node)) else {
+            return cheapest_through(space, states);
+        };
+        let mut actions = room_for_path(states.len())?;
+        actions.extend(steps.map(action_of));
+        actions.reverse();
+        Ok(Path { states, actions })
     }
 }
 
 impl<S: Weighted, H: BuildHasher> Graph<S, H> {
-    /// Fills the batch with the starts.
-    pub fn gather_starts(
-        &mut self,
+    /// Adds the moves from `node` to `offers`, less most of those that lead to a known state at no
+    /// less a cost. After an error it has added none.
+    #[inline(always)]
+    pub fn list_screened<D: Heading<S>>(
+        &self,
         space: &S,
-        starts: &[S::State],
+        heading: &D,
+        node: u32,
+        offers: &mut OffersOf<S>,
         meter: &Meter,
     ) -> Result<(), Error> {
-        let CostBuffers {
-            nodes,
-            batch,
-            costs,
-            ..
-        } = &mut self.held;
-        let rank_count = self.rules.ranks.map(|ranks| (ranks.count)(space));
-        if !nodes.is_dense() {
-            nodes.begin(rank_count, meter)?;
+        let store = self.nodes.store();
+        let source = self.nodes.get(node);
+        // Each kind of key gets a loop of its own, so that no successor pays for the choice.
+        match (self.rules.ranks, store.strides()) {
+            (None, Some(&strides)) => list(
+                space,
+                heading,
+                source,
+                offers,
+                meter,
+                #[inline(always)]
+                |state, cost| is_useful(store.glance(strides.key(state), state), cost),
+            ),
+            (None, None) => list(
+                space,
+                heading,
+                source,
+                offers,
+                meter,
+                #[inline(always)]
+                |state, cost| is_useful(store.glance(self.hashing.key(state), state), cost),
+            ),
+            (Some(ranks), _) => list(
+                space,
+                heading,
+                source,
+                offers,
+                meter,
+                #[inline(always)]
+                |state, cost| is_useful(store.glance_by_rank((ranks.of_state)(space, state)), cost),
+            ),
         }
-        self.rank_count = rank_count.unwrap_or(0);
-        meter.renew(costs, starts.len())?;
-        costs.resize(starts.len(), S::Cost::NOTHING);
-        batch.load(starts.iter().cloned(), meter)?;
-        self.rules.rank_keys(space, batch, self.rank_count)
     }
 
-    /// Fills the batch from the first few sources, and returns how many those were.
-    #[inline]
-    pub fn gather<D: Heading<S>>(&mut self, space: &S, meter: &Meter) -> Result<usize, Error> {
-        let expanded = match self.gather_dense.filter(|_| D::IS_FORWARDS) {
-            Some(gather) => gather(space, &mut self.held, meter)?,
-            None => gather::<S, D, _>(space, &mut self.held, meter, |_| |_, _| false)?,
+    /// Like `list_screened`, but it leaves the store alone, so that `screen` can come later.
+    #[inline(never)]
+    pub fn list_all(
+        &self,
+        space: &S,
+        heading: &impl Heading<S>,
+        node: u32,
+        offers: &mut OffersOf<S>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        list(
+            space,
+            heading,
+            self.nodes.get(node),
+            offers,
+            meter,
+            |_, _| true,
+        )
+    }
+
+    /// Whether an offer from a node of this `cost` may be new or cheaper. The store is hashed.
+    #[inline(always)]
+    pub fn screen(&self, key: u64, offer: &Offer<S::State, S::Cost>, cost: S::Cost) -> bool {
+        is_useful(
+            self.nodes.store().glance_twice(key, &offer.state),
+            total(cost, offer.step),
+        )
+    }
+
+    /// As [`Nodes::probe`]. There must be room.
+    #[inline(always)]
+    pub fn probe(&mut self, space: &S, state: &S::State) -> Result<Result<u32, Vacancy>, Error> {
+        let store = self.nodes.store();
+        let key = match self.rules.rank(space, state) {
+            Some(rank) => check_rank(rank, store.rank_count())?,
+            None => store.key(state, &self.hashing),
         };
-        self.rules
-            .rank_keys(space, &mut self.held.batch, self.rank_count)?;
-        Ok(expanded)
+        Ok(self.nodes.probe(key, state))
+    }
+
+    pub fn node_of(&self, space: &S, state: &S::State) -> Option<u32> {
+        let store = self.nodes.store();
+        let rank = self.rules.rank(space, state);
+        let key = rank.unwrap_or_else(|| store.key(state, &self.hashing));
+        let node = store.position(key, state)? as u32;
+        // A state from outside the space may have any rank.
+        (self.nodes.get(node).state == *state).then_some(node)
+    }
+
+    /// Whether looking states up waits on memory, so that it pays to list first and screen later.
+    pub fn is_past_cache(&self) -> bool {
+        !self.nodes.store().prefers_fused(usize::MAX)
+    }
+
+    /// Starts loading the slots that storing these offers will touch.
+    pub fn prefetch(&self, offers: &OffersOf<S>) {
+        let store = self.nodes.store();
+        for offer in offers.waiting().iter().filter(|_| self.is_past_cache()) {
+            store.prefetch_slot(store.key(&offer.state, &self.hashing));
+        }
     }
 }
 
-/// Leaves out the successors for which `is_useless(nodes)(state, cost)` holds.
+/// Adds the moves from `source` that `screen(state, total)` calls useful.
 #[inline(always)]
-fn gather<'h, S: Weighted, D: Heading<S>, F: Fn(&S::State, S::Cost) -> bool>(
+fn list<S: Weighted>(
     space: &S,
-    held: &'h mut CostBuffers<S::State, S::Cost>,
+    heading: &impl Heading<S>,
+    source: &Node<S::State, S::Cost>,
+    offers: &mut OffersOf<S>,
     meter: &Meter,
-    is_useless: impl FnOnce(&'h Nodes<S::State, S::Cost>) -> F,
-) -> Result<usize, Error> {
-    let CostBuffers {
-        nodes,
-        sources,
-        batch,
-        costs,
-        ..
-    } = held;
-    let nodes = &*nodes;
-    let is_useless = is_useless(nodes);
-    costs.clear();
-    batch.fill(
-        sources,
+    screen: impl Fn(&S::State, Option<S::Cost>) -> bool,
+) -> Result<(), Error> {
+    let cost = source.cost;
+    offers.fill(
         meter,
         #[inline(always)]
-        |&source, out| {
-            let Node {
-                ref state, cost, ..
-            } = nodes.items()[source as usize];
-            let outcome = D::each_move(
+        |writer| {
+            heading.each_move(
                 space,
-                state,
+                &source.state,
                 #[inline(always)]
-                |step, next| match add_cost(cost, step) {
-                    Ok(total) if is_useless(&next, total) => {}
-                    total => offer(out, costs, next, total, meter),
+                |step, next| {
+                    let is_useful = screen(&next, total(cost, step));
+                    writer.push(next, step, is_useful, |state| heap_of(space, state));
                 },
-            );
-            out.require(outcome);
+            )
         },
     )
 }
 
+/// `None` for a bad cost or an overflow, which are dealt with in their turn.
 #[inline(always)]
-fn offer<T: Clone, C>(
-    out: &mut Collector<'_, '_, T>,
-    costs: &mut Vec<C>,
-    next: Cow<'_, T>,
-    cost: Result<C, Error>,
-    meter: &Meter,
-) {
-    match (cost.and_then(|cost| meter.push(costs, cost)), next) {
-        (Ok(()), Cow::Owned(next)) => out.push((), next),
-        (Ok(()), Cow::Borrowed(next)) => out.push_ref((), next),
-        (refused, _) => out.require(refused),
-    }
+fn total<C: Cost>(cost: C, step: C) -> Option<C> {
+    cost.plus(step).filter(|_| step >= C::no_cost())
 }
 
-/// The node that a candidate came from. The starts have no sources.
-#[inline]
-pub fn parent_of(sources: &[u32], parent: u32) -> u32 {
-    sources.get(parent as usize).copied().unwrap_or(NO_PARENT)
+#[inline(always)]
+fn is_useful<T, C: Cost>((node, is_it): (&Node<T, C>, bool), total: Option<C>) -> bool {
+    total.is_none_or(|total| !is_it | (total < node.cost))
 }
-
-/// Gives an engine whose core has a `graph` the options that `Bfs` has for its store.
-macro_rules! store_words {
-    ($engine:ident) => {
-        impl<S: Weighted, H> $crate::search::engine::TakesAnyGoal for $engine<S, H> {}
-
-        impl<S: Weighted, H> $engine<S, H> {
-            /// Finds stored states by rank, in place of hashing them. Answers stay the same. It is
-            /// faster unless most ranks are never reached; the memory limit counts 4 bytes a rank.
-            pub fn dense(mut self) -> Self
-            where
-                S: $crate::Ranked,
-            {
-                self.core.graph.use_ranks();
-                self
-            }
-
-            /// Replaces the fast default hasher, for states that come from an untrusted source.
-            pub fn hasher<K: BuildHasher>(self, hasher: K) -> $engine<S, K> {
-                $engine {
-                    base: self.base,
-                    core: self.core.with_hasher(hasher),
-                }
-            }
-
-            /// Gives up the buffers, for the next engine's `buffers`.
-            pub fn into_buffers(self) -> $crate::CostBuffers<S::State, S::Cost> {
-                self.core.graph.held
-            }
-
-            /// Reuses another engine's buffers, as [`Bfs::buffers`](crate::Bfs::buffers) does.
-            pub fn buffers(mut self, buffers: $crate::CostBuffers<S::State, S::Cost>) -> Self {
-                self.core.graph.held = buffers;
-                self
-            }
-        }
-    };
-}
-pub(super) use store_words;

@@ -1,19 +1,31 @@
 //! Searches by cost.
+//!
+//! `best_first` holds the one loop behind Dijkstra's algorithm and A*.
 
 mod a_star;
+mod ahead;
 mod beam;
 mod best_first;
+mod cost_table;
+mod course;
 mod dijkstra;
 mod graph;
-mod ida_star;
-mod lead;
+mod heading;
+mod host;
+mod ida;
+mod options;
+mod paths;
 mod patterns;
+#[cfg(feature = "rayon")]
+mod pooled;
+mod sprint;
+mod tree;
 
 pub use a_star::AStar;
 pub use beam::{Beam, BeamOutcome};
-pub use dijkstra::{CostTable, Dijkstra};
-pub use graph::CostBuffers;
-pub use ida_star::IdaStar;
+pub use cost_table::CostTable;
+pub use dijkstra::Dijkstra;
+pub use ida::IdaStar;
+pub use options::CostBuffers;
+pub use paths::Lead;
 pub use patterns::PatternDatabase;
-
-pub use lead::Lead;

@@ -1,15 +1,10 @@
 //! Pattern databases.
 
-use std::borrow::Cow;
 use std::fmt;
-use std::hash::BuildHasher;
-use std::marker::PhantomData;
 
-use smallvec::SmallVec;
-
-use super::best_first::blind;
 use super::dijkstra::Dijkstra;
-use super::graph::{Forwards, Heading};
+use super::heading::Backwards;
+use super::host::{Blind, Host};
 use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::{Bfs, InMemory};
 use crate::error::Error;
@@ -17,7 +12,7 @@ use crate::search::engine::EveryState;
 use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::job::{MOVES, Origin};
 use crate::search::query::{Query, Question};
-use crate::space::{Cost, Number, Predecessors, Ranked, SearchSpace, Visitor, Weighted};
+use crate::space::{Arithmetic, Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
 use crate::stats::Stats;
 use crate::store::Meter;
 use crate::store::hashing::checked_rank;
@@ -69,7 +64,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
             distinct
                 .get(at * distinct.len() / 256)
                 .copied()
-                .unwrap_or(C::NOTHING)
+                .unwrap_or(C::no_cost())
         };
         let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
         let mut entries = Vec::new();
@@ -110,7 +105,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
     #[inline]
     pub fn estimate(&self, state: &S::State) -> C {
         let entry = self.entries.get(self.space.rank(state) as usize);
-        entry.map_or(C::NOTHING, |&entry| self.levels[usize::from(entry)])
+        entry.map_or(C::no_cost(), |&entry| self.levels[usize::from(entry)])
     }
 }
 
@@ -154,10 +149,9 @@ where
 }
 
 /// Pattern databases that add up costs.
-impl<S, H, P> Query<'_, Dijkstra<S, H>, SpaceGoal, P>
+impl<S, H, X, P> Query<'_, Dijkstra<S, H, X>, SpaceGoal, P>
 where
     S: Ranked + Weighted + Clone,
-    H: BuildHasher,
     P: FnMut(&Stats),
 {
     /// Takes the query's starts as goals, and finds every state's least cost to one. The space must
@@ -166,14 +160,16 @@ where
     pub fn pattern_database<Via>(&mut self) -> Result<PatternDatabase<S, S::Cost>, Error>
     where
         S: Predecessors<Via>,
+        X: for<'m> Host<S, H, NoGoal, P, Blind, Backwards<'m, S::State, S::Cost, Via>>,
     {
         self.ask(Question::Patterns, |core, job| {
-            let (mut job, mut distinct) = (job.without_goal(), Vec::new());
-            core.search::<Backwards<Via>, _, _>(&mut job, blind::<S>())?;
-            let (nodes, meter) = (core.graph.held.nodes.items(), job.watch.meter);
+            let meter = job.watch.meter;
+            core.find(&Backwards::new(meter), &mut Blind, &mut job.without_goal())?;
+            let nodes = core.search.tree.graph.nodes.list();
+            let mut distinct = Vec::new();
             meter.renew(&mut distinct, nodes.len())?;
             distinct.extend(nodes.iter().map(|node| node.cost));
-            distinct.sort_unstable_by_key(|&cost| cost.sort_key());
+            distinct.sort_unstable_by(by_cost);
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.cost));
             let database = PatternDatabase::build(
@@ -184,30 +180,6 @@ where
             );
             meter.free(&mut distinct);
             database
-        })
-    }
-}
-
-/// Follows moves against their direction, at the cost that they have in it.
-struct Backwards<Via>(PhantomData<Via>);
-
-impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<Via> {
-    fn each_move(
-        space: &S,
-        to: &S::State,
-        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
-    ) -> Result<(), Error> {
-        let mut predecessors = SmallVec::<[S::State; 16]>::new();
-        let mut out =
-            Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));
-        space.list_predecessors(to, &mut out);
-        out.finish()?;
-        predecessors.iter().try_for_each(|from| {
-            Forwards::each_move(space, from, |cost, next| {
-                if *next == *to {
-                    each(cost, Cow::Borrowed(from));
-                }
-            })
         })
     }
 }

@@ -36,6 +36,13 @@ pub fn enter(heat: &mut Heat) {
             found.unwrap().unwrap().1
         })
     });
+    heat.enter("hashed, 2 threads", || {
+        total(&puzzles, |level, start| {
+            let mut engine = AStar::new(level).threads(2);
+            let found = engine.start(start).cheapest_path(|at| level.estimate(at));
+            found.unwrap().unwrap().1
+        })
+    });
     enter_floor(heat, &puzzles);
 }
 

@@ -237,7 +237,7 @@ where
         }
         let len = reached.store.len();
         if reached.keep.parents {
-            let longest = len + reached.store.room_for_a_run();
+            let longest = len + reached.store.room();
             reached.parents.reserve(longest, watch.meter)?;
         }
         let first = reached.todo.start;

@@ -110,7 +110,7 @@ where
         };
         let child = reached.store.len();
         if reached.keep.parents {
-            let longest = child + reached.store.room_for_a_run();
+            let longest = child + reached.store.room();
             reached.parents.reserve(longest, budget.meter)?;
         }
         let heap_of = |state: &S::State| heap_of(self.space, state);

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::replay::{PathOf, replay};
+use crate::search::replay::{PathOf, along, replay};
 use crate::space::{SearchSpace, Weighted};
 
 pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
@@ -21,19 +21,10 @@ pub struct Lead<S, A, C> {
 
 /// The path through `trail` that takes the cheapest move at each step.
 pub fn cheapest_through<S: Weighted>(space: &S, trail: Vec<S::State>) -> Result<PathOf<S>, Error> {
+    if let Some(action) = S::ACTION_OF_EVERY_MOVE {
+        return along(trail, action);
+    }
     replay(space, trail, |from, action, to, wanted| {
         (to == wanted).then(|| space.cost(from, action, to))
     })
-}
-
-pub fn lead<S: Weighted>(
-    space: &S,
-    lower_bound: S::Cost,
-    trail: Vec<S::State>,
-) -> Result<Option<LeadOf<S>>, Error> {
-    if trail.is_empty() {
-        return Ok(None);
-    }
-    let path = cheapest_through(space, trail)?;
-    Ok(Some(Lead { lower_bound, path }))
 }

@@ -1,0 +1,152 @@
+//! Which way a search by cost follows the moves.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{PoisonError, RwLock};
+
+use smallvec::SmallVec;
+
+use crate::error::Error;
+use crate::space::{Cost, Predecessors, Visitor, Weighted, add_cost, visit};
+use crate::store::Meter;
+use crate::store::fused::heap_of;
+
+/// A state with more moves than this is a hub.
+const MANY_MOVES: usize = 256;
+
+pub trait Heading<S: Weighted> {
+    /// Shows `each` the cost of every move from `state`, and where it leads.
+    fn each_move(
+        &self,
+        space: &S,
+        state: &S::State,
+        each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error>;
+}
+
+#[derive(Debug)]
+pub struct Forwards;
+
+impl<S: Weighted> Heading<S> for Forwards {
+    #[inline(always)]
+    fn each_move(
+        &self,
+        space: &S,
+        from: &S::State,
+        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error> {
+        visit(
+            space,
+            from,
+            #[inline(always)]
+            |action, to| each(space.cost(from, &action, &to), to),
+        )
+    }
+}
+
+/// Follows moves against their direction, at the cost that they have in it. That cost is found by
+/// listing the moves of each predecessor.
+#[expect(missing_debug_implementations)]
+pub struct Backwards<'a, T, C, Via> {
+    /// The cheapest move from each hub to each of its successors. Listing a hub's moves for each of
+    /// them would take quadratic time.
+    hubs: RwLock<HashMap<T, HashMap<T, C>>>,
+    hub_bytes: AtomicU64,
+    meter: &'a Meter,
+    via: PhantomData<fn(Via)>,
+}
+
+impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
+    pub fn new(meter: &'a Meter) -> Self {
+        Self {
+            hubs: RwLock::default(),
+            hub_bytes: AtomicU64::new(0),
+            meter,
+            via: PhantomData,
+        }
+    }
+
+    /// Notes the `count` moves of `hub`, if the memory limit allows.
+    fn remember<S: Weighted<State = T, Cost = C>>(
+        &self,
+        space: &S,
+        hub: &T,
+        count: usize,
+    ) -> Result<(), Error>
+    where
+        T: Clone + Eq + Hash,
+        C: Cost,
+    {
+        // A hash map has up to 2.3 slots for each entry.
+        let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, hub);
+        let bytes = each * count as u64;
+        let mut moves = HashMap::new();
+        if bytes > self.meter.room() / 4 || moves.try_reserve(count).is_err() {
+            return Ok(());
+        }
+        self.meter.take(bytes)?;
+        self.hub_bytes.fetch_add(bytes, Relaxed);
+        let mut outcome = Ok(());
+        Forwards.each_move(space, hub, |cost, to| {
+            if let Err(error) = add_cost(C::no_cost(), cost) {
+                outcome = Err(error);
+            }
+            let least = moves.entry(to.into_owned()).or_insert(cost);
+            if cost < *least {
+                *least = cost;
+            }
+        })?;
+        // A bad cost is an error only once the search comes to its move.
+        if outcome.is_ok() {
+            let mut hubs = self.hubs.write().unwrap_or_else(PoisonError::into_inner);
+            hubs.insert(hub.clone(), moves);
+        }
+        Ok(())
+    }
+}
+
+impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<'_, S::State, S::Cost, Via> {
+    fn each_move(
+        &self,
+        space: &S,
+        to: &S::State,
+        mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
+    ) -> Result<(), Error> {
+        let mut predecessors = SmallVec::<[S::State; 16]>::new();
+        let mut out =
+            Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));
+        space.list_predecessors(to, &mut out);
+        out.finish()?;
+        for from in &predecessors {
+            if self.hub_bytes.load(Relaxed) > 0 {
+                let hubs = self.hubs.read().unwrap_or_else(PoisonError::into_inner);
+                if let Some(moves) = hubs.get(from) {
+                    if let Some(&cost) = moves.get(to) {
+                        each(cost, Cow::Borrowed(from));
+                    }
+                    continue;
+                }
+            }
+            let mut count = 0;
+            Forwards.each_move(space, from, |cost, next| {
+                count += 1;
+                if *next == *to {
+                    each(cost, Cow::Borrowed(from));
+                }
+            })?;
+            if count > MANY_MOVES {
+                self.remember(space, from, count)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T, C, Via> Drop for Backwards<'_, T, C, Via> {
+    fn drop(&mut self) {
+        self.meter.give_back(*self.hub_bytes.get_mut());
+    }
+}

@@ -1,0 +1,224 @@
+//! Who does the work of a best-first search: the calling thread, or a pool.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::ahead::{Bundle, Lister};
+use super::best_first::{BestFirst, Hold, Pace, Stop, Team};
+use super::course::Counts;
+use super::heading::{Forwards, Heading};
+use super::paths::Priced;
+use super::tree::Tree;
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::threads::OneThread;
+use crate::space::{Cost, Weighted};
+use crate::stats::Stats;
+
+/// One thread holds this many tied nodes, so that their cache misses overlap.
+const TIES_AT_ONCE: usize = 64;
+/// A heuristic dives best one node at a time, so one more is held only for each so many ties.
+const TIES_FOR_ONE_MORE: u64 = 1024;
+/// With fewer nodes waiting, the search fits the cache or has too few ties to gain.
+const FEWEST_QUEUED: usize = 1 << 14;
+
+/// A heuristic, or none.
+pub trait Estimate<T, C> {
+    const IS_BLIND: bool = false;
+
+    fn estimate(&mut self, state: &T) -> C;
+}
+
+#[derive(Debug)]
+pub struct Blind;
+
+impl<T, C: Cost> Estimate<T, C> for Blind {
+    const IS_BLIND: bool = true;
+
+    #[inline(always)]
+    fn estimate(&mut self, _: &T) -> C {
+        C::no_cost()
+    }
+}
+
+#[derive(Debug)]
+pub struct Guess<F>(pub F);
+
+impl<T, C, F: FnMut(&T) -> C> Estimate<T, C> for Guess<F> {
+    #[inline(always)]
+    fn estimate(&mut self, state: &T) -> C {
+        (self.0)(state)
+    }
+}
+
+/// Runs the loop with the goal `G`, the progress callback `P`, the heuristic `E` and the heading `D`.
+/// What threads need of those stands as bounds on their impl.
+#[diagnostic::on_unimplemented(
+    message = "threads cannot share all that this search uses",
+    note = "the space, its states, the hasher and the goal must be `Sync`, and the progress callback `Send`"
+)]
+pub trait Host<S: Weighted, H, G, P, E, D = Forwards> {
+    /// The node of the cheapest goal.
+    fn search(
+        &self,
+        search: &mut BestFirst<S, H>,
+        heading: &D,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error>;
+}
+
+impl<S, H, G, P, E, D> Host<S, H, G, P, E, D> for OneThread
+where
+    S: Weighted,
+    H: BuildHasher,
+    G: Goal<S>,
+    P: FnMut(&Stats),
+    E: Estimate<S::State, S::Cost>,
+    D: Heading<S>,
+{
+    #[inline]
+    fn search(
+        &self,
+        search: &mut BestFirst<S, H>,
+        heading: &D,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error> {
+        match search.search(heading, &mut Alone(heuristic), job)? {
+            Stop::Goal(node) => Ok(Some(node)),
+            _ => Ok(None),
+        }
+    }
+}
+
+struct Alone<'a, E>(&'a mut E);
+
+impl<S: Weighted, H: BuildHasher, D: Heading<S>, E: Estimate<S::State, S::Cost>> Team<S, H, D>
+    for Alone<'_, E>
+{
+    const IS_BLIND: bool = E::IS_BLIND;
+    const FEWEST_COUNTED: usize = FEWEST_QUEUED / 2;
+
+    #[inline(always)]
+    fn estimate(&mut self, state: &S::State) -> S::Cost {
+        self.0.estimate(state)
+    }
+
+    #[inline(always)]
+    fn plan(&self, counts: &Counts) -> Pace {
+        plan_alone(counts)
+    }
+
+    fn list(&mut self, bundles: &mut [Bundle<S>], _: Hold, lister: &Lister<'_, S, H, D>) -> u64 {
+        list_alone(bundles, lister)
+    }
+}
+
+#[inline(always)]
+pub(super) fn plan_alone(counts: &Counts) -> Pace {
+    if counts.queued < FEWEST_QUEUED || counts.ties < TIES_FOR_ONE_MORE {
+        return Pace::Single;
+    }
+    let most = (1 + counts.ties / TIES_FOR_ONE_MORE).min(TIES_AT_ONCE as u64) as usize;
+    Pace::Hold(Hold {
+        most,
+        bundle_size: most,
+        only_ties: true,
+        is_shared: false,
+    })
+}
+
+pub(super) fn list_alone<S: Weighted, H: BuildHasher, D: Heading<S>>(
+    bundles: &mut [Bundle<S>],
+    lister: &Lister<'_, S, H, D>,
+) -> u64 {
+    bundles.iter_mut().map(|bundle| bundle.list(lister)).sum()
+}
+
+/// All that is particular to `Dijkstra` and `AStar`.
+#[expect(missing_debug_implementations)]
+pub struct Hosted<S: Weighted, H, X> {
+    pub search: BestFirst<S, H>,
+    pub threads: X,
+}
+
+impl<S: Weighted> Hosted<S, FxBuildHasher, OneThread> {
+    #[inline]
+    pub fn new() -> Self {
+        Self {
+            search: BestFirst::new(Tree::default()),
+            threads: OneThread,
+        }
+    }
+}
+
+impl<S: Weighted, H, X> Hosted<S, H, X> {
+    pub fn with_hasher<K>(self, hasher: K) -> Hosted<S, K, X> {
+        let search = BestFirst::new(self.search.tree.with_hasher(hasher));
+        Hosted {
+            search,
+            threads: self.threads,
+        }
+    }
+
+    #[cfg(feature = "rayon")]
+    pub fn with_threads<Z>(self, threads: Z) -> Hosted<S, H, Z> {
+        Hosted {
+            search: self.search,
+            threads,
+        }
+    }
+
+    /// Starts the search over or carries it on, and gives the node of the cheapest goal.
+    #[inline]
+    pub fn find<G, P, E, D>(
+        &mut self,
+        heading: &D,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error>
+    where
+        X: Host<S, H, G, P, E, D>,
+    {
+        if job.fresh {
+            self.search.restart(job.watch.meter);
+        }
+        self.threads
+            .search(&mut self.search, heading, heuristic, job)
+    }
+
+    #[inline]
+    pub fn cheapest_path<G, P, E>(
+        &mut self,
+        mut heuristic: E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<Priced<S>>, Error>
+    where
+        X: Host<S, H, G, P, E>,
+    {
+        let goal = self.find(&Forwards, &mut heuristic, job)?;
+        let graph = &self.search.tree.graph;
+        let priced = |goal| Ok((graph.path_to(job.space, goal)?, graph.nodes.get(goal).cost));
+        let answer = goal.map(priced).transpose();
+        self.search.clear(Some(job.space));
+        answer
+    }
+
+    #[inline]
+    pub fn cost<G, P, E>(
+        &mut self,
+        mut heuristic: E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<S::Cost>, Error>
+    where
+        X: Host<S, H, G, P, E>,
+    {
+        let goal = self.find(&Forwards, &mut heuristic, job)?;
+        let cost = goal.map(|goal| self.search.tree.graph.nodes.get(goal).cost);
+        self.search.clear(Some(job.space));
+        Ok(cost)
+    }
+}

@@ -1,0 +1,165 @@
+//! The loop of IDA*: one dive after another, each under the least bound that gets further.
+
+use std::hash::Hash;
+
+use super::dive::{Dive, Findings, Terrain};
+use crate::error::{Error, Postponed};
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::watch::{Watch, state_limit};
+use crate::space::{Cost, Weighted, by_cost, overflow};
+use crate::stats::Stats;
+use crate::store::Meter;
+
+/// A dive takes this many steps between two looks at the limits.
+pub const STEPS_A_CHECK: u32 = 64;
+
+#[derive(Debug)]
+pub struct Deepening<T, C> {
+    /// One thread needs only the first. Threads split the work under a bound among many.
+    pub(super) dives: Vec<Dive<T, C>>,
+    /// The dives that have work, the one whose turn is next at the end.
+    pub(super) unfinished: Vec<usize>,
+    pub(super) bound: C,
+    pub(super) findings: Findings<C>,
+    /// How the search ends, unless an unfinished dive ends it sooner.
+    pub(super) ending: Option<Ending<C>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Ending<C> {
+    Goal { dive: usize, depth: usize, cost: C },
+    Failed(Postponed),
+}
+
+impl<T, C: Cost> Default for Deepening<T, C> {
+    fn default() -> Self {
+        Self {
+            dives: Vec::new(),
+            unfinished: Vec::new(),
+            bound: C::no_cost(),
+            findings: Findings::default(),
+            ending: None,
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
+    pub fn restart(&mut self, meter: &Meter) {
+        self.dives.resize_with(1, Dive::default);
+        self.dives[0].restart(meter);
+        self.unfinished.clear();
+        self.bound = C::no_cost();
+        self.findings = Findings::default();
+        self.findings.next_bound = Some(C::no_cost());
+        self.ending = None;
+    }
+
+    /// Searches until it has ended, which it says, or until `wants_pause`. `work` does a stretch of
+    /// the unfinished dives.
+    #[inline]
+    pub(super) fn search<
+        S: Weighted<State = T, Cost = C>,
+        G: Goal<S>,
+        P: FnMut(&Stats),
+        F: FnMut(&T) -> C,
+    >(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+        heuristic: &mut F,
+        mut work: impl FnMut(&mut Self, &Terrain<'_, S, G>, &mut F, &Watch<'_, P>) -> Result<(), Error>,
+        wants_pause: impl Fn(&Stats) -> bool,
+    ) -> Result<bool, Error> {
+        while !wants_pause(job.watch.stats) {
+            job.watch.check()?;
+            if job.watch.stats.found > job.watch.most_states {
+                return Err(state_limit(job.watch.most_states));
+            }
+            let mut terrain = Terrain {
+                space: job.space,
+                goal: job.goal,
+                bound: self.bound,
+                meter: job.watch.meter,
+            };
+            let outcome = if !self.unfinished.is_empty() {
+                work(self, &terrain, heuristic, job.watch)
+            } else if let (None, Some(bound)) = (&self.ending, self.findings.next_bound) {
+                terrain.bound = bound;
+                self.deepen(job.starts, &terrain, &mut *heuristic)
+            } else {
+                return Ok(true);
+            };
+            job.watch.stats.found = self.findings.found;
+            job.watch.stats.expanded = self.findings.expanded;
+            outcome?;
+            if self.ending.is_some() && self.unfinished.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn deepen<S: Weighted<State = T, Cost = C>, G>(
+        &mut self,
+        starts: &[T],
+        terrain: &Terrain<'_, S, G>,
+        heuristic: impl FnMut(&T) -> C,
+    ) -> Result<(), Error> {
+        self.dives[0].offer_starts(starts, terrain, heuristic)?;
+        self.bound = terrain.bound;
+        self.findings.next_bound = None;
+        self.collect(0);
+        self.unfinished.push(0);
+        Ok(())
+    }
+
+    /// Takes the dive whose turn it is a little further.
+    #[inline]
+    pub(super) fn dive_alone<S: Weighted<State = T, Cost = C>, G: Goal<S>, P>(
+        &mut self,
+        terrain: &Terrain<'_, S, G>,
+        heuristic: impl FnMut(&T) -> C,
+        watch: &Watch<'_, P>,
+    ) -> Result<(), Error> {
+        let dive = self.unfinished[self.unfinished.len() - 1];
+        let goal = self.dives[dive].run(STEPS_A_CHECK, watch.states_left(), terrain, heuristic);
+        self.collect(dive);
+        if let Some((depth, cost)) = goal? {
+            self.ending = Some(Ending::Goal { dive, depth, cost });
+            self.unfinished.clear();
+        } else if self.dives[dive].is_finished() {
+            self.unfinished.pop();
+        }
+        Ok(())
+    }
+
+    /// Moves what a dive has learnt to the whole search.
+    pub(super) fn collect(&mut self, dive: usize) {
+        let findings = std::mem::take(&mut self.dives[dive].findings);
+        self.findings.found += findings.found;
+        self.findings.expanded += findings.expanded;
+        self.findings.overflow = self.findings.overflow.or(findings.overflow);
+        if let Some(priority) = findings.next_bound {
+            self.findings.note_excess(priority);
+        }
+    }
+
+    /// The states of the cheapest path and its cost, once the search has ended.
+    pub fn answer(&mut self) -> Result<Option<(&[T], C)>, Error> {
+        match (self.ending.take(), self.findings.overflow) {
+            (Some(Ending::Goal { dive, depth, cost }), _) => {
+                Ok(Some((&self.dives[dive].path()[..=depth], cost)))
+            }
+            (Some(Ending::Failed(mut failure)), _) => failure.raise().map(|()| None),
+            (None, Some((total, step))) => Err(overflow(total, step)),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// The bound, and the path to the least estimate so far.
+    pub fn lead(&self) -> Option<(C, &[T])> {
+        let leads = self.dives.iter().filter_map(Dive::lead);
+        let (_, path) = leads.min_by(|a, b| by_cost(&a.0, &b.0))?;
+        Some((self.bound, path))
+    }
+}

@@ -1,0 +1,432 @@
+//! One depth-first search under a bound.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::space::{Cost, Weighted, add_cost, add_estimate};
+use crate::store::Meter;
+use crate::store::fused::heap_of;
+use crate::store::meter::bytes;
+use crate::store::on_path::OnPath;
+use crate::weighted::heading::{Forwards, Heading};
+
+/// A state that is within the bound and waits its turn.
+#[derive(Clone, Debug)]
+pub struct Waiting<T, C> {
+    pub state: T,
+    pub cost: C,
+    pub estimate: C,
+    pub depth: usize,
+}
+
+/// What dives have learnt, beyond their goal.
+#[derive(Clone, Copy, Debug)]
+pub struct Findings<C> {
+    /// The least cost plus estimate that went over the bound.
+    pub next_bound: Option<C>,
+    /// A cost and a step whose sum has overflowed.
+    pub overflow: Option<(C, C)>,
+    /// The successors examined and the states expanded.
+    pub found: u64,
+    pub expanded: u64,
+}
+
+impl<C> Default for Findings<C> {
+    fn default() -> Self {
+        Self {
+            next_bound: None,
+            overflow: None,
+            found: 0,
+            expanded: 0,
+        }
+    }
+}
+
+impl<C: Cost> Findings<C> {
+    #[inline(always)]
+    pub fn note_excess(&mut self, priority: C) {
+        let least = self.next_bound.filter(|&next| next < priority);
+        self.next_bound = Some(least.unwrap_or(priority));
+    }
+}
+
+/// What stays the same during a dive.
+#[derive(Debug)]
+pub struct Terrain<'a, S: Weighted, G> {
+    pub space: &'a S,
+    pub goal: &'a G,
+    pub bound: S::Cost,
+    pub meter: &'a Meter,
+}
+
+/// Neither stack ever shrinks: old entries are overwritten, which reuses the heap that they own.
+#[derive(Debug)]
+pub struct Dive<T, C> {
+    path: Vec<T>,
+    on_path: OnPath,
+    stack: Vec<Waiting<T, C>>,
+    height: usize,
+    heap: HeapAccount,
+    pub findings: Findings<C>,
+    /// The path to the first state with the least estimate.
+    promising_path: Vec<T>,
+    least_estimate: Option<C>,
+    /// How many states at the front of `path` are still those of `promising_path`.
+    in_common: usize,
+}
+
+/// The heap that a dive's states own. The meter is told only of each new peak.
+#[derive(Debug, Default)]
+struct HeapAccount {
+    held: u64,
+    paid: u64,
+}
+
+impl HeapAccount {
+    #[inline(always)]
+    fn exchange(&mut self, old: u64, new: u64, meter: &Meter) -> Result<(), Error> {
+        if new != old {
+            let held = (self.held + new).saturating_sub(old);
+            meter.take(held.saturating_sub(self.paid))?;
+            self.paid = self.paid.max(held);
+            self.held = held;
+        }
+        Ok(())
+    }
+}
+
+impl<T, C> Default for Dive<T, C> {
+    fn default() -> Self {
+        Self {
+            path: Vec::new(),
+            on_path: OnPath::default(),
+            stack: Vec::new(),
+            height: 0,
+            heap: HeapAccount::default(),
+            findings: Findings::default(),
+            promising_path: Vec::new(),
+            least_estimate: None,
+            in_common: 0,
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
+    /// Readies this for a new search.
+    pub fn restart(&mut self, meter: &Meter) {
+        self.path.clear();
+        self.stack.clear();
+        self.height = 0;
+        self.heap = HeapAccount::default();
+        self.findings = Findings::default();
+        self.promising_path.clear();
+        self.least_estimate = None;
+        self.in_common = 0;
+        let paths = bytes(&self.path) + bytes(&self.promising_path);
+        meter.inherit(self, paths + bytes(&self.stack) + self.on_path.bytes());
+    }
+
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        self.height == 0
+    }
+
+    pub fn path(&self) -> &[T] {
+        &self.path
+    }
+
+    /// The least estimate so far, and the path to it.
+    pub fn lead(&self) -> Option<(C, &[T])> {
+        self.least_estimate.zip(Some(&self.promising_path[..]))
+    }
+
+    /// Puts the starts that are within the bound on the empty stack.
+    pub fn offer_starts<S: Weighted<State = T, Cost = C>, G>(
+        &mut self,
+        starts: &[T],
+        terrain: &Terrain<'_, S, G>,
+        mut heuristic: impl FnMut(&T) -> C,
+    ) -> Result<(), Error> {
+        let mut stack = StackWriter::new(
+            &mut self.stack,
+            0,
+            &mut self.heap,
+            Findings::default(),
+            terrain,
+        );
+        for start in starts.iter().rev() {
+            stack.offer(Cow::Borrowed(start), C::no_cost(), heuristic(start), 0)?;
+        }
+        self.height = stack.height;
+        self.findings.next_bound = stack.findings.next_bound;
+        self.findings.found += starts.len() as u64;
+        Ok(())
+    }
+
+    /// Goes on for some `steps`, or until it has found more than `most_found`. Gives the depth and
+    /// the cost of a goal, to which `path` then leads.
+    #[inline]
+    pub fn run<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
+        &mut self,
+        steps: u32,
+        most_found: u64,
+        terrain: &Terrain<'_, S, G>,
+        mut heuristic: impl FnMut(&T) -> C,
+    ) -> Result<Option<(usize, C)>, Error> {
+        let Terrain { space, meter, .. } = *terrain;
+        for _ in 0..steps {
+            let Some(top) = self
+                .height
+                .checked_sub(1)
+                .filter(|_| self.findings.found <= most_found)
+            else {
+                break;
+            };
+            let Waiting {
+                ref state,
+                cost,
+                estimate,
+                depth,
+            } = self.stack[top];
+            if !self.on_path.admits(&self.path[..depth], state, meter)? {
+                self.height = top;
+                continue;
+            }
+            put(&mut self.path, depth, state, &mut self.heap, terrain)?;
+            self.in_common = self.in_common.min(depth);
+            if terrain.goal.is_reached(space, state) {
+                return Ok(Some((depth, cost)));
+            }
+            if self.least_estimate.is_none_or(|least| estimate < least) {
+                self.note_lead(depth, estimate, terrain)?;
+            }
+            self.expand(top, terrain, &mut heuristic)?;
+        }
+        Ok(None)
+    }
+
+    /// Replaces the state on `top` of the stack, which is on the path too, by its successors.
+    #[inline(always)]
+    fn expand<S: Weighted<State = T, Cost = C>, G>(
+        &mut self,
+        top: usize,
+        terrain: &Terrain<'_, S, G>,
+        mut heuristic: impl FnMut(&T) -> C,
+    ) -> Result<(), Error> {
+        let Waiting {
+            cost,
+            estimate,
+            depth,
+            ..
+        } = self.stack[top];
+        let state = &self.path[depth];
+        let parent = self.path[..depth].last();
+        let mut stack =
+            StackWriter::new(&mut self.stack, top, &mut self.heap, self.findings, terrain);
+        let mut refusal = None;
+        Forwards.each_move(
+            terrain.space,
+            state,
+            #[inline(always)]
+            |step, next| {
+                // The way straight back is by far the commonest repeat, and needs no estimate.
+                if parent == Some(&next) {
+                    return;
+                }
+                stack.findings.found += 1;
+                let offered = match add_cost(cost, step) {
+                    Ok(Some(total)) => {
+                        let estimate = heuristic(&next);
+                        stack.offer(next, total, estimate, depth + 1)
+                    }
+                    sum => sum.map(|_| _ = stack.findings.overflow.get_or_insert((cost, step))),
+                };
+                if let Err(error) = offered {
+                    refusal.get_or_insert(error);
+                }
+            },
+        )?;
+        let StackWriter {
+            height, findings, ..
+        } = stack;
+        if let Some(error) = refusal {
+            // A successor may have taken its place.
+            let state = state.clone();
+            self.stack[top] = Waiting {
+                state,
+                cost,
+                estimate,
+                depth,
+            };
+            return Err(error);
+        }
+        self.height = height;
+        self.findings = findings;
+        self.findings.expanded += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn note_lead<S: Weighted<State = T, Cost = C>, G>(
+        &mut self,
+        depth: usize,
+        estimate: C,
+        terrain: &Terrain<'_, S, G>,
+    ) -> Result<(), Error> {
+        let heap = |states: &[T]| {
+            states
+                .iter()
+                .map(|state| heap_of(terrain.space, state))
+                .sum()
+        };
+        let new = &self.path[self.in_common..=depth];
+        let missing = (depth + 1).saturating_sub(self.promising_path.len());
+        terrain.meter.reserve(&mut self.promising_path, missing)?;
+        let old = &self.promising_path[self.in_common..];
+        self.heap.exchange(heap(old), heap(new), terrain.meter)?;
+        self.promising_path.truncate(self.in_common);
+        self.promising_path.extend_from_slice(new);
+        self.least_estimate = Some(estimate);
+        self.in_common = depth + 1;
+        Ok(())
+    }
+}
+
+/// Handing work from one dive to another.
+#[cfg(feature = "rayon")]
+impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
+    /// The state whose turn is next.
+    pub fn top(&self) -> Option<&Waiting<T, C>> {
+        self.stack[..self.height].last()
+    }
+
+    pub fn give_up(&mut self) {
+        self.height = 0;
+    }
+
+    /// Takes the next waiting state of `other`, with the path to it. This dive must be finished.
+    pub fn take_over<S: Weighted<State = T, Cost = C>, G>(
+        &mut self,
+        other: &mut Self,
+        terrain: &Terrain<'_, S, G>,
+    ) -> Result<(), Error> {
+        let waiting = &other.stack[other.height - 1];
+        self.in_common = 0;
+        for (depth, state) in other.path[..waiting.depth].iter().enumerate() {
+            self.on_path
+                .admits(&self.path[..depth], state, terrain.meter)?;
+            put(&mut self.path, depth, state, &mut self.heap, terrain)?;
+        }
+        let mut stack =
+            StackWriter::new(&mut self.stack, 0, &mut self.heap, self.findings, terrain);
+        stack.offer(
+            Cow::Borrowed(&waiting.state),
+            waiting.cost,
+            waiting.estimate,
+            waiting.depth,
+        )?;
+        self.height = stack.height;
+        other.height -= 1;
+        Ok(())
+    }
+}
+
+/// Makes `state` the one at `depth` of a path that is at least that long.
+#[inline(always)]
+fn put<S: Weighted, G>(
+    path: &mut Vec<S::State>,
+    depth: usize,
+    state: &S::State,
+    heap: &mut HeapAccount,
+    terrain: &Terrain<'_, S, G>,
+) -> Result<(), Error> {
+    let Terrain { space, meter, .. } = *terrain;
+    if let Some(slot) = path.get_mut(depth) {
+        heap.exchange(heap_of(space, slot), heap_of(space, state), meter)?;
+        slot.clone_from(state);
+    } else {
+        meter.reserve(path, 1)?;
+        heap.exchange(0, heap_of(space, state), meter)?;
+        path.push(state.clone());
+    }
+    Ok(())
+}
+
+/// The stack while one state's successors go on it. The dive takes its copies back if all went well.
+struct StackWriter<'a, S: Weighted> {
+    stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
+    height: usize,
+    heap: &'a mut HeapAccount,
+    findings: Findings<S::Cost>,
+    space: &'a S,
+    bound: S::Cost,
+    meter: &'a Meter,
+}
+
+impl<'a, S: Weighted> StackWriter<'a, S> {
+    #[inline(always)]
+    fn new<G>(
+        stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
+        height: usize,
+        heap: &'a mut HeapAccount,
+        findings: Findings<S::Cost>,
+        terrain: &Terrain<'a, S, G>,
+    ) -> Self {
+        let Terrain {
+            space,
+            bound,
+            meter,
+            ..
+        } = *terrain;
+        Self {
+            stack,
+            height,
+            heap,
+            findings,
+            space,
+            bound,
+            meter,
+        }
+    }
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        state: Cow<'_, S::State>,
+        cost: S::Cost,
+        estimate: S::Cost,
+        depth: usize,
+    ) -> Result<(), Error> {
+        let priority = add_estimate(cost, estimate)?;
+        if priority > self.bound {
+            self.findings.note_excess(priority);
+            return Ok(());
+        }
+        let heap = heap_of(self.space, &state);
+        if let Some(slot) = self.stack.get_mut(self.height) {
+            self.heap
+                .exchange(heap_of(self.space, &slot.state), heap, self.meter)?;
+            match state {
+                Cow::Owned(state) => slot.state = state,
+                Cow::Borrowed(state) => slot.state.clone_from(state),
+            }
+            slot.cost = cost;
+            slot.estimate = estimate;
+            slot.depth = depth;
+        } else {
+            self.meter.reserve(self.stack, 1)?;
+            self.heap.exchange(0, heap, self.meter)?;
+            let state = state.into_owned();
+            self.stack.push(Waiting {
+                state,
+                cost,
+                estimate,
+                depth,
+            });
+        }
+        self.height += 1;
+        Ok(())
+    }
+}

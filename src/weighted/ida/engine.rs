@@ -1,0 +1,198 @@
+//! `IdaStar`, its options and its questions.
+
+use std::hash::Hash;
+
+use super::deepening::Deepening;
+use crate::error::Error;
+use crate::path::Path;
+use crate::path::room_for_path;
+use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::replay::PathOf;
+use crate::search::threads::OneThread;
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
+use crate::search::words::engine_words;
+use crate::space::{Cost, Weighted};
+use crate::stats::Stats;
+use crate::weighted::options::thread_words;
+use crate::weighted::paths::{Lead, cheapest_through};
+
+/// IDA\*: the cheapest path, in memory linear in its length.
+///
+/// It searches depth first under a rising bound, and remembers only the current path. That suits
+/// puzzles with a good heuristic, few distinct costs and few ways to each state. On grids use
+/// [`AStar`](crate::AStar). The answer is exact if the heuristic never overestimates. Of equally
+/// cheap paths it gives the first that it meets, trying each state's last move first.
+///
+/// ```
+/// use statesearch::spaces::Tiles;
+/// use statesearch::{IdaStar, UnitCost};
+///
+/// let tiles = Tiles::new(3, 3)?;
+/// let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+/// assert_eq!(IdaStar::new(UnitCost(&tiles)).start(board).cost(|b| tiles.manhattan(b))?, Some(31));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct IdaStar<S: Weighted, X = OneThread> {
+    base: Base<S>,
+    core: IdaCore<S::State, S::Cost, X>,
+}
+
+#[derive(Debug)]
+pub struct IdaCore<T, C, X> {
+    search: Deepening<T, C>,
+    threads: X,
+}
+
+engine_words!(IdaStar<S: Weighted, X>, IdaCore<S::State, S::Cost, X>);
+thread_words! {
+    /// The cost and the path are those of one thread. It pays once a search takes more than about a
+    /// millisecond; the first 4,096 expansions stay on one thread. The states that threads look at
+    /// past the goal count as found, so that number varies from run to run.
+    ///
+    /// ```
+    /// use statesearch::spaces::Tiles;
+    /// use statesearch::{IdaStar, UnitCost};
+    ///
+    /// let tiles = Tiles::new(3, 3)?;
+    /// let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+    /// let mut engine = IdaStar::new(UnitCost(&tiles)).threads(2);
+    /// assert_eq!(engine.start(board).cost(|b| tiles.manhattan(b))?, Some(31));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    impl<> IdaStar: IdaStar<S> => IdaStar<S, Threads>
+}
+
+impl<S: Weighted, X> TakesAnyGoal for IdaStar<S, X> {}
+
+impl<S: Weighted> IdaStar<S> {
+    /// An engine for `space`, which may be a reference.
+    pub fn new(space: S) -> Self {
+        let core = IdaCore {
+            search: Deepening::default(),
+            threads: OneThread,
+        };
+        Self {
+            base: Base::new(space),
+            core,
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
+    #[cfg(feature = "rayon")]
+    fn with_threads(self, threads: Threads) -> IdaCore<T, C, Threads> {
+        IdaCore {
+            search: self.search,
+            threads,
+        }
+    }
+
+    fn search<S: Weighted<State = T, Cost = C>, G: Goal<S>, P: FnMut(&Stats)>(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+        mut heuristic: impl FnMut(&T) -> C,
+    ) -> Result<Option<(&[T], C)>, Error> {
+        let IdaCore {
+            search,
+            threads: OneThread,
+        } = self;
+        if job.fresh {
+            search.restart(job.watch.meter);
+        }
+        search.search(
+            job,
+            &mut heuristic,
+            |search, terrain, heuristic, watch| search.dive_alone(terrain, heuristic, watch),
+            |_| false,
+        )?;
+        search.answer()
+    }
+}
+
+#[cfg(feature = "rayon")]
+impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> IdaCore<T, C, Threads> {
+    fn search<
+        S: Weighted<State = T, Cost = C> + Sync,
+        G: Goal<S> + Sync,
+        P: FnMut(&Stats) + Send,
+    >(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+        heuristic: impl Fn(&T) -> C + Sync,
+    ) -> Result<Option<(&[T], C)>, Error> {
+        if job.fresh {
+            self.search.restart(job.watch.meter);
+        }
+        self.search.search_on(&self.threads, job, heuristic)?;
+        self.search.answer()
+    }
+}
+
+fn path_along<S: Weighted>(space: &S, states: &[S::State]) -> Result<PathOf<S>, Error> {
+    let mut trail = room_for_path(states.len())?;
+    trail.extend_from_slice(states);
+    cheapest_through(space, trail)
+}
+
+/// The compiler picks a closure's kind from its bound, so one thread and a pool each need a copy.
+macro_rules! questions {
+    ($($heuristic:tt)+) => {
+        /// The cheapest path from a start to a goal, and its cost.
+        pub fn cheapest_path(
+            &mut self,
+            heuristic: impl $($heuristic)+,
+        ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
+            self.ask(Question::Path, |core, job| {
+                let Some((states, cost)) = core.search(job, heuristic)? else {
+                    return Ok(None);
+                };
+                Ok(Some((path_along(job.space, states)?, cost)))
+            })
+        }
+
+        /// The least cost from a start to a goal.
+        pub fn cost(&mut self, heuristic: impl $($heuristic)+) -> Result<Option<S::Cost>, Error> {
+            self.ask(Question::Distance, |core, job| {
+                Ok(core.search(job, heuristic)?.map(|(_, cost)| cost))
+            })
+        }
+    };
+}
+
+/// Questions for [`IdaStar`].
+#[expect(clippy::type_complexity)]
+impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
+    questions!(FnMut(&S::State) -> S::Cost);
+}
+
+/// Questions for [`IdaStar`] on threads.
+#[cfg(feature = "rayon")]
+#[expect(clippy::type_complexity)]
+impl<S, G, P> Query<'_, IdaStar<S, Threads>, G, P>
+where
+    S: Weighted<State: Send + Sync> + Sync,
+    G: Goal<S> + Sync,
+    P: FnMut(&Stats) + Send,
+{
+    questions!(Fn(&S::State) -> S::Cost + Sync);
+}
+
+/// A stopped [`IdaStar`].
+impl<S: Weighted, X, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X>, G, P> {
+    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has
+    /// expanded no state yet.
+    #[expect(clippy::type_complexity)]
+    pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
+        let IdaStar { base, core } = self.engine();
+        let Some((lower_bound, states)) = self.paused().and(core.search.lead()) else {
+            return Ok(None);
+        };
+        let path = path_along(&base.space, states)?;
+        Ok(Some(Lead { lower_bound, path }))
+    }
+}

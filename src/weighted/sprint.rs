@@ -1,0 +1,234 @@
+//! The fused gear of a search by cost: each successor is looked up and stored as it is pushed.
+//!
+//! It does only what is common. Whatever is rare or can fail, it leaves to the general loop.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::mem::needs_drop;
+
+use super::best_first::Team;
+use super::course::{Course, ROUNDINGS_A_MOVE};
+use super::graph::{Graph, OffersOf};
+use super::heading::Heading;
+use super::tree::Tree;
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::space::{Arithmetic, Cost, Weighted};
+use crate::store::Meter;
+use crate::store::nodes::Node;
+use crate::store::offers::{Offer, Offers};
+use crate::store::queue::{Entry, Queue};
+use crate::store::relaxing::{ByRank, Keys, NodeWriter, Place};
+
+/// A sprint takes no more entries from the queue than this, so that the limits are looked at.
+const LONGEST_SPRINT: u32 = 64;
+
+/// Whether a sprint may copy the state that it expands, as it must to change the nodes meanwhile.
+pub const fn suits_sprints<T>() -> bool {
+    !needs_drop::<T>() && size_of::<T>() <= 64
+}
+
+/// The parts of a tree that a sprint changes.
+struct Sprint<'a, S: Weighted, K> {
+    nodes: NodeWriter<'a, S::State, S::Cost, K>,
+    queue: &'a mut Queue<S::Cost>,
+    course: &'a mut Course<S::Cost>,
+    offers: &'a mut OffersOf<S>,
+    /// How many more moves may be stored and queued.
+    room: usize,
+}
+
+impl<S: Weighted, H: BuildHasher> Tree<S, H> {
+    /// Gives nodes their turns, and returns the goal if it has come to one. No offer may wait.
+    #[inline(always)]
+    pub fn sprint<D: Heading<S>, G: Goal<S>, P>(
+        &mut self,
+        heading: &D,
+        team: &mut impl Team<S, H, D>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error> {
+        let Graph {
+            rules,
+            hashing,
+            nodes,
+        } = &mut self.graph;
+        let space = job.space;
+        let room = job.watch.states_left().min(self.room as u64) as usize;
+        // Each kind of key gets a loop of its own, so that no successor pays for the choice.
+        macro_rules! run {
+            ($keys:expr) => {{
+                let sprint = Sprint {
+                    nodes: nodes.writer($keys),
+                    queue: &mut self.queue,
+                    course: &mut self.course,
+                    offers: &mut self.offers,
+                    room,
+                };
+                sprint.run(&mut self.room, heading, team, job)
+            }};
+        }
+        match (rules.ranks, nodes.store().strides().copied()) {
+            (Some(ranks), _) => run!(ByRank(|state: &S::State| (ranks.of_state)(space, state))),
+            (None, Some(strides)) => run!(strides),
+            (None, None) => run!(&*hashing),
+        }
+    }
+}
+
+impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
+    /// `credit` loses the room that the sprint has used or given up.
+    #[inline(never)]
+    fn run<H, D: Heading<S>, G: Goal<S>, P, T: Team<S, H, D>>(
+        mut self,
+        credit: &mut usize,
+        heading: &D,
+        team: &mut T,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error> {
+        let known = self.nodes.len();
+        *credit -= self.room;
+        let outcome = self.take_turns(heading, team, job);
+        job.watch.stats.found += (self.nodes.len() - known) as u64;
+        *credit += self.room;
+        outcome
+    }
+
+    #[inline(always)]
+    fn take_turns<H, D: Heading<S>, G: Goal<S>, P, T: Team<S, H, D>>(
+        &mut self,
+        heading: &D,
+        team: &mut T,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error> {
+        let space = job.space;
+        let meter = job.watch.meter;
+        for _ in 0..LONGEST_SPRINT {
+            let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
+            if is_counted && !self.course.plan(team, self.queue.len()).is_single() {
+                break;
+            }
+            let Some(entry) = self.queue.pop(meter) else {
+                break;
+            };
+            if !self.nodes.close(entry.node) {
+                continue;
+            }
+            let source = self.nodes.get(entry.node).clone();
+            self.course.begin_turn(entry, &source, is_counted);
+            if job.goal.is_reached(space, &source.state) {
+                return Ok(Some(entry.node));
+            }
+
+            let mut refusal = None;
+            let listed = heading.each_move(
+                space,
+                &source.state,
+                #[inline(always)]
+                |step, next| {
+                    if !self.settle(&next, step, &source, entry.node, T::IS_BLIND) {
+                        // No later move may overtake this one.
+                        self.room = 0;
+                        put_off(self.offers, next, step, meter, &mut refusal);
+                    }
+                },
+            );
+            if listed.is_err() || refusal.is_some() {
+                // Listing the moves again stores none of them twice.
+                self.offers.clear();
+                self.course.unlisted = Some(entry.node);
+                listed?;
+                return refusal.map_or(Ok(None), Err);
+            }
+            job.watch.stats.expanded += 1;
+
+            if !T::IS_BLIND {
+                let nodes = &self.nodes;
+                let estimate = |state: &S::State| team.estimate(state);
+                self.course
+                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, meter)?;
+            }
+            if self.room == 0 {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Deals with a move from the node `parent`, and says whether it could.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        next: &S::State,
+        step: S::Cost,
+        source: &Node<S::State, S::Cost>,
+        parent: u32,
+        is_blind: bool,
+    ) -> bool {
+        let Some(cost) = source.cost.plus(step) else {
+            return false;
+        };
+        if !step.is_valid_cost() {
+            return false;
+        }
+        let place = self.nodes.find(next);
+        if let Place::Known(node) = place {
+            let old = self.nodes.get(node).cost;
+            if cost >= old {
+                return true;
+            }
+            // Without a heuristic, no closed node gets cheaper.
+            if !is_blind && self.nodes.is_closed(node) {
+                return !old.exceeds(cost, ROUNDINGS_A_MOVE);
+            }
+        }
+        let is_queueable = if is_blind {
+            !cost.is_hopeless_cost()
+        } else {
+            self.course.unqueued.has_room()
+        };
+        if self.room == 0 || !is_queueable {
+            return false;
+        }
+
+        let cheapest = Node {
+            state: next.clone(),
+            cost,
+            parent,
+        };
+        let step = S::ACTION_OF_COST.map(|_| step);
+        let node = match place {
+            Place::Known(node) => {
+                self.nodes.improve(node, cheapest, step);
+                node
+            }
+            Place::Vacant(vacancy) => self.nodes.push(vacancy, cheapest, step),
+            Place::Nowhere => return false,
+        };
+        self.room -= 1;
+        if is_blind {
+            let priority = cost;
+            self.queue.push_hopeful(Entry { priority, node });
+        } else {
+            self.course.unqueued.push(node);
+        }
+        true
+    }
+}
+
+/// Leaves a move to the general loop.
+#[cold]
+#[inline(never)]
+fn put_off<T: Clone, C: Cost>(
+    offers: &mut Offers<T, C>,
+    state: Cow<'_, T>,
+    step: C,
+    meter: &Meter,
+    refusal: &mut Option<Error>,
+) {
+    let state = state.into_owned();
+    match offers.reserve(1, meter) {
+        Ok(()) => offers.push(Offer { state, step }),
+        Err(error) => *refusal = Some(error),
+    }
+}

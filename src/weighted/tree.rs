@@ -1,0 +1,219 @@
+//! The cheapest ways found so far, and how an offer changes them.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::course::{Course, ROUNDINGS_A_MOVE};
+use super::graph::{Graph, OffersOf};
+use crate::error::Error;
+use crate::search::watch::Watch;
+use crate::space::{Arithmetic, Weighted, add_cost, overflow};
+use crate::store::fused::heap_of;
+use crate::store::meter::bytes;
+use crate::store::nodes::Node;
+use crate::store::offers::{Offer, Offers};
+use crate::store::queue::{Entry, Queue};
+use crate::store::{Budget, Demand, Meter, Vacancy};
+
+/// No more offers than this are dealt with between two looks at the limits.
+const MOST_AT_ONCE: usize = 512;
+
+#[expect(missing_debug_implementations)]
+pub struct Tree<S: Weighted, H> {
+    pub graph: Graph<S, H>,
+    pub queue: Queue<S::Cost>,
+    /// The moves from the source that are yet to be dealt with.
+    pub offers: OffersOf<S>,
+    pub course: Course<S::Cost>,
+    /// How many more moves the nodes and the queue have room for.
+    pub room: usize,
+    /// The offers whose sum has overflowed, each with the cost before its move.
+    too_dear: Vec<(Offer<S::State, S::Cost>, S::Cost)>,
+}
+
+impl<S: Weighted> Default for Tree<S, FxBuildHasher> {
+    #[inline]
+    fn default() -> Self {
+        Self::new(Graph::new(), Queue::default(), Offers::default())
+    }
+}
+
+impl<S: Weighted, H> Tree<S, H> {
+    pub fn with_hasher<K>(self, hasher: K) -> Tree<S, K> {
+        Tree::new(self.graph.with_hasher(hasher), self.queue, self.offers)
+    }
+
+    #[inline]
+    fn new(graph: Graph<S, H>, queue: Queue<S::Cost>, offers: OffersOf<S>) -> Self {
+        Self {
+            graph,
+            queue,
+            offers,
+            course: Course::default(),
+            room: 0,
+            too_dear: Vec::new(),
+        }
+    }
+
+    /// See [`Graph::clear`].
+    #[inline]
+    pub fn clear(&mut self, space: Option<&S>) {
+        self.graph.clear(space);
+        self.queue.clear();
+        self.offers.clear();
+        self.course = Course::default();
+        self.room = 0;
+        self.too_dear = Vec::new();
+    }
+
+    /// Has `meter` count the buffers of a cleared tree, or drops them.
+    #[inline]
+    pub fn inherit(&mut self, meter: &Meter) {
+        debug_assert_eq!(bytes(&self.too_dear), 0);
+        if !meter
+            .admits_leftovers(self.graph.nodes.bytes() + self.queue.bytes() + self.offers.bytes())
+        {
+            self.graph.nodes = Default::default();
+            self.queue = Queue::default();
+            self.offers = Offers::default();
+        }
+    }
+}
+
+impl<S: Weighted, H: BuildHasher> Tree<S, H> {
+    /// Deals with the next offers: each state that is new, or cheaper than before, is queued.
+    #[inline(always)]
+    pub fn relax<P>(
+        &mut self,
+        space: &S,
+        mut heuristic: impl FnMut(&S::State) -> S::Cost,
+        watch: &mut Watch<'_, P>,
+    ) -> Result<(), Error> {
+        for _ in 0..self.offers.len().min(MOST_AT_ONCE) {
+            if self.room == 0 {
+                self.make_room(watch.budget())?;
+            }
+            self.room -= 1;
+            // An offer is taken out only once nothing more can fail, so that a limit loses none.
+            let verdict = self.judge_first_offer(space, &mut heuristic, watch)?;
+            let offer = self.offers.take_first();
+            match verdict {
+                Verdict::Useless => self.offers.recycle(offer.state),
+                Verdict::TooDear => self.too_dear.push((offer, self.course.source.cost)),
+                Verdict::Useful(gain) => self.accept(offer, gain),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn make_room(&mut self, budget: Budget<'_>) -> Result<(), Error> {
+        let demand = Demand {
+            more: 1,
+            width: self.queue.len(),
+        };
+        let room = self
+            .graph
+            .nodes
+            .make_room(demand, &self.graph.hashing, budget)?;
+        self.queue.reserve(room, budget.meter)?;
+        self.room = room;
+        Ok(())
+    }
+
+    /// Also makes room for what a rare verdict asks.
+    #[inline(always)]
+    fn judge_first_offer<P>(
+        &mut self,
+        space: &S,
+        heuristic: &mut impl FnMut(&S::State) -> S::Cost,
+        watch: &mut Watch<'_, P>,
+    ) -> Result<Verdict<S::Cost>, Error> {
+        let (offer, estimate) = self.offers.first();
+        let cost = add_cost(self.course.source.cost, offer.step)?;
+        let place = self.graph.probe(space, &offer.state)?;
+        let nodes = &self.graph.nodes;
+        let cost = match (cost, place) {
+            (Some(cost), Ok(node)) if cost < nodes.get(node).cost => cost,
+            (_, Ok(_)) => return Ok(Verdict::Useless),
+            (Some(cost), Err(_)) => cost,
+            (None, Err(_)) => {
+                watch.meter.reserve(&mut self.too_dear, 1)?;
+                watch.meter.take(heap_of(space, &offer.state))?;
+                return Ok(Verdict::TooDear);
+            }
+        };
+
+        // With a consistent heuristic, only rounding can make a closed node cheaper.
+        let closed = place
+            .ok()
+            .filter(|&node| S::Cost::IS_ROUNDED && nodes.is_closed(node));
+        if closed.is_some_and(|node| !nodes.get(node).cost.exceeds(cost, ROUNDINGS_A_MOVE)) {
+            return Ok(Verdict::Useless);
+        }
+        let estimate = estimate.unwrap_or_else(|| heuristic(&offer.state));
+        let priority = self.course.priority(cost, estimate)?;
+        if closed.is_some() && !self.course.is_inconsistent {
+            return Ok(Verdict::Useless);
+        }
+
+        if priority.is_hopeless_cost() {
+            self.queue.reserve_hopeless(watch.meter)?;
+        }
+        if place.is_err() {
+            watch.admit(space.heap_bytes(&offer.state))?;
+        }
+        Ok(Verdict::Useful(Gain {
+            place,
+            cost,
+            estimate,
+            priority,
+        }))
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, offer: Offer<S::State, S::Cost>, gain: Gain<S::Cost>) {
+        let Gain { cost, priority, .. } = gain;
+        let cheapest = Node {
+            state: offer.state,
+            cost,
+            parent: self.course.source.node,
+        };
+        let node = match gain.place {
+            Ok(node) => {
+                let old = self.graph.nodes.improve(node, cheapest, offer.step);
+                self.offers.recycle(old);
+                node
+            }
+            Err(vacancy) => self.graph.nodes.push(vacancy, cheapest, offer.step),
+        };
+        self.queue.push(Entry { priority, node }, cost);
+        self.course.note_estimate(gain.estimate, node);
+    }
+
+    /// For a search that has run out of states: an overflow matters if it has hidden one.
+    pub fn check_overflows(&self, space: &S) -> Result<(), Error> {
+        let mut too_dear = self.too_dear.iter();
+        match too_dear.find(|(offer, _)| self.graph.node_of(space, &offer.state).is_none()) {
+            Some((offer, total)) => Err(overflow(*total, offer.step)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What is to become of an offer.
+enum Verdict<C> {
+    Useless,
+    /// Its sum overflows, and its state is not known.
+    TooDear,
+    Useful(Gain<C>),
+}
+
+struct Gain<C> {
+    /// The node of the state, or where a new one goes.
+    place: Result<u32, Vacancy>,
+    cost: C,
+    estimate: C,
+    priority: C,
+}
