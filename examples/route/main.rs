@@ -8,7 +8,7 @@ mod text;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, value_parser};
 use common::{Failure, Options};
 use statesearch::{AStar, progress_display};
 
@@ -25,6 +25,9 @@ struct Args {
     map: PathBuf,
     /// The .scen file; - is standard input
     scen: PathBuf,
+    /// Threads for each search; 0 is one for each core
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(..=1024))]
+    threads: u16,
     #[command(flatten)]
     options: Options,
 }
@@ -38,7 +41,7 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     let scenarios = common::read(&args.scen, |text| text::scenarios(text, &map))?;
 
     // One engine serves all scenarios, so that its buffers are allocated once.
-    let mut a_star = AStar::new(&map).dense();
+    let mut a_star = AStar::new(&map).dense().threads(args.threads.into());
     let mut output = Vec::new();
     for text::Scenario { start, goal } in scenarios {
         a_star.set_limits(args.options.limits());

@@ -11,7 +11,7 @@ use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, value_parser};
 use common::{Failure, Options};
 use heuristic::Heuristic;
 use statesearch::spaces::Tiles;
@@ -29,6 +29,9 @@ struct Args {
     /// Keep the pattern databases here, so that later runs need not build them
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
+    /// Threads for each search; 0 is one for each core
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(..=1024))]
+    threads: u16,
     #[command(flatten)]
     options: Options,
 }
@@ -41,6 +44,7 @@ fn run(
     Args {
         file,
         cache,
+        threads,
         options,
     }: Args,
 ) -> Result<Vec<String>, Failure> {
@@ -57,7 +61,9 @@ fn run(
         };
 
         let tiles = Tiles::new(side, side)?;
-        let mut ida_star = IdaStar::new(UnitCost(&tiles)).limits(options.limits());
+        let mut ida_star = IdaStar::new(UnitCost(&tiles))
+            .threads(threads.into())
+            .limits(options.limits());
         let estimate = |board: &_| heuristic.estimate(tiles.tiles(board));
         let moves = ida_star
             .start(board)

@@ -63,6 +63,24 @@ fn a_diagonal_costs_the_root_of_two() {
 }
 
 #[test]
+fn threads_find_the_way_round_a_long_wall() {
+    // The wall has one gap, in the last column. The search floods the half above it, whose rim is
+    // long enough to be shared out.
+    let open = format!("{}\n", ".".repeat(1500)).repeat(600);
+    let wall = "@".repeat(1499);
+    let map = format!("type octile\nheight 1201\nwidth 1500\nmap\n{open}{wall}.\n{open}");
+    let scenario = "0 wall.map 1500 1201 700 300 700 900 0";
+    // Each way takes 299 diagonal steps and 500 straight ones, and the gap takes two.
+    let length = 2.0 * (299.0 * std::f64::consts::SQRT_2 + 500.0) + 2.0;
+    for threads in [0, 1, 3] {
+        let outcome = route(&format!("route --threads {threads}"), &map, scenario);
+        let found: f64 = outcome.answer().parse().unwrap();
+        assert!((found - length).abs() < 1e-6, "{found} for {length}");
+    }
+    route("route --threads 1025", yard(), SCENARIOS).fails(2, "--threads");
+}
+
+#[test]
 fn untidy_maps_get_the_clean_answers() {
     let mut forms = forgiven_forms(&yard());
     forms.push((

@@ -29,6 +29,25 @@ fn korfs_hundred_are_solved_in_under_a_million_nodes_each() {
 }
 
 #[test]
+fn threads_give_the_published_answers() {
+    for threads in [0, 2, 16] {
+        let outcome = feed(&format!("tiles --threads {threads}"), PUZZLES);
+        assert_eq!(outcome.answer(), ANSWERS);
+    }
+    feed("tiles --threads 1025", PUZZLES).fails(2, "--threads");
+
+    // Only these searches are long enough to be shared out.
+    let Some(cases) = shared_text("korf100.txt") else {
+        return;
+    };
+    let cases = cases.lines().take(5);
+    let (boards, moves): (Vec<_>, Vec<_>) =
+        cases.map(|line| line.rsplit_once(' ').unwrap()).unzip();
+    let outcome = feed("tiles --threads 3", boards.join("\n"));
+    assert_eq!(outcome.answer(), moves.join("\n"));
+}
+
+#[test]
 fn an_unsolvable_puzzle_needs_no_database() {
     let outcome = feed("tiles --stats", "0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15");
     assert_eq!(outcome.answer(), "-1");
