@@ -9,7 +9,7 @@ use super::ring::{BUCKETS, Ring};
 use crate::error::Error;
 use crate::space::Cost;
 
-/// The width of the buckets is first chosen after this many entries, and then at four times as many.
+/// The width of the buckets is first chosen once this many entries have gone to the heap.
 const FIRST_REVIEW: u64 = 256;
 /// A shorter heap is quick enough, and a longer queue would take too long to sort.
 const REVIEWED_LENGTHS: std::ops::Range<usize> = 24..1 << 15;
@@ -31,9 +31,11 @@ pub struct Queue<C: Cost> {
     last_resort: BinaryHeap<C::QueueWord>,
     hopeless: C,
     len: usize,
-    /// The room that the last `reserve` has made, and all of them together.
+    /// The room that the last `reserve` has made.
     promised: usize,
-    reserved: u64,
+    /// A review changes the order of ties. So pushes decide when it is due, and never the room,
+    /// which depends on limits and on earlier searches.
+    heap_pushes: u64,
     next_review: u64,
 }
 
@@ -70,7 +72,7 @@ impl<C: Cost> Default for Queue<C> {
             hopeless: C::no_cost(),
             len: 0,
             promised: 0,
-            reserved: 0,
+            heap_pushes: 0,
             next_review: FIRST_REVIEW,
         }
     }
@@ -89,7 +91,7 @@ impl<C: Cost> Queue<C> {
         self.ring.clear();
         self.last_resort.clear();
         self.len = 0;
-        self.reserved = 0;
+        self.heap_pushes = 0;
         self.next_review = FIRST_REVIEW;
     }
 
@@ -100,16 +102,11 @@ impl<C: Cost> Queue<C> {
 
     /// Makes room to push `more` entries that are not hopeless.
     pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
-        if self.reserved >= self.next_review {
-            self.review(meter)?;
-        }
         if self.ring.is_open() {
             self.ring.reserve(more, meter)?;
         }
         self.promised = more;
-        meter.reserve_heap(&mut self.heap, more)?;
-        self.reserved += more as u64;
-        Ok(())
+        meter.reserve_heap(&mut self.heap, more)
     }
 
     /// Makes room to push one that is.
@@ -136,6 +133,7 @@ impl<C: Cost> Queue<C> {
         self.len += 1;
         if !self.ring.push(entry) {
             debug_assert!(self.heap.len() < self.heap.capacity());
+            self.heap_pushes += 1;
             self.heap.push(entry.priority.to_queue_word(entry.node));
         }
     }
@@ -157,6 +155,9 @@ impl<C: Cost> Queue<C> {
     #[inline(always)]
     pub fn peek(&mut self, meter: &Meter) -> Result<Peeked<C>, Error> {
         let found = |entry, shelf| Ok(Peeked::Entry(Front { entry, shelf }));
+        if self.heap_pushes >= self.next_review {
+            self.review(meter)?;
+        }
         if self.ring.len() > 0 {
             let bucket = self.ring.lowest_bucket();
             let heaps_bucket = match self.heap.peek() {
@@ -225,13 +226,13 @@ impl<C: Cost> Queue<C> {
         if REVIEWED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
             self.spread(len, meter)?;
         }
-        self.next_review *= if self.ring.is_open() { 4 } else { 2 };
+        self.next_review = self.heap_pushes * if self.ring.is_open() { 4 } else { 2 };
         Ok(())
     }
 
     fn spread(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
-        meter.reserve_heap(&mut self.heap, self.ring.len())?;
-        self.ring.reserve_all(len, meter)?;
+        meter.reserve_heap(&mut self.heap, self.ring.len() + self.promised)?;
+        self.ring.reserve_all(len + self.promised, meter)?;
         let mut words = std::mem::take(&mut self.heap).into_vec();
         while self.ring.len() > 0 {
             let entry = self.ring.pop(self.ring.lowest_bucket());

@@ -88,6 +88,8 @@ enum Next<C> {
 pub struct BestFirst<S: Weighted, H> {
     pub tree: Tree<S, H>,
     ahead: Ahead<S>,
+    /// What is left of a round whose nodes were being taken when memory ran short.
+    unheld: Option<Hold>,
     is_seeded: bool,
 }
 
@@ -97,6 +99,7 @@ impl<S: Weighted, H> BestFirst<S, H> {
         Self {
             tree,
             ahead: Ahead::default(),
+            unheld: None,
             is_seeded: false,
         }
     }
@@ -113,6 +116,7 @@ impl<S: Weighted, H> BestFirst<S, H> {
     pub fn clear(&mut self, space: Option<&S>) {
         self.tree.clear(space);
         self.ahead = Ahead::default();
+        self.unheld = None;
         self.is_seeded = false;
     }
 
@@ -160,12 +164,12 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                     }
                 }
 
-                let is_counted = self.tree.queue.len() >= T::FEWEST_COUNTED;
-                let (entry, moves) = match self.next(is_counted, heading, team, job)? {
+                let (entry, moves) = match self.next(heading, team, job)? {
                     Next::Turn(entry, moves) => (entry, moves),
                     Next::Again => break,
                     Next::Stop(stop) => return Ok(stop),
                 };
+                let is_counted = self.tree.queue.len() >= T::FEWEST_COUNTED;
                 let Tree { graph, course, .. } = &mut self.tree;
                 graph.nodes.close(entry.node);
                 let node = graph.nodes.get(entry.node);
@@ -223,20 +227,22 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         suits_sprints::<S::State>()
             && queued > 0
             && self.ahead.is_empty()
+            && self.unheld.is_none()
             && (queued < T::FEWEST_COUNTED || self.tree.course.plan(team, queued).is_single())
     }
 
     /// The open node of the least priority, whether it is in the queue or held.
     #[inline(always)]
-    fn next<D: Heading<S>, G, P>(
+    fn next<D: Heading<S>, G, P, T: Team<S, H, D>>(
         &mut self,
-        is_counted: bool,
         heading: &D,
-        team: &mut impl Team<S, H, D>,
+        team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Next<S::Cost>, Error> {
         let meter = job.watch.meter;
-        if is_counted && self.ahead.is_empty() {
+        if let Some(round) = self.unheld {
+            self.hold(round, heading, team, job)?;
+        } else if self.tree.queue.len() >= T::FEWEST_COUNTED && self.ahead.is_empty() {
             match self.tree.course.plan(team, self.tree.queue.len()) {
                 Pace::Single => {}
                 Pace::Hold(round) => self.hold(round, heading, team, job)?,
@@ -291,18 +297,23 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     ) -> Result<(), Error> {
         let budget = job.watch.budget();
         let Tree { graph, queue, .. } = &mut self.tree;
-        let bundles = round.most.div_ceil(round.bundle_size);
-        self.ahead
-            .reserve(bundles, round.bundle_size, budget.meter)?;
-        let mut least = None;
-        for _ in 0..round.most {
-            // If memory is short, the loop will meet that again.
-            let Ok(Peeked::Entry(front)) = queue.peek(budget.meter) else {
+        if self.unheld.take().is_none() {
+            let bundles = round.most.div_ceil(round.bundle_size);
+            self.ahead
+                .reserve(bundles, round.bundle_size, budget.meter)?;
+        }
+        for most in (1..=round.most).rev() {
+            // A round that a limit cut short would change the order of ties.
+            let peeked = queue
+                .peek(budget.meter)
+                .inspect_err(|_| self.unheld = Some(Hold { most, ..round }))?;
+            let Peeked::Entry(front) = peeked else {
                 break;
             };
             let entry = front.entry;
+            let least = self.ahead.peek().unwrap_or(entry);
+            let is_above = entry.priority > least.priority;
             // Hopeless nodes go by their cost, which a held one no longer shows.
-            let is_above = entry.priority > *least.get_or_insert(entry.priority);
             if round.only_ties && is_above || entry.priority.is_hopeless_cost() {
                 break;
             }

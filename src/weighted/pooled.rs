@@ -140,7 +140,7 @@ where
         round: Hold,
         lister: &Lister<'_, S, H, D>,
     ) -> u64 {
-        if !round.is_shared {
+        if !round.is_shared || self.size.is_none() {
             return list_alone(bundles, lister);
         }
         let heuristic = self.heuristic;

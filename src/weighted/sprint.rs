@@ -104,8 +104,8 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         let space = job.space;
         let meter = job.watch.meter;
         for _ in 0..LONGEST_SPRINT {
-            let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
-            if is_counted && !self.course.plan(team, self.queue.len()).is_single() {
+            let queued = self.queue.len();
+            if queued >= T::FEWEST_COUNTED && !self.course.plan(team, queued).is_single() {
                 break;
             }
             let Some(entry) = self.queue.pop(meter) else {
@@ -115,6 +115,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                 continue;
             }
             let source = self.nodes.get(entry.node).clone();
+            let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
             self.course.begin_turn(entry, &source, is_counted);
             if job.goal.is_reached(space, &source.state) {
                 return Ok(Some(entry.node));
@@ -180,6 +181,10 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
             // Without a heuristic, no closed node gets cheaper.
             if !is_blind && self.nodes.is_closed(node) {
                 return !old.exceeds(cost, ROUNDINGS_A_MOVE);
+            }
+            // It may be unqueued still, and must first be queued at its old cost.
+            if !is_blind && self.nodes.get(node).parent == parent {
+                return false;
             }
         }
         let is_queueable = if is_blind {
