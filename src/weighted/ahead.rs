@@ -6,12 +6,14 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
+use std::mem::take;
 
 use super::graph::{Graph, OffersOf};
 use super::heading::Heading;
 use crate::error::{Error, Postponed};
 use crate::space::Weighted;
 use crate::store::fused::heap_of;
+use crate::store::meter::bytes;
 use crate::store::offers::{Offer, Offers};
 use crate::store::queue::Entry;
 use crate::store::{Budget, Meter};
@@ -27,7 +29,7 @@ pub struct Ahead<S: Weighted> {
     end: usize,
 }
 
-/// HeldNode nodes whose moves one thread lists. Aligned so that bundles share no cache line.
+/// Held nodes whose moves one thread lists. Aligned so that bundles share no cache line.
 #[repr(align(128))]
 #[expect(missing_debug_implementations)]
 pub struct Bundle<S: Weighted> {
@@ -134,6 +136,23 @@ impl<S: Weighted> Ahead<S> {
         &mut self.bundles[self.first..self.end]
     }
 
+    /// Frees the moves that have been listed, and says whether that has made any room. Their nodes
+    /// are listed again in their turn.
+    #[cold]
+    pub fn shed(&mut self, meter: &Meter) -> bool {
+        let mut freed = 0;
+        for bundle in &mut self.bundles {
+            freed += take(&mut bundle.heap);
+            freed += take(&mut bundle.offers).bytes();
+            freed += bytes(&take(&mut bundle.keys));
+            for held in &mut bundle.held {
+                held.listing = Listing::Missing;
+            }
+        }
+        meter.give_back(freed);
+        freed > 0
+    }
+
     /// Lets go of the next node. If it still has the cost at which it was listed, which the caller
     /// gives as `cost` unless it is closed, its listed moves go to `offers`.
     #[inline]
@@ -162,12 +181,12 @@ impl<S: Weighted> Ahead<S> {
                 }
                 Released::Unlisted
             }
-            Listing::Failed if is_current => Released::Failed(std::mem::take(&mut bundle.failure)),
+            Listing::Failed if is_current => Released::Failed(take(&mut bundle.failure)),
             Listing::Failed | Listing::Missing => Released::Unlisted,
         };
         bundle.held.pop_front();
         if bundle.held.is_empty() {
-            meter.give_back(std::mem::take(&mut bundle.heap));
+            meter.give_back(take(&mut bundle.heap));
             self.first += 1;
             if let Some(next) = self.bundles[..self.end].get(self.first) {
                 graph.prefetch(&next.offers);

@@ -120,6 +120,11 @@ impl<S: Weighted, H> BestFirst<S, H> {
         self.is_seeded = false;
     }
 
+    /// See [`Ahead::shed`].
+    pub fn shed(&mut self, meter: &Meter) -> bool {
+        self.ahead.shed(meter)
+    }
+
     pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
         let course = &self.tree.course;
         let Some((_, node)) = course.most_promising else {

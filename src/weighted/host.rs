@@ -10,7 +10,7 @@ use super::course::Counts;
 use super::heading::{Forwards, Heading};
 use super::paths::Priced;
 use super::tree::Tree;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::threads::OneThread;
@@ -186,8 +186,16 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
         if job.fresh {
             self.search.restart(job.watch.meter);
         }
-        self.threads
-            .search(&mut self.search, heading, heuristic, job)
+        loop {
+            let search = &mut self.search;
+            let outcome = self.threads.search(search, heading, heuristic, job);
+            // Moves that were listed ahead must not crowd out the search itself.
+            let is_cramped =
+                matches!(&outcome, Err(error) if error.kind() == ErrorKind::MemoryLimit);
+            if !is_cramped || !search.shed(job.watch.meter) {
+                return outcome;
+            }
+        }
     }
 
     #[inline]
