@@ -140,7 +140,8 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X>, G, P> {
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let AStar { base, core } = self.engine();
-        self.paused()
-            .map_or(Ok(None), |_| core.search.lead(&base.space))
+        let most_promising = self.paused().and(core.search.tree.course.most_promising);
+        let node = most_promising.map(|(_, node)| node);
+        core.search.lead(&base.space, node)
     }
 }

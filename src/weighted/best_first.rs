@@ -125,13 +125,13 @@ impl<S: Weighted, H> BestFirst<S, H> {
         self.ahead.shed(meter)
     }
 
-    pub fn lead(&self, space: &S) -> Result<Option<LeadOf<S>>, Error> {
-        let course = &self.tree.course;
-        let Some((_, node)) = course.most_promising else {
+    /// The bound so far, and the path to `node`.
+    pub fn lead(&self, space: &S, node: Option<u32>) -> Result<Option<LeadOf<S>>, Error> {
+        let Some(node) = node else {
             return Ok(None);
         };
         Ok(Some(Lead {
-            lower_bound: course.lower_bound,
+            lower_bound: self.tree.course.lower_bound,
             path: self.tree.graph.path_to(space, node)?,
         }))
     }

@@ -131,6 +131,9 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> 
         let forwards = self
             .paused()
             .filter(|&question| question != Question::Patterns);
-        forwards.map_or(Ok(None), |_| core.search.lead(&base.space))
+        // With no estimates, the latest state is the most promising.
+        let found = core.search.tree.graph.nodes.list().len() as u32;
+        let latest = forwards.and(found.checked_sub(1));
+        core.search.lead(&base.space, latest)
     }
 }
