@@ -25,9 +25,10 @@ use crate::stats::Stats;
 /// reopened when a cheaper way to it turns up. An estimate of infinity or `MAX` puts a state last.
 /// Up to 2^32 - 2 states are stored.
 ///
-/// Of equally cheap ways to a state, the first that is found stays. States of equal priority take
-/// their turns latest first, or in groups once there are thousands. So the path is the same on every
-/// run, if the space lists its moves in the same order.
+/// Of equally cheap ways to a state, the first that is found stays. Among states of equal priority,
+/// as a rule the latest has its turn first, or the latest group once there are thousands. The path
+/// is the same on every run, if the space lists its moves in the same order. Limits, the hasher,
+/// `dense` and earlier queries do not change it.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;
@@ -53,8 +54,8 @@ thread_words! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
     /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
     /// estimates are costly, or where millions of states tie. A search stays on one thread until
-    /// 2,048 states wait. From then on the moves of some states are listed before their turn, and
-    /// again should they get cheaper meanwhile.
+    /// 2,048 states wait, and while it dives straight at its goal. From then on the moves of some
+    /// states are listed before their turn, and again should they get cheaper meanwhile.
     ///
     /// ```
     /// use statesearch::spaces::Tiles;

@@ -21,9 +21,10 @@ use crate::stats::Stats;
 
 /// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
 ///
-/// Of equally cheap ways to a state, the first that is found stays. States of equal priority take
-/// their turns latest first, or in groups once there are thousands. So the path is the same on every
-/// run, if the space lists its moves in the same order.
+/// Of equally cheap ways to a state, the first that is found stays. Among states of equal cost,
+/// as a rule the latest has its turn first, or the latest group once there are thousands. The path
+/// is the same on every run, if the space lists its moves in the same order. Limits, the hasher,
+/// `dense` and earlier queries do not change it.
 ///
 /// ```
 /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -47,10 +48,10 @@ engine_words!(Dijkstra<S: Weighted, H, X>, Hosted<S, H, X>);
 store_words!(Dijkstra<S, H, X>, search.tree);
 thread_words! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
-    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
-    /// estimates are costly, or where millions of states tie. A search stays on one thread until
-    /// 2,048 states wait. From then on the moves of some states are listed before their turn, and
-    /// again should they get cheaper meanwhile.
+    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves are
+    /// costly, or where millions of states tie. A search stays on one thread until 2,048 states
+    /// wait. From then on the moves of some states are listed before their turn, and again should
+    /// they get cheaper meanwhile.
     ///
     /// ```
     /// use statesearch::spaces::Tiles;

@@ -15,7 +15,8 @@ pub type LeadOf<S> =
 pub struct Lead<S, A, C> {
     /// No path to a goal costs less, provided that the heuristic never overestimates.
     pub lower_bound: C,
-    /// A path to the most promising state: the latest of those with the least estimate.
+    /// A path to the most promising state, which has the least estimate. For `Dijkstra` it is the
+    /// latest that was found.
     pub path: Path<S, A>,
 }
 

@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind};
 /// no other way.
 ///
 /// Floats are added in path order. A\* does not expand a state again for a gain that is mere
-/// rounding, so its cost may differ from the least by about the rounding of the path's own sums.
+/// rounding, so its cost may exceed the least by a few roundings for each move of the path.
 pub trait Cost:
     Copy + PartialOrd + Debug + Display + Send + Sync + Arithmetic + Queued + Stored
 {
