@@ -1,54 +1,56 @@
 //! What no search shows from outside, or only by rare chance.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
 use super::index::check_positions;
-use super::queue::{Entry, Queue};
+use super::queue::{Entry, Peeked, Queue};
 use super::states::Way;
 use super::{Batch, Budget, Demand, Hashing, Meter, Parents, Store};
 use crate::limits::{Alarm, Cancel, Limits};
 use crate::space::{Cost, Successors};
 
-/// Pushes and pops around a rising priority, against a plain list. Every third entry is stale.
+fn pop<C: Cost>(queue: &mut Queue<C>, meter: &Meter) -> Option<Entry<C>> {
+    loop {
+        match queue.peek(meter).unwrap() {
+            Peeked::Entry(front) => {
+                queue.remove(front);
+                return Some(front.entry);
+            }
+            Peeked::Nothing => return None,
+            Peeked::NotYet => {}
+        }
+    }
+}
+
+/// Pushes and pops around a rising priority, against a plain set. Some pushes fall below the last pop.
 fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
-    let (mut random, meter, mut queue) = (
-        fastrand::Rng::with_seed(1),
-        Meter::default(),
-        Queue::default(),
-    );
+    let mut random = fastrand::Rng::with_seed(1);
+    let meter = Meter::default();
+    let mut queue = Queue::default();
     for spread in [2, 30, 3000, 100_000, 30] {
-        let (mut waiting, mut level) = (Vec::<(u64, u32)>::new(), 100_000);
+        let mut waiting = BTreeSet::new();
+        let mut level = 100_000;
         queue.clear();
-        for node in 0..4000 {
-            if random.u8(..9) < 5 {
+        for node in 0..30_000 {
+            // The queue grows at first, and then runs empty.
+            let pushes_in_nine = if node < 15_000 { 6 } else { 2 };
+            if random.u8(..9) < pushes_in_nine {
                 let number = level + random.u64(..spread) - spread / 8;
+                let priority = priority(number);
                 queue.reserve(1, &meter).unwrap();
-                queue.push(Entry {
-                    priority: priority(number),
-                    cost: C::NOTHING,
-                    node,
-                });
-                waiting.extend((node % 3 != 0).then_some((number, node)));
+                queue.push(Entry { priority, node }, C::no_cost());
+                waiting.insert((number, node));
                 continue;
             }
-            let most = if random.bool() { level } else { 1 << 40 };
-            let least = waiting
-                .iter()
-                .map(|&(number, _)| number)
-                .min()
-                .filter(|&least| least <= most);
-            let popped = queue.pop(priority(most), |entry| entry.node % 3 != 0);
+            let least = waiting.first().map(|&(number, _)| number);
+            let popped = pop(&mut queue, &meter);
             assert_eq!(popped.map(|entry| entry.priority), least.map(&priority));
             if let Some((entry, least)) = popped.zip(least) {
-                waiting.swap_remove(
-                    waiting
-                        .iter()
-                        .position(|&item| item == (least, entry.node))
-                        .unwrap(),
-                );
-                level = least.max(20_000);
+                assert!(waiting.remove(&(least, entry.node)));
+                level = least.clamp(20_000, 10_000_000);
             }
+            assert_eq!(queue.len(), waiting.len());
         }
         assert_eq!(
             queue.bytes(),
@@ -71,17 +73,33 @@ fn a_cleared_queue_reuses_its_links() {
     let (meter, mut queue) = (Meter::default(), Queue::default());
     let held = [(); 9].map(|()| {
         queue.clear();
-        queue.reserve(100, &meter).unwrap();
-        (0..100).for_each(|node| {
-            queue.push(Entry {
-                priority: 1,
-                cost: 0,
-                node,
-            })
-        });
+        for node in 0..1000 {
+            let priority = node % 7;
+            queue.reserve(1, &meter).unwrap();
+            queue.push(Entry { priority, node }, 0);
+            queue.peek(&meter).unwrap();
+        }
         queue.bytes()
     });
-    assert_eq!(held[0], held[8]);
+    assert_eq!(held[1], held[8]);
+}
+
+#[test]
+fn hopeless_entries_come_last_and_go_by_their_cost() {
+    let meter = Meter::default();
+    let mut queue = Queue::default();
+    for (node, priority, cost) in [
+        (0, u8::MAX, 3),
+        (1, u8::MAX, 1),
+        (2, 254, 9),
+        (3, u8::MAX, 2),
+    ] {
+        queue.reserve(1, &meter).unwrap();
+        queue.reserve_hopeless(&meter).unwrap();
+        queue.push(Entry { priority, node }, cost);
+    }
+    let popped = std::iter::from_fn(|| pop(&mut queue, &meter));
+    assert!(popped.map(|entry| entry.node).eq([2, 1, 3, 0]));
 }
 
 #[test]
