@@ -109,7 +109,7 @@ impl<S: Weighted, H: BuildHasher, D: Heading<S>, E: Estimate<S::State, S::Cost>>
 
     #[inline(always)]
     fn plan(&self, counts: &Counts) -> Pace {
-        plan_alone(counts)
+        plan_alone::<S::Cost>(counts, E::IS_BLIND)
     }
 
     fn list(&mut self, bundles: &mut [Bundle<S>], _: Hold, lister: &Lister<'_, S, H, D>) -> u64 {
@@ -118,8 +118,10 @@ impl<S: Weighted, H: BuildHasher, D: Heading<S>, E: Estimate<S::State, S::Cost>>
 }
 
 #[inline(always)]
-pub(super) fn plan_alone(counts: &Counts) -> Pace {
-    if counts.queued < FEWEST_QUEUED || counts.ties < TIES_FOR_ONE_MORE {
+pub(super) fn plan_alone<C: Cost>(counts: &Counts, is_blind: bool) -> Pace {
+    // Rounding can make one of A*'s ties cheaper while it is held, and it would be listed twice.
+    let ties_are_final = is_blind || !C::IS_ROUNDED;
+    if !ties_are_final || counts.queued < FEWEST_QUEUED || counts.ties < TIES_FOR_ONE_MORE {
         return Pace::Single;
     }
     let most = (1 + counts.ties / TIES_FOR_ONE_MORE).min(TIES_AT_ONCE as u64) as usize;

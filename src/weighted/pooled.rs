@@ -114,7 +114,7 @@ where
     fn plan(&self, counts: &Counts) -> Pace {
         let earned = (counts.dead_ends / DEAD_ENDS_A_NODE).min(LARGEST_ROUND as u64) as usize;
         if counts.queued < FEWEST_QUEUED || earned < SMALLEST_ROUND || self.threads.size() == 1 {
-            return plan_alone(counts);
+            return plan_alone::<S::Cost>(counts, E::IS_BLIND);
         }
         let Some(size) = self.size else {
             return Pace::Pause;
