@@ -21,6 +21,8 @@ pub enum Tag {
     Bits,
     /// It goes by cost, not by moves.
     Costs,
+    /// Its costs are floats.
+    Floats,
     /// It takes a heuristic.
     Guided,
     /// It remembers no states, so it suits only graphs with few paths.
@@ -63,12 +65,32 @@ pub static ENGINES: &[Engine] = &[
     Engine("cluster, all options", &[Codes, Files, Undoes, Classes], |g| in_folder(|at| bfs!(g, Bfs::new(g.small()).undirected().symmetric().on_cluster(Cluster::local().workers(2).checkpoints(at))))),
     Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()))),
     Engine("Dijkstra, dense", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense())),
-    Engine("Dijkstra, floats, heap", &[Costs], |g| dijkstra!(g, Dijkstra::new(floats(g)))),
+    Engine("Dijkstra, heap", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.heap()))),
+    Engine("Dijkstra, dense, heap", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.heap()).dense())),
+    Engine("Dijkstra, floats, heap", &[Costs, Floats], |g| dijkstra!(g, Dijkstra::new(floats(g)))),
+    Engine("Dijkstra, 1 thread", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(1))),
+    Engine("Dijkstra, 2 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(2))),
+    Engine("Dijkstra, 3 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(3))),
+    Engine("Dijkstra, 16 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(16))),
+    Engine("Dijkstra, 2 threads, dense", &[Costs, Threads, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense().threads(2))),
     Engine("A*", &[Costs, Guided], |g| guided!(g, AStar::new(g.small()))),
     Engine("A*, dense", &[Costs, Guided, Ranks], |g| guided!(g, AStar::new(g.small()).dense())),
-    Engine("A*, floats, heap", &[Costs, Guided], |g| guided!(g, AStar::new(floats(g)))),
+    Engine("A*, heap", &[Costs, Guided], |g| guided!(g, AStar::new(g.heap()))),
+    Engine("A*, dense, heap", &[Costs, Guided, Ranks], |g| guided!(g, AStar::new(g.heap()).dense())),
+    Engine("A*, floats, heap", &[Costs, Guided, Floats], |g| guided!(g, AStar::new(floats(g)))),
+    Engine("A*, 1 thread", &[Costs, Guided], |g| guided!(g, AStar::new(g.small()).threads(1))),
+    Engine("A*, 2 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(2))),
+    Engine("A*, 3 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(3))),
+    Engine("A*, 16 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(16))),
+    Engine("A*, 2 threads, dense", &[Costs, Guided, Threads, Ranks], |g| guided!(g, AStar::new(g.small()).dense().threads(2))),
+    Engine("A*, 3 threads, floats, heap", &[Costs, Guided, Threads, Floats], |g| guided!(g, AStar::new(floats(g)).threads(3))),
     Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.small()))),
-    Engine("IDA*, floats, heap", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(floats(g)))),
+    Engine("IDA*, floats, heap", &[Costs, Guided, Dives, Floats], |g| guided!(g, IdaStar::new(floats(g)))),
+    Engine("IDA*, 1 thread", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.small()).threads(1))),
+    Engine("IDA*, 2 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(2))),
+    Engine("IDA*, 3 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(3))),
+    Engine("IDA*, 16 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(16))),
+    Engine("IDA*, 3 threads, floats, heap", &[Costs, Guided, Dives, Threads, Floats], |g| guided!(g, IdaStar::new(floats(g)).threads(3))),
 ];
 
 /// One engine of each kind that stores states, for states of an odd size.
@@ -213,6 +235,7 @@ impl Solver<'_> {
         let may_share = self.engine.is(Threads)
             && !self.engine.is(Bits)
             && !self.engine.is(Codes)
+            && !self.engine.is(Costs)
             && self.graph.size > 100;
         self.graph.drowsy.store(may_share, Relaxed);
         (self.run)(Ask {

@@ -1,4 +1,4 @@
-//! That threaded engines do share their work out, and behave as one thread does meanwhile.
+//! That threaded engines by moves do share their work out, and behave as one thread does meanwhile.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -13,12 +13,12 @@ use crate::models::{chain, switches};
 use crate::reference::Truth;
 
 fn on_pools(graph: &Graph) -> impl Iterator<Item = &'static Engine> {
-    engines(graph, &[]).filter(|engine| engine.is(Threads))
+    engines(graph, &[Costs]).filter(|engine| engine.is(Threads))
 }
 
 /// The graph, and a bit for each thread of a pool that has expanded a state. A thread that is still
 /// alone dawdles, so that another gets its turn on a busy machine too.
-fn attended(graph: Graph) -> (&'static Graph, Arc<AtomicU64>) {
+pub fn attended(graph: Graph) -> (&'static Graph, Arc<AtomicU64>) {
     let present = Arc::new(AtomicU64::new(0));
     let register = present.clone();
     let graph = graph.spy(move |call, _| {
