@@ -225,8 +225,22 @@ impl<C: Cost> Queue<C> {
         let len = self.heap.len() + self.ring.len();
         if REVIEWED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
             self.spread(len, meter)?;
+        } else if len >= REVIEWED_LENGTHS.end && !self.ring.is_open() {
+            self.open_for_later_entries(meter)?;
         }
         self.next_review = self.heap_pushes * if self.ring.is_open() { 4 } else { 2 };
+        Ok(())
+    }
+
+    /// For a heap that one turn has made too long to sort. Its last word serves as a high one.
+    fn open_for_later_entries(&mut self, meter: &Meter) -> Result<(), Error> {
+        self.ring.reserve_all(self.promised, meter)?;
+        let words = self.heap.as_slice();
+        let least = entry_of::<C>(words[0]).priority;
+        let high = entry_of::<C>(words[words.len() - 1]).priority;
+        if let Some(width) = least.bucket_width(high, BUCKETS / 2) {
+            self.ring.open(width, least);
+        }
         Ok(())
     }
 
