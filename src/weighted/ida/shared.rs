@@ -84,7 +84,6 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             }),
             most_found: length.min(watch.states_left() / divers.len() as u64),
             is_over: AtomicBool::new(false),
-
             alarm: watch.alarm,
         };
         let side_by_side = divers.par_iter_mut().with_max_len(1);
