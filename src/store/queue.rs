@@ -1,5 +1,5 @@
-//! The open list of a best-first search: a heap at first, and a ring of buckets beside it once the
-//! search is large.
+//! The open list of a best-first search: a ring of buckets, and a heap for what does not fit
+//! the ring.
 
 use std::collections::BinaryHeap;
 
@@ -98,6 +98,17 @@ impl<C: Cost> Queue<C> {
     #[inline]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// Gives each integer a bucket of its own, as suits most searches, until a review knows better.
+    #[inline]
+    pub fn begin(&mut self, meter: &Meter) -> Result<(), Error> {
+        let zero = C::no_cost();
+        if let Some(width) = zero.bucket_width(zero, BUCKETS) {
+            self.ring.reserve_all(0, meter)?;
+            self.ring.open(width, zero);
+        }
+        Ok(())
     }
 
     /// Makes room to push `more` entries that are not hopeless.

@@ -38,12 +38,18 @@ struct Stacked<C> {
     next: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Heads {
     /// Each bucket's newest link, and a bit for each bucket that has one.
     tops: [u32; BUCKETS],
     occupied: [u64; BUCKETS / 64],
 }
+
+/// Copied from here, so that it is not first built on the stack.
+const NO_HEADS: &[Heads] = &[Heads {
+    tops: [NO_LINK; BUCKETS],
+    occupied: [0; BUCKETS / 64],
+}];
 
 impl<C> Default for Ring<C> {
     #[inline]
@@ -106,10 +112,7 @@ impl<C: Cost> Ring<C> {
     /// Empties the ring, and lets it take the buckets of this width from that of `least` on.
     pub fn open(&mut self, width: Width, least: C) {
         self.clear();
-        self.heads.push(Heads {
-            tops: [NO_LINK; BUCKETS],
-            occupied: [0; BUCKETS / 64],
-        });
+        self.heads.extend_from_slice(NO_HEADS);
         self.width = width;
         self.reach = BUCKETS as u64;
         self.move_to(self.bucket_of(least));

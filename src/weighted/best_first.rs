@@ -148,6 +148,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         loop {
             job.watch.check()?;
             if !self.is_seeded {
+                self.tree.queue.begin(job.watch.meter)?;
                 let Tree { graph, offers, .. } = &mut self.tree;
                 graph.offer_starts(job.space, job.starts, offers, job.watch.meter)?;
                 self.is_seeded = true;
