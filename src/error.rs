@@ -7,7 +7,9 @@ pub(crate) type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// A search did not finish. It proves nothing about whether an answer exists.
 ///
-/// The message names the cause; [`kind`](Error::kind) is for code.
+/// The message names the cause; [`kind`](Error::kind) is for code. An error of the space or of the
+/// system is the [`source`](std::error::Error::source), and `{}` leaves it out, so that a report of
+/// the whole chain has it once. `{:#}` and `{:?}` print the sources too.
 pub struct Error(Box<Details>);
 
 struct Details {
@@ -70,7 +72,14 @@ impl Error {
 
     #[cold]
     pub(crate) fn failed(source: Source) -> Self {
-        Self::new(ErrorKind::Failed, format!("the space failed: {source}")).with_source(source)
+        Self::new(ErrorKind::Failed, "the space failed").with_source(source)
+    }
+
+    /// Puts the source's words in the message too.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn quoting_source(mut self) -> Self {
+        self.0.message = format!("{self:#}");
+        self
     }
 
     #[cold]
@@ -105,20 +114,54 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        if !f.alternate() {
+            return f.write_str(&self.0.message);
+        }
+        let mut text = self.0.message.clone();
+        let first = std::error::Error::source(self);
+        for source in std::iter::successors(first, |source| source.source()) {
+            // Many errors quote their own source.
+            let quote = format!(": {source}");
+            if !text.contains(&quote) {
+                text.push_str(&quote);
+            }
+        }
+        f.write_str(&text)
     }
 }
 
 // `main` and `unwrap` print this form, so it leads with the message.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self} ({:?})", self.kind())
+        write!(f, "{self:#} ({:?})", self.kind())
     }
 }
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.0.source.as_deref().map(|source| source as _)
+    }
+}
+
+/// A size in bytes as people read it, such as `1.5 MiB`. `{:#}` adds the exact number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size(pub u64);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        let Self(bytes) = *self;
+        if bytes < 1024 {
+            return write!(f, "{bytes} bytes");
+        }
+        let power = bytes.ilog(1024);
+        let amount = bytes as f64 / 1024_u64.pow(power) as f64;
+        let rounded = (amount * 10.0).round() / 10.0;
+        write!(f, "{rounded} {}", UNITS[power as usize - 1])?;
+        if f.alternate() {
+            write!(f, " ({bytes} bytes)")?;
+        }
+        Ok(())
     }
 }
 

@@ -31,9 +31,9 @@ impl From<statesearch::Error> for Failure {
                 Self::Limit("the search reached the time limit; raise --time".into())
             }
             ErrorKind::StateLimit | ErrorKind::Cancelled | ErrorKind::Exhausted => {
-                Self::Limit(error.to_string())
+                Self::Limit(format!("{error:#}"))
             }
-            _ => Self::Other(error.to_string()),
+            _ => Self::Other(format!("{error:#}")),
         }
     }
 }

@@ -31,7 +31,7 @@ struct Pending {
 }
 
 pub fn network_error(message: String, cause: io::Error) -> Error {
-    Error::new(ErrorKind::Network, format!("{message}: {cause}")).with_source(cause)
+    Error::new(ErrorKind::Network, message).with_source(cause)
 }
 
 /// Appends what has arrived on a socket that does not block. An ended socket is an error.

@@ -50,7 +50,7 @@ impl Halt {
     pub fn check(&self) -> Result<(), Error> {
         match self.cause.get() {
             None => Ok(()),
-            Some((cause, _)) => Err(Error::new(cause.kind(), cause.to_string())),
+            Some((cause, _)) => Err(Error::new(cause.kind(), format!("{cause:#}"))),
         }
     }
 
@@ -64,7 +64,12 @@ impl Halt {
     }
 
     pub fn into_cause(self) -> Option<Error> {
-        self.cause.into_inner().map(|(cause, _)| cause)
+        let (cause, _) = self.cause.into_inner()?;
+        // Peers get only the words of a `fail`, and a program finds them in the message of each.
+        Some(match cause.kind() {
+            ErrorKind::Failed => cause.quoting_source(),
+            _ => cause,
+        })
     }
 
     /// The line that ends this process's heartbeats, once there is one.
@@ -79,7 +84,7 @@ impl Halt {
         let text = if *is_relayed {
             cause.to_string()
         } else {
-            format!("{me}: {cause}")
+            format!("{me}: {cause:#}")
         };
         let line = text.replace('\n', " ");
         let line: String = line.chars().take(LONGEST_CAUSE).collect();

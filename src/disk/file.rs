@@ -21,7 +21,7 @@ pub fn attempt<T>(
     #[cfg(test)]
     let operation = || super::faults::inject(verb).and_then(|()| operation());
     operation().map_err(|error| {
-        let message = format!("could not {verb} {}: {error}", path.display());
+        let message = format!("could not {verb} {}", path.display());
         Error::new(ErrorKind::Io, message).with_source(error)
     })
 }

@@ -1,7 +1,7 @@
 //! How a search on disk divides its memory.
 
 use super::codes::{block_len, open_file_bytes};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Size};
 use crate::space::Packed;
 use crate::store::Meter;
 use crate::store::batch::Candidate;
@@ -30,9 +30,10 @@ impl Plan {
         let per_batch = 2048 * size_of::<Candidate<S::State>>() as u64;
         let per_thread = (2 * per_batch + 4 * per_file).next_multiple_of(1 << 20);
         if budget < per_thread {
+            let budget = Size(budget);
             let needed = per_thread >> 20;
             let message = format!(
-                "the memory limit of {budget} bytes is below the {needed} MiB that this search needs on disk"
+                "the memory limit of {budget:#} is below the {needed} MiB that this search needs on disk"
             );
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }

@@ -4,7 +4,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::raw::{self, Zeroable};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Size};
 use crate::limits::Alarm;
 
 /// The limits that a store minds while it grows. Threads can share them.
@@ -113,7 +113,10 @@ impl Meter {
             Err(used) => Err(Error::new(
                 ErrorKind::MemoryLimit,
                 format!(
-                    "stopped at the memory limit of {limit} bytes: {used} are in use, and {bytes} more are needed"
+                    "stopped at the memory limit of {:#}: {} in use, and {} more needed",
+                    Size(limit),
+                    Size(used),
+                    Size(bytes)
                 ),
             )),
         }
@@ -260,6 +263,6 @@ impl Meter {
 fn refused(bytes: u64) -> Error {
     Error::new(
         ErrorKind::Exhausted,
-        format!("the system refused {bytes} bytes of memory"),
+        format!("the system refused {:#} of memory", Size(bytes)),
     )
 }
