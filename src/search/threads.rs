@@ -50,8 +50,9 @@ pub use pool::{Shareable, Threads};
 
 #[cfg(feature = "rayon")]
 mod pool {
-
+    use std::panic::resume_unwind;
     use std::sync::OnceLock;
+    use std::thread;
 
     use rayon::prelude::*;
     use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -107,17 +108,39 @@ mod pool {
                 return rayon::scope(|_| work());
             };
             if let Some(pool) = self.pool.get() {
-                return pool.install(work);
+                return wait_for(pool, work);
             }
             let pool = ThreadPoolBuilder::new()
                 .num_threads(count)
                 .build()
                 .map_err(|error| {
-                    let message = format!("could not start {count} threads: {error}");
+                    let message = format!("could not start {count} threads");
                     Error::new(ErrorKind::Exhausted, message).with_source(error)
                 })?;
-            self.pool.get_or_init(|| pool).install(work)
+            wait_for(self.pool.get_or_init(|| pool), work)
         }
+    }
+
+    /// Runs `work` in `pool`, while the calling thread does nothing else.
+    fn wait_for<R: Send>(
+        pool: &ThreadPool,
+        work: impl FnOnce() -> Result<R, Error> + Send,
+    ) -> Result<R, Error> {
+        let is_in_another_pool =
+            rayon::current_thread_index().is_some() && pool.current_thread_index().is_none();
+        let install = || pool.install(work);
+        if !is_in_another_pool {
+            return install();
+        }
+        // A rayon worker takes new jobs while it waits for another pool. In a `par_iter` of
+        // searches, all would start at once and share the time and memory. A plain thread only waits.
+        thread::scope(|scope| {
+            let waiter = thread::Builder::new().spawn_scoped(scope, install);
+            let waiter = waiter.map_err(|error| {
+                Error::new(ErrorKind::Exhausted, "could not start a thread").with_source(error)
+            })?;
+            waiter.join().unwrap_or_else(|panic| resume_unwind(panic))
+        })
     }
 
     impl<S: Sync, G: Sync> Workers<S, G> for Threads {
