@@ -15,9 +15,9 @@ use crate::search::goal::{Goal, Targets};
 use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
-use crate::space::SearchSpace;
+use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
-use crate::store::Hashing;
+use crate::store::{Hashing, Meter};
 
 /// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
@@ -30,6 +30,19 @@ pub struct BothEnds<T, H = FxBuildHasher> {
 struct Side<T> {
     reached: Reached<T>,
     layers: Layers,
+}
+
+impl<T: Clone + Eq + Hash> Side<T> {
+    fn restart(&mut self, keep: Keep, meter: &Meter) {
+        self.reached.restart(keep, meter);
+        self.layers = Layers::default();
+    }
+
+    /// The position of `meeting`. It is in the last layer, so the scan from the back is short.
+    fn position_of(&self, meeting: &T) -> Option<usize> {
+        let states = self.reached.store().items();
+        states.iter().rposition(|state| state == meeting)
+    }
 }
 
 impl<T, H> KeepsPaths for BothEnds<T, H> {}
@@ -48,10 +61,13 @@ where
         job: &mut Job<'_, '_, S, Targets<S::State>, P>,
     ) -> Result<Answer<S::State>, Error> {
         if job.fresh {
-            for side in [&mut self.forwards, &mut self.backwards] {
-                side.reached.restart(keep, job.watch.meter);
-                side.layers = Layers::default();
-            }
+            // `try_second_half` walks from the meeting to a target.
+            let keep_backwards = Keep {
+                parents: keep.parents || !rules.undirected,
+                ..keep
+            };
+            self.forwards.restart(keep, job.watch.meter);
+            self.backwards.restart(keep_backwards, job.watch.meter);
             self.is_forwards_turn = false;
         }
         let answer = loop {
@@ -61,7 +77,13 @@ where
             if distance > job.within {
                 break Answer::no_goal(Vec::new());
             }
-            match self.take_turn(rules, job)? {
+            let end = self.take_turn(rules, job)?;
+            // A path whose actions must be found has all its moves listed later anyway.
+            let is_replayed = keep.parents && S::ACTION_OF_EVERY_MOVE.is_none();
+            if end == Some(End::Goal) && !is_replayed {
+                self.try_second_half(rules, job.space)?;
+            }
+            match end {
                 Some(End::Goal) if keep.parents => break Answer::goal(distance, self.trail()?),
                 Some(End::Goal) => break Answer::goal(distance, Vec::new()),
                 Some(_) => break Answer::no_goal(Vec::new()),
@@ -138,6 +160,34 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         }
     }
 
+    /// Lists the moves of the states from the meeting up to a target, which the search from the
+    /// starts has not expanded. One of them may `fail`, and then there is no such path.
+    fn try_second_half<S: SearchSpace<State = T>>(
+        &self,
+        rules: &Rules<S>,
+        space: &S,
+    ) -> Result<(), Error> {
+        let backwards = &self.backwards;
+        let (meeting, moves) = if self.is_forwards_turn {
+            (self.forwards.reached.goal(), backwards.layers.count() - 1)
+        } else {
+            (backwards.reached.goal(), backwards.layers.count())
+        };
+        if moves == 0 {
+            return Ok(());
+        }
+        let try_moves = |state: &T| visit(space, state, |_, _| {});
+        if rules.undirected {
+            // The search from the targets has listed the very same moves of all the others.
+            return try_moves(meeting);
+        }
+        let Some(position) = backwards.position_of(meeting) else {
+            return Ok(());
+        };
+        let mut before_target = backwards.reached.trail_back(position, moves - 1);
+        before_target.try_for_each(|state| try_moves(&state))
+    }
+
     /// The states from a start to a target, once the side whose turn it is has met the other.
     fn trail(&self) -> Result<Vec<T>, Error> {
         let (side, other) = if self.is_forwards_turn {
@@ -148,10 +198,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         let mut trail = room_for_path(side.layers.count() + other.layers.count())?;
         trail.extend(side.reached.trail_back_from_goal(side.layers.count()));
         trail.reverse();
-        // The meeting is in the other side's last layer, so the scan from the back is short.
-        let mut known = other.reached.store().items().iter();
-        let meeting = known.rposition(|state| Some(state) == trail.last());
-        if let Some(meeting) = meeting {
+        if let Some(meeting) = other.position_of(side.reached.goal()) {
             let depth = other.layers.count() - 1;
             trail.extend(other.reached.trail_back(meeting, depth).skip(1));
         }

@@ -227,6 +227,9 @@ impl<S: SearchSpace, H> Bfs<S, InMemory<S::State, H>> {
     /// [`Reversible`] space. Where layers keep widening, that visits about the
     /// square root of the states. It answers `distance` and `shortest_path`.
     ///
+    /// A [`fail`](crate::Successors::fail) on the path that it finds is always an error. Off that
+    /// path it expands other states than a search from one end, and so meets other failures.
+    ///
     /// ```
     /// use statesearch::Bfs;
     /// use statesearch::spaces::Pancakes;

@@ -362,6 +362,13 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         Ok(trail)
     }
 
+    /// The goal that has ended the search.
+    #[inline]
+    pub fn goal(&self) -> &T {
+        debug_assert!(self.tested.last_is_goal);
+        &self.store.items()[self.tested.count - 1]
+    }
+
     #[inline]
     pub fn trail_back_from_goal(&self, depth: usize) -> impl Iterator<Item = T> {
         debug_assert!(self.tested.last_is_goal);
