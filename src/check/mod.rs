@@ -1,5 +1,6 @@
 //! A test of the promises that a space makes. It is plain and slow on purpose.
 
+mod neighbours;
 mod violation;
 
 pub use violation::{Checked, Contract, Violation, Violations};
@@ -10,6 +11,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::neighbours::Neighbours;
 use crate::space::{
     Arithmetic, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor, Weighted,
     from_weighted_fn, list_moves,
@@ -56,11 +58,15 @@ fn next_states<S: SearchSpace>(
         .map(|(_, next)| next)
 }
 
+fn listed_successors<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<S::State>, String> {
+    Ok(next_states(space, state).collect())
+}
+
 fn predecessors<S: Reversible>(space: &S, state: &S::State) -> Result<Vec<S::State>, String> {
     let mut list = Vec::new();
     let mut out = Visitor::new(|(), from: Cow<'_, S::State>| list.push(from.into_owned()));
     space.predecessors(state, &mut out);
-    out.finish().map_err(|error| error.to_string())?;
+    out.finish().map_err(|error| format!("{error:#}"))?;
     Ok(list)
 }
 
@@ -78,7 +84,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
             checks: Vec::new(),
         };
         let checker = checker.each(Contract::Successors, |space, state| {
-            let moves = list_moves(space, state).map_err(|error| error.to_string())?;
+            let moves = list_moves(space, state).map_err(|error| format!("{error:#}"))?;
             let first: Vec<_> = moves.into_iter().map(|(_, next)| next).collect();
             let second: Vec<_> = next_states(space, state).collect();
             // Sets are quick, but a broken `Hash` can make equal ones differ.
@@ -174,9 +180,10 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     where
         S: Undirected,
     {
-        self.each(Contract::Undirected, |space, state| {
+        let mut after = Neighbours::new();
+        self.each(Contract::Undirected, move |space, state| {
             for next in next_states(space, state) {
-                let undone = next_states(space, &next).any(|back| back == *state);
+                let undone = after.includes(&next, state, || listed_successors(space, &next))?;
                 require(undone, || format!("the move to {next:?} cannot be undone"))?;
             }
             Ok(())
@@ -188,14 +195,18 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     where
         S: Reversible,
     {
-        self.each(Contract::Predecessors, |space, state| {
+        let mut before = Neighbours::new();
+        let mut after = Neighbours::new();
+        self.each(Contract::Predecessors, move |space, state| {
             for next in next_states(space, state) {
-                require(predecessors(space, &next)?.contains(state), || {
+                let is_listed = before.includes(&next, state, || predecessors(space, &next))?;
+                require(is_listed, || {
                     format!("it has a move to {next:?}, but is not among that state's predecessors")
                 })?;
             }
             for from in predecessors(space, state)? {
-                let moves_here = next_states(space, &from).any(|next| next == *state);
+                let moves_here =
+                    after.includes(&from, state, || listed_successors(space, &from))?;
                 require(moves_here, || {
                     format!("its predecessor {from:?} has no move to it")
                 })?;
@@ -316,7 +327,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                 let table = Dijkstra::new(&backwards)
                     .starts(goals)
                     .explore()
-                    .map_err(|error| (first.clone(), error.to_string()))?;
+                    .map_err(|error| (first.clone(), format!("{error:#}")))?;
                 for (&state, cost) in table.costs() {
                     let estimate = heuristic(state);
                     // An estimate that is not a number fails the first comparison.
