@@ -50,12 +50,21 @@ impl<S, A> Path<S, A> {
 /// refuse it.
 #[inline]
 pub(crate) fn room_for_path<T>(len: usize) -> Result<Vec<T>, Error> {
-    #[cold]
-    fn refusal(len: usize) -> Error {
-        let message = format!("the system refused the memory for a path of {len} steps");
-        Error::new(ErrorKind::Exhausted, message)
-    }
     let mut list = Vec::new();
     list.try_reserve_exact(len).map_err(|_| refusal(len))?;
     Ok(list)
+}
+
+/// Adds a part to an answer whose length is not known beforehand.
+#[inline]
+pub(crate) fn push_on_path<T>(list: &mut Vec<T>, part: T) -> Result<(), Error> {
+    list.try_reserve(1).map_err(|_| refusal(list.len() + 1))?;
+    list.push(part);
+    Ok(())
+}
+
+#[cold]
+fn refusal(len: usize) -> Error {
+    let message = format!("the system refused the memory for a path of {len} steps");
+    Error::new(ErrorKind::Exhausted, message)
 }

@@ -6,7 +6,7 @@ use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::frontier::BitTable;
 use crate::bfs::options::Bfs;
 use crate::error::Error;
-use crate::path::Path;
+use crate::path::{Path, push_on_path};
 use crate::search::engine::EveryState;
 use crate::search::goal::NoGoal;
 use crate::search::job::{MOVES, Origin};
@@ -73,13 +73,38 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
     /// # Errors
     /// If the space fails or breaks a contract on the way down.
     pub fn distance(&self, state: &S::State) -> Result<Option<usize>, Error> {
-        Ok(self.path_from(state)?.map(|path| path.moves()))
+        let mut moves = 0;
+        let start = self.descend(state, |_, _| {
+            moves += 1;
+            Ok(())
+        })?;
+        Ok(start.map(|_| moves))
     }
 
     /// A shortest path from `state` to a start, if it is in the table. The starts usually stand for
     /// the solved positions.
     #[expect(clippy::type_complexity)]
     pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        let mut states = Vec::new();
+        let mut actions = Vec::new();
+        let start = self.descend(state, |from, action| {
+            push_on_path(&mut states, from)?;
+            push_on_path(&mut actions, action)
+        })?;
+        let Some(start) = start else {
+            return Ok(None);
+        };
+        push_on_path(&mut states, start)?;
+        Ok(Some(Path { states, actions }))
+    }
+
+    /// Walks from `state` to a start, which it returns, and hands each state that it leaves to
+    /// `leave`, with the move.
+    fn descend(
+        &self,
+        state: &S::State,
+        mut leave: impl FnMut(S::State, S::Action) -> Result<(), Error>,
+    ) -> Result<Option<S::State>, Error> {
         let count = self.space.rank_count();
         let residue_of = |state: &S::State| {
             Ok::<_, Error>(self.residues.pair(checked_rank(&self.space, state, count)?))
@@ -88,15 +113,12 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
         if residue == 0 {
             return Ok(None);
         }
-        let mut path = Path {
-            states: vec![state.clone()],
-            actions: Vec::new(),
-        };
-        while path.moves() < self.layer_count {
+        let mut here = state.clone();
+        for _ in 0..self.layer_count {
             // Residues count from 1, so this is one less, modulo 3.
             let nearer = (residue + 1) % 3 + 1;
             let mut step = Ok(None);
-            visit(&self.space, path.end(), |action, next| {
+            visit(&self.space, &here, |action, next| {
                 if let Ok(None) = step {
                     step = residue_of(&next)
                         .map(|r| (r == nearer).then(|| (action, next.into_owned())));
@@ -104,11 +126,10 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
             })?;
             match step? {
                 Some((action, next)) => {
-                    path.actions.push(action);
-                    path.states.push(next);
+                    leave(std::mem::replace(&mut here, next), action)?;
                     residue = nearer;
                 }
-                None if residue == 1 => return Ok(Some(path)),
+                None if residue == 1 => return Ok(Some(here)),
                 None => break,
             }
         }
