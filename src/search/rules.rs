@@ -8,7 +8,7 @@ use super::replay::{PathOf, along, replay, vanished};
 use crate::error::Error;
 
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
-use crate::store::fused::Run;
+use crate::store::fused::{Run, heap_of};
 use crate::store::hashing::scatter;
 use crate::store::{Batch, Meter, Store};
 
@@ -48,7 +48,10 @@ impl<S: SearchSpace> Rules<S> {
     pub fn new() -> Self {
         Self {
             expand: |space, states, batch, meter| {
-                batch.fill(states, meter, |state, out| space.successors(state, out))
+                let heap_of = |state: &S::State| heap_of(space, state);
+                batch.fill_weighing(states, meter, heap_of, |state, out| {
+                    space.successors(state, out)
+                })
             },
             expand_backwards: None,
             is_plain: true,
@@ -79,7 +82,8 @@ impl<S: SearchSpace> Rules<S> {
     {
         self.undirected |= S::UNDIRECTED;
         self.expand_backwards = Some(|space, states, batch, meter| {
-            batch.fill(states, meter, |state, out| {
+            let heap_of = |state: &S::State| heap_of(space, state);
+            batch.fill_weighing(states, meter, heap_of, |state, out| {
                 space.list_predecessors(state, out)
             })
         });
@@ -92,7 +96,8 @@ impl<S: SearchSpace> Rules<S> {
         self.canonical = Some(S::canonical);
         self.is_plain = false;
         self.expand = |space, states, batch, meter| {
-            batch.fill(states, meter, |state, out| {
+            let heap_of = |state: &S::State| heap_of(space, state);
+            batch.fill_weighing(states, meter, heap_of, |state, out| {
                 space.successors(state, &mut out.map(|_, next| ((), space.canonical(&next))));
             })
         };

@@ -13,6 +13,10 @@ use crate::space::{Ranked, Successors};
 pub const MOST_EXPANDED: usize = 128;
 /// Nor is another one once they have this many successors to store.
 pub const ENOUGH_CANDIDATES: usize = 512;
+/// Nor once their successors own this much heap.
+const ENOUGH_HEAP: u64 = 64 << 10;
+/// Heap is paid for in steps of this size, so that a usual batch never touches the meter.
+const HEAP_STEP: u64 = 2 * ENOUGH_HEAP;
 /// As many cache misses as the widest cores can have under way.
 pub const LOOKAHEAD: usize = 128;
 
@@ -36,6 +40,8 @@ pub struct Batch<T> {
     kept: Vec<u32>,
     /// Why the state after those of this batch could not be expanded.
     failure: Postponed,
+    /// Whether the pool's states own too much heap to wait there for reuse.
+    is_heavy: bool,
 }
 
 impl<T> Default for Batch<T> {
@@ -48,6 +54,7 @@ impl<T> Default for Batch<T> {
             keys: Vec::new(),
             kept: Vec::new(),
             failure: Postponed::default(),
+            is_heavy: false,
         }
     }
 }
@@ -111,17 +118,31 @@ impl<T: Clone> Batch<T> {
         self.failure.raise()
     }
 
-    /// Fills the batch from the first few of `sources`, and returns how many those were.
-    ///
-    /// A source that fails ends the batch before it, and its error waits for the next call. So
-    /// whether a goal is found first does not depend on where batches end.
+    /// Like `fill_weighing`, for states whose heap does not count.
     #[inline(always)]
     pub fn fill<U>(
         &mut self,
         sources: &[U],
         meter: &Meter,
-        mut list: impl FnMut(&U, &mut Collector<'_, '_, T>),
+        list: impl FnMut(&U, &mut Collector<'_, '_, T, fn(&T) -> u64>),
     ) -> Result<usize, Error> {
+        self.fill_weighing(sources, meter, (|_| 0) as fn(&T) -> u64, list)
+    }
+
+    /// Fills the batch from the first few of `sources`, and returns how many those were. The heap
+    /// of the candidates must fit the memory limit; whoever stores them pays for it from then on.
+    ///
+    /// A source that fails ends the batch before it, and its error waits for the next call. So
+    /// whether a goal is found first does not depend on where batches end.
+    #[inline(always)]
+    pub fn fill_weighing<U, W: Fn(&T) -> u64>(
+        &mut self,
+        sources: &[U],
+        meter: &Meter,
+        heap_of: W,
+        mut list: impl FnMut(&U, &mut Collector<'_, '_, T, W>),
+    ) -> Result<usize, Error> {
+        self.drop_heavy_states();
         self.extra.clear();
         self.kept.clear();
         self.len = 0;
@@ -129,12 +150,15 @@ impl<T: Clone> Batch<T> {
         let mut spill = Spill {
             extra: &mut self.extra,
             meter,
+            paid_heap: 0,
+            unpaid_heap: 0,
             error: None,
         };
         let mut out = Collector {
             slots: &mut self.pool,
             len: 0,
             parent: 0,
+            heap_of,
             spill: &mut spill,
         };
         let mut len = 0;
@@ -145,15 +169,33 @@ impl<T: Clone> Batch<T> {
             }
             len = out.len;
             out.parent += 1;
-            if len >= ENOUGH_CANDIDATES {
+            if len >= ENOUGH_CANDIDATES || out.spill.has_enough_heap() {
                 break;
             }
         }
         let expanded = out.parent as usize;
-        let failure = match spill.error {
-            Some(error) if expanded == 0 || error.is_limit() => return Err(error),
-            failure => failure,
+        let Spill {
+            paid_heap, error, ..
+        } = spill;
+        self.is_heavy = paid_heap > 0;
+        let outcome = match error {
+            Some(error) if expanded == 0 || error.is_limit() => Err(error),
+            failure => self.finish_filling(len, failure, meter),
         };
+        meter.give_back(paid_heap);
+        if outcome.is_err() {
+            self.drop_heavy_states();
+        }
+        outcome.map(|()| expanded)
+    }
+
+    #[inline(always)]
+    fn finish_filling(
+        &mut self,
+        len: usize,
+        failure: Option<Error>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
         if !self.extra.is_empty() {
             meter.reserve(&mut self.pool, self.extra.len())?;
             self.pool.append(&mut self.extra);
@@ -163,7 +205,16 @@ impl<T: Clone> Batch<T> {
         meter.reserve(&mut self.kept, len)?;
         self.len = len;
         self.failure = Postponed::from(failure);
-        Ok(expanded)
+        Ok(())
+    }
+
+    #[inline]
+    fn drop_heavy_states(&mut self) {
+        if needs_drop::<T>() && self.is_heavy {
+            self.pool.clear();
+            self.extra.clear();
+            self.is_heavy = false;
+        }
     }
 
     /// Fills the batch with `states` themselves.
@@ -264,6 +315,7 @@ impl<T: Clone> Batch<T> {
                 out.push(convert(state, parent));
             }
             out[first..].reverse();
+            self.drop_heavy_states();
         } else {
             let kept = self.kept.iter().map(|&at| &self.pool[at as usize]);
             out.extend(kept.map(|kept| convert(kept.state.clone(), kept.parent)));
@@ -344,10 +396,11 @@ impl<T> Earlier<'_, T> {
 
 /// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
 #[derive(Debug)]
-pub struct Collector<'a, 'r, T> {
+pub struct Collector<'a, 'r, T, W> {
     slots: &'a mut [Candidate<T>],
     len: usize,
     parent: u32,
+    heap_of: W,
     spill: &'a mut Spill<'r, T>,
 }
 
@@ -355,10 +408,41 @@ pub struct Collector<'a, 'r, T> {
 struct Spill<'r, T> {
     extra: &'r mut Vec<Candidate<T>>,
     meter: &'r Meter,
+    /// The heap that the candidates own.
+    paid_heap: u64,
+    unpaid_heap: u64,
     error: Option<Error>,
 }
 
 impl<T> Spill<'_, T> {
+    #[inline(always)]
+    fn has_enough_heap(&self) -> bool {
+        needs_drop::<T>() && self.paid_heap + self.unpaid_heap >= ENOUGH_HEAP
+    }
+
+    /// Whether the batch may hold a state that owns `heap` bytes.
+    #[inline(always)]
+    fn admits(&mut self, heap: u64) -> bool {
+        if heap == 0 {
+            return true;
+        }
+        self.unpaid_heap = self.unpaid_heap.saturating_add(heap);
+        self.unpaid_heap < HEAP_STEP || self.pay()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pay(&mut self) -> bool {
+        if self.error.is_none() {
+            self.error = self.meter.take(self.unpaid_heap).err();
+        }
+        if self.error.is_some() {
+            return false;
+        }
+        self.paid_heap += std::mem::take(&mut self.unpaid_heap);
+        true
+    }
+
     #[cold]
     #[inline(never)]
     fn push(&mut self, state: T, parent: u32) {
@@ -375,7 +459,7 @@ impl<T> Spill<'_, T> {
     }
 }
 
-impl<T> Collector<'_, '_, T> {
+impl<T, W> Collector<'_, '_, T, W> {
     /// Ends the batch, if `outcome` is an error.
     #[inline]
     pub fn require(&mut self, outcome: Result<(), Error>) {
@@ -385,9 +469,12 @@ impl<T> Collector<'_, '_, T> {
     }
 }
 
-impl<A, T: Clone> Successors<A, T> for Collector<'_, '_, T> {
+impl<A, T: Clone, W: Fn(&T) -> u64> Successors<A, T> for Collector<'_, '_, T, W> {
     #[inline(always)]
     fn push(&mut self, _: A, state: T) {
+        if !self.spill.admits((self.heap_of)(&state)) {
+            return;
+        }
         let Self { len, parent, .. } = *self;
         match self.slots.get_mut(len) {
             Some(slot) => *slot = Candidate { state, parent },
@@ -398,6 +485,9 @@ impl<A, T: Clone> Successors<A, T> for Collector<'_, '_, T> {
 
     #[inline(always)]
     fn push_ref(&mut self, _: A, state: &T) {
+        if !self.spill.admits((self.heap_of)(state)) {
+            return;
+        }
         let Self { len, parent, .. } = *self;
         match self.slots.get_mut(len) {
             Some(slot) => {
