@@ -213,7 +213,12 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         meter.free(&mut sorted);
         directory.publish(sizes)?;
         // Another worker may die before it has saved this layer, so the checkpoint before stays too.
-        directory.retain(|name| matches!(name, Name::Layer(depth) if depth >= self.first_needed(sizes.len() - 1)))
+        let first_kept = self.first_needed(sizes.len() - 1);
+        if first_kept == 0 {
+            // Nothing has served yet, which spares a listing of all the layers of a deep search.
+            return Ok(());
+        }
+        directory.retain(|name| matches!(name, Name::Layer(depth) if depth >= first_kept))
     }
 
     /// Loads the last checkpoint that all workers have, and gives the sizes of its layers.
