@@ -14,6 +14,7 @@ mod by_hand;
 mod costs;
 mod everyday;
 mod harness;
+mod longest_call;
 mod peers;
 mod worlds;
 
@@ -65,6 +66,10 @@ const ROWS: &[Row] = &[
     Row::long("A*: maze 512x512", costs::a_star_maze).warm(),
     Row::long("A*: 15-puzzles", costs::a_star_tiles),
     Row::long("IDA*: 15-puzzles", costs::ida_star_tiles),
+    Row::long(
+        "longest call under a 2 ms limit",
+        longest_call::longest_call,
+    ),
     on_request("stateright: 10 pancakes", |heat| {
         stateright(heat, pancakes(10))
     }),

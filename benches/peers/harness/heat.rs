@@ -41,6 +41,24 @@ impl Heat {
         self.enter_after(name, || (), |()| work());
     }
 
+    /// For work that says which part of its time counts. It runs once.
+    pub fn enter_self_timed(
+        &mut self,
+        name: &'static str,
+        mut work: impl FnMut() -> (Found, Duration),
+    ) {
+        self.names.push(name);
+        if self.chosen.as_deref() == Some(name) {
+            let mut seconds = 0.0;
+            let whole = score(&mut || {
+                let (found, time) = work();
+                seconds = time.as_secs_f64();
+                found
+            });
+            println!("{}", Score { seconds, ..whole });
+        }
+    }
+
     /// `prepare` is neither timed nor counted as memory.
     pub fn enter_after<T>(
         &mut self,
