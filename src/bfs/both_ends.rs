@@ -93,8 +93,8 @@ where
             job.watch.report();
             self.is_forwards_turn = self.is_forwards_next();
         };
-        self.forwards.reached.release(rules, job.space);
-        self.backwards.reached.release(rules, job.space);
+        self.forwards.reached.release(rules, job);
+        self.backwards.reached.release(rules, job);
         Ok(answer)
     }
 }

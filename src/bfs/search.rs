@@ -18,7 +18,8 @@ pub trait Frontier<P> {
     /// a limit it can be called again, and nothing is lost.
     fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error>;
 
-    /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size.
+    /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
+    /// too can be called again after a limit.
     fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error>;
 }
 

@@ -77,8 +77,9 @@ impl<'a, C: Code> Owned<'a, C> {
         &self.codes()[self.range(depth)]
     }
 
-    pub fn forget_before(&mut self, depth: usize) {
-        self.store.forget(self.range(depth).start);
+    pub fn forget_before(&mut self, depth: usize) -> Result<(), Error> {
+        let count = self.range(depth).start;
+        self.store.forget(count, |_| {}, self.budget.alarm)
     }
 }
 

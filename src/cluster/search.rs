@@ -153,7 +153,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         let space = self.expander.space;
         let mut parcels = vec![Vec::new(); workers];
         if let Some(depth) = owned.layer_count().checked_sub(1) {
-            owned.forget_before(self.first_needed(depth + 1));
+            owned.forget_before(self.first_needed(depth + 1))?;
             self.expander.spot_check(depth, owned.layer(depth))?;
             let mut todo = owned.range(depth);
             let mut frontier = Vec::new();

@@ -1,5 +1,6 @@
 //! One bit a rank.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::Batch;
@@ -59,8 +60,8 @@ impl Bitset {
         self.words[at].store(word, Relaxed);
     }
 
-    pub fn clear(&self) {
-        for word in &self.words {
+    pub fn clear(&self, words: Range<usize>) {
+        for word in &self.words[words] {
             word.store(0, Relaxed);
         }
     }

@@ -10,6 +10,7 @@ use super::meter::{Budget, Meter, bytes};
 use super::relaxing::NodeWriter;
 use super::states::Store;
 use crate::error::Error;
+use crate::limits::Alarm;
 use crate::path::room_for_path;
 
 /// Room is made for up to this many at once.
@@ -104,6 +105,12 @@ impl<T: Clone + Eq + Hash, C: Copy> Nodes<T, C> {
         self.store.clear(rank);
         self.closed.clear();
         self.steps.clear();
+    }
+
+    /// See [`Store::tidy`].
+    #[inline]
+    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
+        self.store.tidy(alarm)
     }
 
     /// See [`Store::begin`].

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 use super::bitset::Bitset;
+use super::clearing::{Litter, Shift};
 use super::hashing::Hashing;
 use super::index::{Index, Vacancy};
 use super::inline::InlineSet;
@@ -34,7 +35,9 @@ pub(super) enum Way {
 pub struct Store<T, N = T> {
     pub(super) list: Vec<N>,
     /// How many states have been dropped from the front of the list.
-    forgotten: u64,
+    pub(super) forgotten: u64,
+    pub(super) shift: Option<Shift>,
+    pub(super) litter: Litter<N>,
     /// The list may grow to just under this length before anything else has to.
     pub(super) ceiling: usize,
     pub(super) way: Way,
@@ -63,6 +66,8 @@ impl<T, N> Default for Store<T, N> {
         Self {
             list: Vec::new(),
             forgotten: 0,
+            shift: None,
+            litter: Litter::default(),
             ceiling: 0,
             way: Way::Index,
             index: Index::default(),
@@ -140,57 +145,22 @@ impl<T, N> Store<T, N> {
 
     #[inline]
     pub fn bytes(&self) -> u64 {
+        bytes(&self.list) + self.litter.bytes() + self.table_bytes()
+    }
+
+    #[inline]
+    fn table_bytes(&self) -> u64 {
         let hashed = self.index.bytes() + self.inline.bytes();
-        bytes(&self.list) + hashed + self.bits.bytes() + bytes(&self.by_rank)
+        hashed + self.bits.bytes() + bytes(&self.by_rank)
     }
 }
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
-    /// Forgets every state, and keeps the buffers. A dense table is kept only with `rank` to wipe it.
-    #[inline]
-    pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
-        if self.is_dense() {
-            self.wipe_dense(rank);
-        }
-        self.index.clear();
-        self.inline.clear();
-        self.way = Way::Index;
-        self.purpose = Purpose::Any;
-        self.ceiling = 0;
-        self.forgotten = 0;
-        self.list.clear();
-    }
-
-    /// Wipes state by state where that is cheaper than wiping all.
-    fn wipe_dense(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
-        // The tables are taken out first, so that a panic in `rank` leaves none half wiped.
-        let bits = std::mem::take(&mut self.bits);
-        let mut by_rank = std::mem::take(&mut self.by_rank);
-        let Some(rank) = rank else { return };
-        let found = self.forgotten + self.list.len() as u64;
-        if (bits.bytes() + bytes(&by_rank)) / 64 <= found {
-            bits.clear();
-            by_rank.fill(0);
-        } else if self.forgotten > 0 {
-            return;
-        } else {
-            for item in &self.list {
-                let rank = rank(item.borrow());
-                if Self::IS_LABELLED {
-                    by_rank[rank as usize] = 0;
-                } else {
-                    bits.set_word((rank / 64) as usize, 0);
-                }
-            }
-        }
-        self.bits = bits;
-        self.by_rank = by_rank;
-    }
-
     /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
     #[inline]
     pub fn begin(&mut self, rank_count: Option<u64>, meter: &Meter) -> Result<(), Error> {
         debug_assert!(self.list.is_empty());
+        while !self.tidy_step() {}
         let has_dense_table = self.bits.word_count() > 0 || !self.by_rank.is_empty();
         let is_reused = has_dense_table && rank_count == Some(self.rank_count);
         if has_dense_table && !is_reused {
@@ -218,23 +188,14 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
 
     /// Leaves only the list. The next `make_room` builds a hashed table from it.
     pub fn free_tables(&mut self, meter: &Meter) {
-        meter.give_back(self.bytes() - bytes(&self.list));
+        meter.give_back(self.table_bytes());
+        self.litter.forget_table();
         self.index = Index::default();
         self.inline = InlineSet::default();
         self.bits = Bitset::default();
         self.by_rank = Vec::new();
         self.way = Way::Index;
         self.ceiling = 0;
-    }
-
-    /// Drops the oldest `count` states. A hashed table may or may not go on recognising them.
-    pub fn forget(&mut self, count: usize) {
-        self.list.drain(..count);
-        self.forgotten += count as u64;
-        if self.way == Way::Index {
-            self.index.forget(count);
-        }
-        self.ceiling = self.ceiling.saturating_sub(count);
     }
 
     /// The key of a state in a hashed store. It holds until the next `make_room`.

@@ -86,6 +86,8 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
         self.ask(Question::Path, |core, job| {
             let found = core.search(job, heuristic)?;
             core.clear(Some(job.space));
+            // What finds no time now is left to the next query.
+            _ = core.tree.graph.nodes.tidy(job.watch.alarm);
             Ok(match found {
                 Some((path, cost)) => BeamOutcome::MaybeNotCheapest(path, cost),
                 None => BeamOutcome::Inconclusive,
@@ -168,6 +170,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
             for _ in 0..STEPS_A_CHECK {
                 let Tree { graph, offers, .. } = &mut self.tree;
                 let Some(todo) = &mut self.todo else {
+                    graph.nodes.tidy(job.watch.alarm)?;
                     graph.offer_starts(space, job.starts, offers, meter)?;
                     self.todo = Some(0..0);
                     continue;

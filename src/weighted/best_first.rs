@@ -150,6 +150,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             if !self.is_seeded {
                 self.tree.queue.begin(job.watch.meter)?;
                 let Tree { graph, offers, .. } = &mut self.tree;
+                graph.nodes.tidy(job.watch.alarm)?;
                 graph.offer_starts(job.space, job.starts, offers, job.watch.meter)?;
                 self.is_seeded = true;
             }

@@ -200,6 +200,13 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
         }
     }
 
+    /// Forgets an answered search. What finds no time now is left to the next query.
+    #[inline]
+    fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
+        self.search.clear(Some(job.space));
+        _ = self.search.tree.graph.nodes.tidy(job.watch.alarm);
+    }
+
     #[inline]
     pub fn cheapest_path<G, P, E>(
         &mut self,
@@ -213,7 +220,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
         let graph = &self.search.tree.graph;
         let priced = |goal| Ok((graph.path_to(job.space, goal)?, graph.nodes.get(goal).cost));
         let answer = goal.map(priced).transpose();
-        self.search.clear(Some(job.space));
+        self.release(job);
         answer
     }
 
@@ -228,7 +235,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     {
         let goal = self.find(&Forwards, &mut heuristic, job)?;
         let cost = goal.map(|goal| self.search.tree.graph.nodes.get(goal).cost);
-        self.search.clear(Some(job.space));
+        self.release(job);
         Ok(cost)
     }
 }

@@ -64,7 +64,7 @@ where
         if !keep.table {
             self.crew = Crew::default();
         }
-        self.answer(end, rules, job.space)
+        self.answer(end, rules, job)
     }
 }
 

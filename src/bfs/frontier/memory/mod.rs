@@ -28,8 +28,6 @@ use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 /// Until it has expanded this many states, a search tests for the goal after each, since a
 /// needless call of `successors` could be much of its cost. Later it tests many at once.
 const SMALL_SEARCH: u64 = 4096;
-/// Fewer states than this are not worth forgetting.
-const FEW_STATES: usize = 4096;
 
 /// States of type `T` are held in memory, dense or hashed by `H`. This is the default.
 pub struct InMemory<T, H = FxBuildHasher> {
@@ -64,17 +62,17 @@ where
         let mut frontier = self.reached.frontier(rules, &self.hashing, job);
         let end = search(&mut frontier, &mut self.layers, job.within, job.watch)?;
         drop(frontier);
-        self.answer(end, rules, job.space)
+        self.answer(end, rules, job)
     }
 }
 
 impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     #[inline]
-    pub(super) fn answer<S: SearchSpace<State = T>>(
+    pub(super) fn answer<S: SearchSpace<State = T>, G, P>(
         &mut self,
         end: End,
         rules: &Rules<S>,
-        space: &S,
+        job: &Job<'_, '_, S, G, P>,
     ) -> Result<Answer<T>, Error> {
         let depth = self.layers.count();
         let keep = self.reached.keep;
@@ -85,7 +83,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
             _ => Answer::no_goal(self.layers.take_sizes()),
         };
         if !keep.table {
-            self.reached.release(rules, space);
+            self.reached.release(rules, job);
         }
         Ok(answer)
     }
@@ -193,24 +191,14 @@ where
     #[inline]
     fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
         let reached = &mut *self.reached;
+        reached.forget_old_layers(self.rules, self.space, watch.budget())?;
         let layer = reached.todo.end..reached.store.len();
         if layer.is_empty() {
             return Ok(0);
         }
-        // No move leads to a state before this one that the table would not know without the list.
-        let needed_from = if reached.store.is_dense() {
-            layer.start
-        } else if self.rules.undirected {
-            reached.layer_start
-        } else {
-            0
-        };
         reached.layer_start = layer.start;
         reached.todo = layer.clone();
         reached.status = Status::Growing;
-        if needed_from >= FEW_STATES.max(layer.end / 8) {
-            reached.forget(needed_from, self.space, watch.meter);
-        }
         let states = &reached.store.items()[reached.todo.clone()];
         let batch = &mut reached.batch;
         self.rules

@@ -38,6 +38,7 @@ where
     #[inline]
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
+            self.reached.store.tidy(budget.alarm)?;
             let rank_count = self.rules.rank_count(self.space);
             self.reached.store.begin(rank_count, budget.meter)?;
         }

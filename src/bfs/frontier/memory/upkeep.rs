@@ -6,12 +6,16 @@ use std::hash::Hash;
 use super::{InMemory, Reached, Tested};
 use crate::bfs::engine::Keep;
 use crate::bfs::search::{Layers, Status};
-use crate::error::Postponed;
+use crate::error::{Error, Postponed};
+use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
 use crate::store::meter::bytes;
-use crate::store::{Batch, Hashing, Meter, Parents, Store};
+use crate::store::{Batch, Budget, Hashing, Meter, Parents, Store};
+
+/// Fewer states than this are not worth forgetting.
+const FEW_STATES: usize = 4096;
 
 impl<T, H> InMemory<T, H> {
     #[inline]
@@ -47,22 +51,39 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
 }
 
 impl<T: Clone + Eq + Hash> Reached<T> {
-    /// Drops the oldest `count` states, unless the question needs them.
-    pub(super) fn forget<S: SearchSpace<State = T>>(
+    /// Drops the states that a complete layer has made needless, once they are many. After a limit
+    /// this must be called again before anything else.
+    #[inline]
+    pub(super) fn forget_old_layers<S: SearchSpace<State = T>>(
         &mut self,
-        count: usize,
+        rules: &Rules<S>,
         space: &S,
-        meter: &Meter,
-    ) {
-        if self.keep.parents || self.keep.table {
-            return;
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        // No move leads to one of these that the table would not know without the list.
+        let needless = if self.store.is_dense() {
+            self.todo.end
+        } else if rules.undirected {
+            self.layer_start
+        } else {
+            0
+        };
+        if needless < FEW_STATES || self.keep.parents || self.keep.table {
+            return Ok(());
         }
-        let dropped = &self.store.items()[..count];
-        meter.give_back(dropped.iter().map(|state| heap_of(space, state)).sum());
-        self.store.forget(count);
-        self.layer_start -= count;
-        self.todo = self.todo.start - count..self.todo.end - count;
-        self.tested.count -= count;
+        let len = self.store.len();
+        let is_worthwhile = needless >= len / 8 && self.todo.end < len;
+        if !is_worthwhile && !self.store.is_forgetting() {
+            return Ok(());
+        }
+        let give_back = |states: &[T]| {
+            let heap = states.iter().map(|state| heap_of(space, state));
+            budget.meter.give_back(heap.sum());
+        };
+        self.store.forget(needless, give_back, budget.alarm)?;
+        self.todo = self.todo.end - needless..self.todo.end - needless;
+        self.tested.count -= needless;
+        Ok(())
     }
 
     /// Hands a finished table to its question.
@@ -81,13 +102,20 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.keep = keep;
     }
 
-    /// Forgets a search that has been answered, while its space is still the same.
+    /// Forgets a search that has been answered, while its space is still the same. What finds no
+    /// time now is left to the next query.
     #[inline]
-    pub fn release<S: SearchSpace<State = T>>(&mut self, rules: &Rules<S>, space: &S) {
+    pub fn release<S: SearchSpace<State = T>, G, P>(
+        &mut self,
+        rules: &Rules<S>,
+        job: &Job<'_, '_, S, G, P>,
+    ) {
+        let space = job.space;
         match rules.ranks {
             Some(ranks) => self.clear(Some(&|state| (ranks.of_state)(space, state))),
             None => self.clear(None),
         }
+        _ = self.store.tidy(job.watch.alarm);
     }
 
     #[inline]

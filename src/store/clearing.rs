@@ -1,0 +1,199 @@
+//! How a store gets rid of states: of all when a search is over, or of the oldest during one.
+//!
+//! Both take time in step with the search, so both can go in short steps with a look at the clock
+//! after each. If a limit stops that, the next call carries on.
+
+use std::borrow::Borrow;
+use std::hash::Hash;
+use std::mem::needs_drop;
+
+use super::meter::bytes;
+use super::states::{Purpose, Store, Way};
+use crate::error::Error;
+use crate::limits::Alarm;
+
+/// One step drops or moves this many states, or wipes this many words of a dense table.
+const STEP_STATES: usize = 1 << 12;
+const STEP_WORDS: usize = 1 << 16;
+
+/// What `clear` has left for `tidy`.
+#[derive(Debug)]
+pub(super) struct Litter<N> {
+    /// The old list, whose states own heap. The store has no other list meanwhile.
+    items: Vec<N>,
+    /// How many words at the front of the dense table are yet to be wiped.
+    words: usize,
+}
+
+impl<N> Default for Litter<N> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            words: 0,
+        }
+    }
+}
+
+impl<N> Litter<N> {
+    #[inline]
+    pub(super) fn bytes(&self) -> u64 {
+        bytes(&self.items)
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.words == 0 && (!needs_drop::<N>() || self.items.is_empty())
+    }
+
+    /// The dense table is gone, and needs no wiping.
+    #[inline]
+    pub(super) fn forget_table(&mut self) {
+        self.words = 0;
+    }
+}
+
+/// How far a `forget` has come: of the states that stay, so many are at the front by now.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shift {
+    staying: usize,
+    moved: usize,
+}
+
+impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
+    /// Forgets every state, and keeps the buffers. Long work is left for [`tidy`](Store::tidy). A
+    /// sparsely filled dense table is kept only with `rank` to wipe it.
+    #[inline]
+    pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
+        if self.is_dense() {
+            self.wipe_dense(rank);
+        }
+        self.index.clear();
+        self.inline.clear();
+        self.way = Way::Index;
+        self.purpose = Purpose::Any;
+        self.ceiling = 0;
+        self.forgotten = 0;
+        self.shift = None;
+        if needs_drop::<N>() && self.list.len() > STEP_STATES {
+            self.litter.items = std::mem::take(&mut self.list);
+        }
+        self.list.clear();
+    }
+
+    /// Wipes state by state where that is cheaper than wiping all.
+    fn wipe_dense(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
+        let found = self.forgotten + self.list.len() as u64;
+        if (self.bits.bytes() + bytes(&self.by_rank)) / 64 <= found {
+            self.litter.words = self.bits.word_count().max(self.by_rank.len());
+            return;
+        }
+        // The tables are taken out first, so that a panic in `rank` leaves none half wiped.
+        let bits = std::mem::take(&mut self.bits);
+        let mut by_rank = std::mem::take(&mut self.by_rank);
+        let Some(rank) = rank.filter(|_| self.forgotten == 0) else {
+            return;
+        };
+        for item in &self.list {
+            let rank = rank(item.borrow());
+            if Self::IS_LABELLED {
+                by_rank[rank as usize] = 0;
+            } else {
+                bits.set_word((rank / 64) as usize, 0);
+            }
+        }
+        self.bits = bits;
+        self.by_rank = by_rank;
+    }
+
+    /// Does what `clear` has left, until `alarm` rings. [`begin`](Store::begin) would do it in one go.
+    #[inline]
+    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
+        while !self.tidy_step() {
+            alarm.check()?;
+        }
+        Ok(())
+    }
+
+    /// Says whether all is tidy now.
+    #[inline]
+    pub(super) fn tidy_step(&mut self) -> bool {
+        if !self.litter.is_empty() {
+            self.remove_some_litter();
+        }
+        self.litter.is_empty()
+    }
+
+    #[inline(never)]
+    fn remove_some_litter(&mut self) {
+        let Litter { items, words } = &mut self.litter;
+        let wiped = words.saturating_sub(STEP_WORDS)..*words;
+        *words = wiped.start;
+        if Self::IS_LABELLED {
+            self.by_rank[wiped].fill(0);
+        } else {
+            self.bits.clear(wiped);
+        }
+        if needs_drop::<N>() && !items.is_empty() {
+            items.truncate(items.len().saturating_sub(STEP_STATES));
+            if items.is_empty() {
+                self.list = std::mem::take(items);
+            }
+        }
+    }
+
+    /// Whether a limit has stopped `forget`.
+    #[inline]
+    pub fn is_forgetting(&self) -> bool {
+        self.shift.is_some()
+    }
+
+    /// Drops the oldest `count` states, and shows them to `dropping` first. A hashed table may or
+    /// may not go on recognising them. After a limit the list is out of order, until this is called
+    /// again with the same `count`.
+    pub fn forget(
+        &mut self,
+        count: usize,
+        mut dropping: impl FnMut(&[N]),
+        alarm: &Alarm<'_>,
+    ) -> Result<(), Error> {
+        let is_long = count > 0 && self.list.len() > 4 * STEP_STATES;
+        if self.is_forgetting() || is_long && alarm.is_set() {
+            while !self.forget_step(count, &mut dropping) {
+                alarm.check()?;
+            }
+        } else {
+            dropping(&self.list[..count]);
+            self.list.drain(..count);
+        }
+        self.forgotten += count as u64;
+        if self.way == Way::Index {
+            self.index.forget(count);
+        }
+        self.ceiling = self.ceiling.saturating_sub(count);
+        Ok(())
+    }
+
+    /// Swaps the states that stay to the front, and then drops the others from the back. Says
+    /// whether that is over.
+    fn forget_step(&mut self, count: usize, dropping: &mut impl FnMut(&[N])) -> bool {
+        let Shift { staying, moved } = self.shift.unwrap_or_else(|| Shift {
+            staying: self.list.len() - count,
+            moved: 0,
+        });
+        let end = staying.min(moved + STEP_STATES);
+        for at in moved..end {
+            self.list.swap(at, at + count);
+        }
+        if end == staying {
+            let len = staying.max(self.list.len().saturating_sub(STEP_STATES));
+            dropping(&self.list[len..]);
+            self.list.truncate(len);
+        }
+        self.shift = (self.list.len() > staying).then_some(Shift {
+            staying,
+            moved: end,
+        });
+        self.shift.is_none()
+    }
+}
