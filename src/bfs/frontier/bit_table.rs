@@ -9,6 +9,7 @@ use super::sweep::{Portion, Round};
 use crate::bfs::engine::{Answer, Engine, Keep};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::Error;
+use crate::limits::Alarm;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::rules::Rules;
@@ -39,6 +40,10 @@ struct Scan {
     /// The blocks that have work in this layer, and how many of them are done.
     blocks: Vec<u64>,
     done: usize,
+    /// While a complete layer is being settled, its size so far.
+    settled: Option<u64>,
+    /// Looking backwards, how many blocks have had their unseen states put in `todo`.
+    turned: usize,
     is_seeded: bool,
     is_backwards: bool,
     is_narrow: bool,
@@ -102,12 +107,18 @@ impl Scan {
             planes,
             blocks,
             done: 0,
+            settled: None,
+            turned: 0,
             is_seeded: false,
             is_backwards: false,
             is_narrow: true,
             found: 0,
             found_with_goal: None,
         })
+    }
+
+    fn is_swept(&self) -> bool {
+        self.is_seeded && self.done == self.blocks.len()
     }
 
     fn count(&mut self, found: u64, has_goal: bool) {
@@ -136,7 +147,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
     fn status(&self) -> Status {
         if self.scan.found_with_goal.is_some() {
             Status::HasGoal
-        } else if self.scan.is_seeded && self.scan.done == self.scan.blocks.len() {
+        } else if self.scan.settled.is_some() || self.scan.is_swept() {
             Status::Complete
         } else {
             Status::Growing
@@ -152,20 +163,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
     }
 
     fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
-        let scan = &mut *self.scan;
-        let planes = &scan.planes;
-        planes.list_touched(&mut scan.blocks);
-        scan.done = 0;
-        let is_few = scan.blocks.len() < ROUND_BLOCKS;
-        let count = if is_few { 1 } else { self.threads.count() };
-        let mut portions = Portion::split(&scan.blocks, count);
-        let shared = (self.space, self.goal);
-        self.threads.run(shared, &mut portions, |_, _, portion| {
-            let blocks = portion.blocks.iter();
-            portion.found = blocks.map(|&block| planes.settle(block, depth)).sum();
-            Ok(())
-        })?;
-        let size = portions.iter().map(|portion| portion.found).sum();
+        let size = self.settle(depth, watch.alarm)?;
         if size > 0 {
             self.spot_check(depth, watch.meter)?;
             self.choose_direction(size);
@@ -191,13 +189,17 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
     }
 
     fn sweep_round<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
-        let scan = &*self.scan;
+        let scan = &mut *self.scan;
         let threads = if scan.is_narrow {
             1
         } else {
             self.threads.count()
         };
         let end = scan.blocks.len().min(scan.done + ROUND_BLOCKS * threads);
+        while scan.is_backwards && scan.turned < end {
+            scan.planes.turn_round(scan.blocks[scan.turned]);
+            scan.turned += 1;
+        }
         let count = if threads == 1 {
             1
         } else {
@@ -229,6 +231,41 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         self.scan.done += done;
         self.scan.count(found, matches!(outcome, Ok(true)));
         outcome.map(drop)
+    }
+
+    /// Makes the newly reached states those to expand, and counts them.
+    fn settle(&mut self, depth: usize, alarm: &Alarm<'_>) -> Result<u64, Error> {
+        let scan = &mut *self.scan;
+        let planes = &scan.planes;
+        if scan.settled.is_none() {
+            planes.list_touched(&mut scan.blocks);
+            scan.done = 0;
+        }
+        let size = scan.settled.get_or_insert(0);
+        let is_few = scan.blocks.len() < ROUND_BLOCKS;
+        let count = if is_few { 1 } else { self.threads.count() };
+        // A round costs a hand-over to the threads, so with no clock to look at there is just one.
+        let round_length = if alarm.is_set() {
+            ROUND_BLOCKS * count
+        } else {
+            scan.blocks.len().max(1)
+        };
+        for blocks in scan.blocks[scan.done..].chunks(round_length) {
+            let mut portions = Portion::split(blocks, count);
+            let shared = (self.space, self.goal);
+            self.threads.run(shared, &mut portions, |_, _, portion| {
+                let blocks = portion.blocks.iter();
+                portion.found = blocks.map(|&block| planes.settle(block, depth)).sum();
+                Ok(())
+            })?;
+            *size += portions.iter().map(|portion| portion.found).sum::<u64>();
+            scan.done += blocks.len();
+            if scan.done < scan.blocks.len() {
+                alarm.check()?;
+            }
+        }
+        scan.done = 0;
+        Ok(scan.settled.take().unwrap_or(0))
     }
 
     fn spot_check(&self, depth: usize, meter: &Meter) -> Result<(), Error> {
@@ -270,7 +307,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         scan.is_narrow = size < BLOCK_RANKS;
         scan.is_backwards = may_turn && unseen < size && is_wide;
         if scan.is_backwards {
-            scan.planes.turn_round();
+            scan.turned = 0;
             scan.blocks.clear();
             scan.blocks.extend(0..scan.planes.block_count() as u64);
         }

@@ -107,13 +107,16 @@ impl Planes {
         count
     }
 
-    /// Makes the states that are not reached yet those to expand.
-    pub fn turn_round(&self) {
-        let last = self.todo.word_count() - 1;
-        for at in 0..=last {
+    /// Makes the states of a block that are not reached yet those to expand.
+    pub fn turn_round(&self, block: u64) {
+        let words = self.words(block);
+        for at in words.clone() {
             self.todo.set_word(at, !self.reached.word(at));
         }
-        let in_range = u64::MAX >> (self.rank_count.wrapping_neg() % 64);
-        self.todo.set_word(last, self.todo.word(last) & in_range);
+        if words.end == self.todo.word_count() {
+            let last = words.end - 1;
+            let in_range = u64::MAX >> (self.rank_count.wrapping_neg() % 64);
+            self.todo.set_word(last, self.todo.word(last) & in_range);
+        }
     }
 }
