@@ -72,11 +72,15 @@ impl Parents {
         }
     }
 
-    /// The parent of each state, in order.
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let words = self.words.iter().enumerate();
+    /// Adds the parents of up to `count` more states to `unpacked`, which has those of the first.
+    pub fn unpack(&self, unpacked: &mut Vec<u32>, count: usize) {
+        let first_child = unpacked.len();
+        let least_sum = first_child + unpacked.last().map_or(0, |&parent| parent as usize);
+        let words = self.words.iter().enumerate().skip(least_sum / 64);
         let sums = words.flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit as usize));
-        sums.enumerate().map(|(child, sum)| sum - child)
+        let sums = sums.skip_while(|&sum| sum < least_sum);
+        let children = first_child..first_child + count;
+        unpacked.extend(children.zip(sums).map(|(child, sum)| (sum - child) as u32));
     }
 
     /// `child`, its parent, and so on for ever, in one sweep from the back of a list of `len`.

@@ -170,7 +170,11 @@ fn parents_come_back_as_they_were_recorded() {
         }
         plain.resize(plain.len() + count, parent);
     }
-    assert!(parents.iter().eq(plain.iter().copied()));
+    let mut unpacked = Vec::new();
+    for _ in plain.chunks(7) {
+        parents.unpack(&mut unpacked, 7);
+    }
+    assert!(unpacked.iter().map(|&at| at as usize).eq(plain.clone()));
     for child in 0..plain.len() {
         let expected = std::iter::successors(Some(child), |&at| Some(plain[at]));
         assert!(

@@ -19,6 +19,7 @@ use crate::search::replay::PathOf;
 use crate::search::rules::Rules;
 use crate::space::{Predecessors, SearchSpace};
 use crate::stats::Stats;
+use crate::store::{Budget, Parents};
 
 /// Every state that can be reached from the starts, with a shortest path to each.
 /// [`Query::explore`] builds one. Threads can share it if they can share its space.
@@ -115,9 +116,11 @@ where
     engine.search(&rules, &core.threads, keep, job)?;
     Layered::prepare(engine, job.watch.budget())?;
     let (store, packed) = engine.reached.table_mut();
-    let mut parents = Vec::new();
-    job.watch.meter.renew(&mut parents, store.len())?;
-    parents.extend(packed.iter().map(|parent| parent as u32));
+    let mut parents: Vec<u32> = job.notes.take();
+    if let Err(error) = unpack(packed, &mut parents, store.len(), job.watch.budget()) {
+        job.notes.keep(parents);
+        return Err(error);
+    }
     Ok(Table {
         space: job.space.clone(),
         rules,
@@ -125,6 +128,23 @@ where
         starts: job.starts.to_vec(),
         parents,
     })
+}
+
+/// Fills `parents` up with those of `len` states, in short steps.
+fn unpack(
+    packed: &Parents,
+    parents: &mut Vec<u32>,
+    len: usize,
+    budget: Budget<'_>,
+) -> Result<(), Error> {
+    const STEP_STATES: usize = 1 << 15;
+    budget.meter.reserve_exact(parents, len - parents.len())?;
+    while len - parents.len() > STEP_STATES {
+        packed.unpack(parents, STEP_STATES);
+        budget.alarm.check()?;
+    }
+    packed.unpack(parents, len - parents.len());
+    Ok(())
 }
 
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
