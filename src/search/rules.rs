@@ -198,7 +198,9 @@ impl<S: SearchSpace> Rules<S> {
         }
         let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
         // A state that fails will do so again, if the search gets that far.
-        if let Ok(false) = self.has_way_back(space, from, depth, batch, meter) {
+        let has_way_back = self.has_way_back(space, from, depth, batch, meter);
+        batch.drop_heavy_states();
+        if let Ok(false) = has_way_back {
             return Err(Error::contract(format!(
                 "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
             )));

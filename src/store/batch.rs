@@ -208,9 +208,11 @@ impl<T: Clone> Batch<T> {
         Ok(())
     }
 
+    /// Empties a batch whose heap would otherwise linger, unseen by the meter.
     #[inline]
-    fn drop_heavy_states(&mut self) {
+    pub fn drop_heavy_states(&mut self) {
         if needs_drop::<T>() && self.is_heavy {
+            self.len = 0;
             self.pool.clear();
             self.extra.clear();
             self.is_heavy = false;
