@@ -253,6 +253,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
         let limits = terms.limits.as_ref().unwrap_or(&base.limits);
         base.meter.set_limit(limits.memory);
+        base.meter.set_timed(limits.time.is_some());
         // An iterator asks many times over, and its time limit covers them all.
         let is_iterator = question == Question::Iterate;
         let spent = if is_iterator {

@@ -18,6 +18,7 @@ pub struct Budget<'a> {
 #[derive(Debug, Default)]
 pub struct Meter {
     limit: Option<u64>,
+    is_timed: bool,
     used: AtomicU64,
     peak: AtomicU64,
 }
@@ -43,6 +44,12 @@ impl Meter {
     #[inline]
     pub fn set_limit(&mut self, limit: Option<u64>) {
         self.limit = limit;
+    }
+
+    /// Says whether there is a time limit, under which no buffer should take long to grow.
+    #[inline]
+    pub fn set_timed(&mut self, is_timed: bool) {
+        self.is_timed = is_timed;
     }
 
     /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
@@ -153,7 +160,11 @@ impl Meter {
         }
         let capacity = self.grown_capacity::<T>(heap.len(), heap.capacity(), more);
         let old = (heap.capacity() * size_of::<T>()) as u64;
+        let detour = self.detour::<T>(capacity);
         self.replace::<T>(old, capacity, || {
+            if detour.is_some_and(|wide| heap.try_reserve_exact(wide - heap.len()).is_ok()) {
+                heap.shrink_to(capacity);
+            }
             heap.try_reserve_exact(capacity - heap.len()).ok()
         })
     }
@@ -199,11 +210,31 @@ impl Meter {
 
     fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
         let more = capacity - buffer.len();
+        let detour = self.detour::<T>(capacity);
         self.replace::<T>(bytes(buffer), capacity, || {
+            if detour.is_some_and(|wide| buffer.try_reserve_exact(wide - buffer.len()).is_ok()) {
+                buffer.shrink_to(capacity);
+            }
             buffer.try_reserve_exact(more).ok()
         })?;
         raw::prefer_huge_pages(buffer);
         Ok(())
+    }
+
+    /// A larger capacity for a buffer to pass through on its way to `capacity`, if that saves time.
+    ///
+    /// glibc copies a buffer of up to 32 MiB when it grows, which can take 30 ms. A larger one gets
+    /// pages of its own, keeps them when it shrinks, and from then on grows without a copy. The
+    /// extra pages are never touched.
+    fn detour<T>(&self, capacity: usize) -> Option<usize> {
+        const QUICK_TO_COPY: usize = 1 << 20;
+        const NEVER_COPIED: usize = 64 << 20;
+        let bytes = capacity.saturating_mul(size_of::<T>());
+        let helps = cfg!(all(target_os = "linux", target_env = "gnu"))
+            && self.is_timed
+            && (QUICK_TO_COPY..NEVER_COPIED).contains(&bytes)
+            && self.room() >= NEVER_COPIED as u64;
+        helps.then(|| NEVER_COPIED / size_of::<T>())
     }
 
     /// Has `reallocate` move a buffer of `old` bytes to one of `capacity` items. Both count meanwhile.
