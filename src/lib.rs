@@ -63,13 +63,23 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use search::query::Query;
 pub use space::{
-    Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors, Symmetric,
-    Undirected, UnitCost, Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
+    ClosureSpace, Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors,
+    Symmetric, Undirected, UnitCost, Weighted, WeightedFnSpace, from_fn, from_sync_fn,
+    from_weighted_fn, from_weighted_sync_fn, list_moves,
 };
 pub use stats::Stats;
 pub use weighted::{
     AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase,
 };
+
+pub mod closures {
+    //! The type parameters of a [`ClosureSpace`](crate::ClosureSpace). Its calls set them, so they
+    //! need naming only in a struct.
+
+    pub use crate::space::closures::{
+        Codes, Given, Moves, Ranks, SyncFnSpace, Unstated, WeightedMoves, WeightedSyncFnSpace,
+    };
+}
 
 pub mod engines {
     //! The type parameters of [`Bfs`](crate::Bfs) and [`Query`](crate::Query). Options set them, so

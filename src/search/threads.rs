@@ -71,7 +71,7 @@ mod pool {
 
     #[diagnostic::on_unimplemented(
         message = "threads cannot share this space",
-        note = "it must be `Sync`; a space from `from_fn` is not, so implement `SearchSpace` for a type of your own"
+        note = "it must be `Sync`; a space from `from_fn` is not, so use `from_sync_fn` or `from_weighted_sync_fn`"
     )]
     pub trait Shareable {}
 

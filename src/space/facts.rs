@@ -70,7 +70,7 @@ pub trait SearchSpace {
 /// [`bit_table`](crate::Bfs::bit_table). The [`rank`](crate::rank) module has helpers.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not number its states",
-    note = "implement `Ranked` for it; `statesearch::rank` has helpers"
+    note = "implement `Ranked` for it, or call `ranked` on a closure space; `statesearch::rank` has helpers"
 )]
 pub trait Ranked: SearchSpace {
     /// Every rank is below this. Ranks may be left unused.
@@ -96,7 +96,7 @@ pub trait Ranked: SearchSpace {
 /// that [`Reversible`] does: implement one of the two, not both.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not state that its moves can be undone",
-    note = "if every move can be undone, add `impl Undirected for {Self} {{}}`"
+    note = "if every move can be undone, add `impl Undirected for {Self} {{}}`, or call `undirected` on a closure space"
 )]
 pub trait Undirected: SearchSpace {}
 
@@ -110,7 +110,7 @@ pub trait Reversible: SearchSpace {
 /// States fall into classes that play alike. Unlocks [`symmetric`](crate::Bfs::symmetric).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no canonical form",
-    note = "implement `Symmetric` for it"
+    note = "implement `Symmetric` for it, or call `symmetric` on a closure space"
 )]
 pub trait Symmetric: SearchSpace {
     /// The state that stands for the class of `state`. All states of a class must agree on being a
@@ -160,7 +160,7 @@ pub trait Weighted: SearchSpace {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "the states of `{Self}` have no fixed-width code",
-    note = "implement `Packed` for it; a `Ranked` space can use its rank"
+    note = "implement `Packed` for it, or call `packed` on a closure space; a `Ranked` space can use its rank"
 )]
 pub trait Packed: SearchSpace {
     /// An unsigned integer, or `[u8; N]` of any width. Codes that lie close together, such as

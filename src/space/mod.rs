@@ -1,7 +1,7 @@
 //! What a user can state about a space.
 
 mod adapters;
-mod closures;
+pub mod closures;
 mod code;
 mod cost;
 mod facts;
@@ -9,7 +9,10 @@ mod moves;
 mod successors;
 
 pub use adapters::{Predecessors, UnitCost, ViaReversible, ViaUndirected};
-pub use closures::{FnSpace, WeightedFnSpace, from_fn, from_weighted_fn};
+pub use closures::{
+    ClosureSpace, FnSpace, WeightedFnSpace, from_fn, from_sync_fn, from_weighted_fn,
+    from_weighted_sync_fn,
+};
 pub use code::Code;
 #[cfg(feature = "disk")]
 pub(crate) use code::Encode;

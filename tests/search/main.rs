@@ -14,6 +14,7 @@ mod any_search;
 mod carrying_on;
 mod cases;
 mod checker;
+mod closures;
 mod costs;
 mod gears;
 mod patterns;

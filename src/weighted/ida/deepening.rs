@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::dive::{Dive, Findings, Terrain};
+use super::trail::Trail;
 use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
@@ -13,6 +14,8 @@ use crate::store::Meter;
 
 /// A dive takes this many steps between two looks at the limits.
 pub const STEPS_A_CHECK: u32 = 64;
+
+pub type Solution<'a, T, C> = Option<(Trail<'a, T, C>, C)>;
 
 #[derive(Debug)]
 pub struct Deepening<T, C> {
@@ -144,11 +147,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         }
     }
 
-    /// The states of the cheapest path and its cost, once the search has ended.
-    pub fn answer(&mut self) -> Result<Option<(&[T], C)>, Error> {
+    /// The cheapest path and its cost, once the search has ended.
+    pub fn answer(&mut self) -> Result<Solution<'_, T, C>, Error> {
         match (self.ending.take(), self.findings.overflow) {
             (Some(Ending::Goal { dive, depth, cost }), _) => {
-                Ok(Some((&self.dives[dive].path()[..=depth], cost)))
+                Ok(Some((self.dives[dive].trail(depth), cost)))
             }
             (Some(Ending::Failed(mut failure)), _) => failure.raise().map(|()| None),
             (None, Some((total, step))) => Err(overflow(total, step)),
@@ -157,7 +160,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     }
 
     /// The bound, and the path to the least estimate so far.
-    pub fn lead(&self) -> Option<(C, &[T])> {
+    pub fn lead(&self) -> Option<(C, Trail<'_, T, C>)> {
         let leads = self.dives.iter().filter_map(Dive::lead);
         let (_, path) = leads.min_by(|a, b| by_cost(&a.0, &b.0))?;
         Some((self.bound, path))

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
+use super::trail::Trail;
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::space::{Cost, Weighted, add_cost, add_estimate};
@@ -16,6 +17,8 @@ use crate::weighted::heading::{Forwards, Heading};
 #[derive(Clone, Debug)]
 pub struct Waiting<T, C> {
     pub state: T,
+    /// The cost of the move to it, and of the whole path.
+    pub step: C,
     pub cost: C,
     pub estimate: C,
     pub depth: usize,
@@ -65,6 +68,8 @@ pub struct Terrain<'a, S: Weighted, G> {
 #[derive(Debug)]
 pub struct Dive<T, C> {
     path: Vec<T>,
+    /// The cost of the move to each state of the path, if those are the space's actions.
+    steps: Vec<C>,
     on_path: OnPath,
     stack: Vec<Waiting<T, C>>,
     height: usize,
@@ -72,6 +77,7 @@ pub struct Dive<T, C> {
     pub findings: Findings<C>,
     /// The path to the first state with the least estimate.
     promising_path: Vec<T>,
+    promising_steps: Vec<C>,
     least_estimate: Option<C>,
     /// How many states at the front of `path` are still those of `promising_path`.
     in_common: usize,
@@ -101,12 +107,14 @@ impl<T, C> Default for Dive<T, C> {
     fn default() -> Self {
         Self {
             path: Vec::new(),
+            steps: Vec::new(),
             on_path: OnPath::default(),
             stack: Vec::new(),
             height: 0,
             heap: HeapAccount::default(),
             findings: Findings::default(),
             promising_path: Vec::new(),
+            promising_steps: Vec::new(),
             least_estimate: None,
             in_common: 0,
         }
@@ -117,15 +125,21 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     /// Readies this for a new search.
     pub fn restart(&mut self, meter: &Meter) {
         self.path.clear();
+        self.steps.clear();
         self.stack.clear();
         self.height = 0;
         self.heap = HeapAccount::default();
         self.findings = Findings::default();
         self.promising_path.clear();
+        self.promising_steps.clear();
         self.least_estimate = None;
         self.in_common = 0;
         let paths = bytes(&self.path) + bytes(&self.promising_path);
-        meter.inherit(self, paths + bytes(&self.stack) + self.on_path.bytes());
+        let steps = bytes(&self.steps) + bytes(&self.promising_steps);
+        meter.inherit(
+            self,
+            paths + steps + bytes(&self.stack) + self.on_path.bytes(),
+        );
     }
 
     #[inline]
@@ -133,13 +147,15 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         self.height == 0
     }
 
-    pub fn path(&self) -> &[T] {
-        &self.path
+    /// The path to the state at `depth`.
+    pub fn trail(&self, depth: usize) -> Trail<'_, T, C> {
+        Trail::new(&self.path[..=depth], &self.steps)
     }
 
     /// The least estimate so far, and the path to it.
-    pub fn lead(&self) -> Option<(C, &[T])> {
-        self.least_estimate.zip(Some(&self.promising_path[..]))
+    pub fn lead(&self) -> Option<(C, Trail<'_, T, C>)> {
+        let trail = Trail::new(&self.promising_path, &self.promising_steps);
+        self.least_estimate.zip(Some(trail))
     }
 
     /// Puts the starts that are within the bound on the empty stack.
@@ -157,7 +173,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             terrain,
         );
         for start in starts.iter().rev() {
-            stack.offer(Cow::Borrowed(start), C::no_cost(), heuristic(start), 0)?;
+            let free = C::no_cost();
+            stack.offer(Cow::Borrowed(start), free, free, heuristic(start), 0)?;
         }
         self.height = stack.height;
         self.findings.next_bound = stack.findings.next_bound;
@@ -166,7 +183,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     }
 
     /// Goes on for some `steps`, or until it has found more than `most_found`. Gives the depth and
-    /// the cost of a goal, to which `path` then leads.
+    /// the cost of a goal, to which `trail` then leads.
     #[inline]
     pub fn run<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
@@ -186,6 +203,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             };
             let Waiting {
                 ref state,
+                step,
                 cost,
                 estimate,
                 depth,
@@ -195,6 +213,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 continue;
             }
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
+            put_step::<S>(&mut self.steps, depth, step, meter)?;
             self.in_common = self.in_common.min(depth);
             if terrain.goal.is_reached(space, state) {
                 return Ok(Some((depth, cost)));
@@ -216,6 +235,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
         let Waiting {
+            step,
             cost,
             estimate,
             depth,
@@ -239,7 +259,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 let offered = match add_cost(cost, step) {
                     Ok(Some(total)) => {
                         let estimate = heuristic(&next);
-                        stack.offer(next, total, estimate, depth + 1)
+                        stack.offer(next, step, total, estimate, depth + 1)
                     }
                     sum => sum.map(|_| _ = stack.findings.overflow.get_or_insert((cost, step))),
                 };
@@ -256,6 +276,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             let state = state.clone();
             self.stack[top] = Waiting {
                 state,
+                step,
                 cost,
                 estimate,
                 depth,
@@ -284,10 +305,18 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         let new = &self.path[self.in_common..=depth];
         let missing = (depth + 1).saturating_sub(self.promising_path.len());
         terrain.meter.reserve(&mut self.promising_path, missing)?;
+        if S::ACTION_OF_COST.is_some() {
+            terrain.meter.reserve(&mut self.promising_steps, missing)?;
+        }
         let old = &self.promising_path[self.in_common..];
         self.heap.exchange(heap(old), heap(new), terrain.meter)?;
         self.promising_path.truncate(self.in_common);
         self.promising_path.extend_from_slice(new);
+        if S::ACTION_OF_COST.is_some() {
+            self.promising_steps.truncate(self.in_common);
+            self.promising_steps
+                .extend_from_slice(&self.steps[self.in_common..=depth]);
+        }
         self.least_estimate = Some(estimate);
         self.in_common = depth + 1;
         Ok(())
@@ -318,11 +347,15 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             self.on_path
                 .admits(&self.path[..depth], state, terrain.meter)?;
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
+            if let Some(&step) = other.steps.get(depth) {
+                put_step::<S>(&mut self.steps, depth, step, terrain.meter)?;
+            }
         }
         let mut stack =
             StackWriter::new(&mut self.stack, 0, &mut self.heap, self.findings, terrain);
         stack.offer(
             Cow::Borrowed(&waiting.state),
+            waiting.step,
             waiting.cost,
             waiting.estimate,
             waiting.depth,
@@ -352,6 +385,21 @@ fn put<S: Weighted, G>(
         path.push(state.clone());
     }
     Ok(())
+}
+
+/// Like `put`, for the cost of the move to that state. Only a closure's are kept.
+#[inline(always)]
+fn put_step<S: Weighted>(
+    steps: &mut Vec<S::Cost>,
+    depth: usize,
+    step: S::Cost,
+    meter: &Meter,
+) -> Result<(), Error> {
+    if S::ACTION_OF_COST.is_none() {
+        return Ok(());
+    }
+    steps.truncate(depth);
+    meter.push(steps, step)
 }
 
 /// The stack while one state's successors go on it. The dive takes its copies back if all went well.
@@ -395,6 +443,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
     fn offer(
         &mut self,
         state: Cow<'_, S::State>,
+        step: S::Cost,
         cost: S::Cost,
         estimate: S::Cost,
         depth: usize,
@@ -412,6 +461,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
                 Cow::Owned(state) => slot.state = state,
                 Cow::Borrowed(state) => slot.state.clone_from(state),
             }
+            slot.step = step;
             slot.cost = cost;
             slot.estimate = estimate;
             slot.depth = depth;
@@ -421,6 +471,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             let state = state.into_owned();
             self.stack.push(Waiting {
                 state,
+                step,
                 cost,
                 estimate,
                 depth,

@@ -2,15 +2,13 @@
 
 use std::hash::Hash;
 
-use super::deepening::Deepening;
+use super::deepening::{Deepening, Solution};
 use crate::error::Error;
 use crate::path::Path;
-use crate::path::room_for_path;
 use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
-use crate::search::replay::PathOf;
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
@@ -18,7 +16,7 @@ use crate::search::words::engine_words;
 use crate::space::{Cost, Weighted};
 use crate::stats::Stats;
 use crate::weighted::options::thread_words;
-use crate::weighted::paths::{Lead, cheapest_through};
+use crate::weighted::paths::Lead;
 
 /// IDA\*: the cheapest path, in memory linear in its length.
 ///
@@ -96,7 +94,7 @@ impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: impl FnMut(&T) -> C,
-    ) -> Result<Option<(&[T], C)>, Error> {
+    ) -> Result<Solution<'_, T, C>, Error> {
         let IdaCore {
             search,
             threads: OneThread,
@@ -124,19 +122,13 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> IdaCore<T, C, Threads> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: impl Fn(&T) -> C + Sync,
-    ) -> Result<Option<(&[T], C)>, Error> {
+    ) -> Result<Solution<'_, T, C>, Error> {
         if job.fresh {
             self.search.restart(job.watch.meter);
         }
         self.search.search_on(&self.threads, job, heuristic)?;
         self.search.answer()
     }
-}
-
-fn path_along<S: Weighted>(space: &S, states: &[S::State]) -> Result<PathOf<S>, Error> {
-    let mut trail = room_for_path(states.len())?;
-    trail.extend_from_slice(states);
-    cheapest_through(space, trail)
 }
 
 /// The compiler picks a closure's kind from its bound, so one thread and a pool each need a copy.
@@ -148,10 +140,10 @@ macro_rules! questions {
             heuristic: impl $($heuristic)+,
         ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
             self.ask(Question::Path, |core, job| {
-                let Some((states, cost)) = core.search(job, heuristic)? else {
+                let Some((trail, cost)) = core.search(job, heuristic)? else {
                     return Ok(None);
                 };
-                Ok(Some((path_along(job.space, states)?, cost)))
+                Ok(Some((trail.to_path(job.space)?, cost)))
             })
         }
 
@@ -189,10 +181,10 @@ impl<S: Weighted, X, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X>, G, P> {
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();
-        let Some((lower_bound, states)) = self.paused().and(core.search.lead()) else {
+        let Some((lower_bound, trail)) = self.paused().and(core.search.lead()) else {
             return Ok(None);
         };
-        let path = path_along(&base.space, states)?;
+        let path = trail.to_path(&base.space)?;
         Ok(Some(Lead { lower_bound, path }))
     }
 }

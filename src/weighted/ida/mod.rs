@@ -5,5 +5,6 @@ mod dive;
 mod engine;
 #[cfg(feature = "rayon")]
 mod shared;
+mod trail;
 
 pub use engine::IdaStar;

@@ -1,0 +1,129 @@
+//! The trait that each stated fact gives a closure space.
+
+use super::calls::Given;
+use super::space::ClosureSpace;
+use crate::space::adapters::ViaUndirected;
+use crate::space::code::Code;
+use crate::space::facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected};
+use crate::space::successors::Successors;
+
+/// What [`ranked`](ClosureSpace::ranked) was given.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranks<F, U> {
+    count: u64,
+    rank: F,
+    unrank: U,
+    are_all_used: bool,
+}
+
+impl<F, U> Ranks<F, U> {
+    pub(super) fn new(count: u64, rank: F, unrank: U) -> Self {
+        Self {
+            count,
+            rank,
+            unrank,
+            are_all_used: false,
+        }
+    }
+
+    pub(super) fn use_all(&mut self) {
+        self.are_all_used = true;
+    }
+}
+
+/// What [`packed`](ClosureSpace::packed) was given.
+#[derive(Clone, Debug)]
+pub struct Codes<F, U> {
+    identity: String,
+    pack: F,
+    unpack: U,
+}
+
+impl<F, U> Codes<F, U> {
+    pub(super) fn new(identity: String, pack: F, unpack: U) -> Self {
+        Self {
+            identity,
+            pack,
+            unpack,
+        }
+    }
+}
+
+impl<M, R, K, P, G, H> Undirected for ClosureSpace<M, ViaUndirected, R, K, P, G, H> where
+    Self: SearchSpace
+{
+}
+
+impl<T, I, F, M, R, K, P, G, H> Reversible for ClosureSpace<M, Given<F>, R, K, P, G, H>
+where
+    Self: SearchSpace<State = T>,
+    I: IntoIterator<Item = T>,
+    F: Fn(&T) -> I,
+{
+    #[inline]
+    fn predecessors(&self, state: &T, out: &mut impl Successors<(), T>) {
+        for before in (self.back.0)(state) {
+            out.push((), before);
+        }
+    }
+}
+
+impl<T, F, U, M, B, K, P, G, H> Ranked for ClosureSpace<M, B, Ranks<F, U>, K, P, G, H>
+where
+    Self: SearchSpace<State = T>,
+    F: Fn(&T) -> u64,
+    U: Fn(u64) -> T,
+{
+    fn rank_count(&self) -> u64 {
+        self.ranks.count
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &T) -> u64 {
+        (self.ranks.rank)(state)
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> T {
+        (self.ranks.unrank)(rank)
+    }
+
+    fn every_rank_is_a_state(&self) -> bool {
+        self.ranks.are_all_used
+    }
+}
+
+impl<T, F, M, B, R, P, G, H> Symmetric for ClosureSpace<M, B, R, Given<F>, P, G, H>
+where
+    Self: SearchSpace<State = T>,
+    F: Fn(&T) -> T,
+{
+    #[inline]
+    fn canonical(&self, state: &T) -> T {
+        (self.canonical.0)(state)
+    }
+}
+
+impl<T, C, F, U, M, B, R, K, G, H> Packed for ClosureSpace<M, B, R, K, Codes<F, U>, G, H>
+where
+    Self: SearchSpace<State = T>,
+    C: Code,
+    F: Fn(&T) -> C,
+    U: Fn(C) -> T,
+{
+    type Code = C;
+
+    fn identity(&self) -> String {
+        self.codes.identity.clone()
+    }
+
+    #[inline(always)]
+    fn pack(&self, state: &T) -> C {
+        (self.codes.pack)(state)
+    }
+
+    #[inline]
+    fn unpack(&self, code: C) -> T {
+        (self.codes.unpack)(code)
+    }
+}

@@ -1,0 +1,15 @@
+//! Spaces made from closures.
+
+mod calls;
+mod facts;
+mod moves;
+mod space;
+mod stating;
+
+pub use calls::{Given, Unstated};
+pub use facts::{Codes, Ranks};
+pub use moves::{
+    FnSpace, Moves, SyncFnSpace, WeightedFnSpace, WeightedMoves, WeightedSyncFnSpace, from_fn,
+    from_sync_fn, from_weighted_fn, from_weighted_sync_fn,
+};
+pub use space::ClosureSpace;

@@ -1,0 +1,181 @@
+//! The four ways to make a space from a successor closure.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::Hash;
+use std::marker::PhantomData;
+
+use super::calls::{Call, Given};
+use super::space::{ClosureSpace, ListsMoves};
+use crate::space::cost::Cost;
+use crate::space::facts::{SearchSpace, Weighted};
+use crate::space::successors::Successors;
+
+/// A space from a closure that returns a state's successors.
+///
+/// It has no goal of its own: give the query a [`goal`](crate::Query::goal) or a
+/// [`target`](crate::Query::target). [`ClosureSpace`] lists the facts that it can state. To search on
+/// several threads, use [`from_sync_fn`].
+///
+/// The closure is not called again to build a path, except under symmetry. So it may prune what it
+/// has listed before, keep a budget, or run a search of its own.
+///
+/// ```
+/// use statesearch::{Bfs, from_fn};
+///
+/// let knight = from_fn(|&(x, y): &(i32, i32)| {
+///     [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
+///         .map(|(dx, dy)| (x + dx, y + dy))
+/// });
+/// assert_eq!(Bfs::new(knight).start((0, 0)).target((7, 7)).distance()?, Some(6));
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+pub fn from_fn<T, I, F>(successors: F) -> FnSpace<T, F>
+where
+    T: Clone + Eq + Hash,
+    I: IntoIterator<Item = T>,
+    F: FnMut(&T) -> I,
+{
+    ClosureSpace::new(Moves(RefCell::new(successors), PhantomData))
+}
+
+/// Like [`from_fn`], for a closure that returns `(successor, cost)` pairs. A move's action is its
+/// cost. An engine that ignores costs keeps none, and so calls the closure again along a path.
+///
+/// ```
+/// use statesearch::{Dijkstra, from_weighted_fn};
+///
+/// let space = from_weighted_fn(|&n: &u32| [(n + 1, 1.0), (n * 2, 2.5)]);
+/// assert_eq!(Dijkstra::new(space).start(1).target(8).cost()?, Some(5.5));
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+pub fn from_weighted_fn<T, C, I, F>(successors: F) -> WeightedFnSpace<T, F>
+where
+    T: Clone + Eq + Hash,
+    C: Cost,
+    I: IntoIterator<Item = (T, C)>,
+    F: FnMut(&T) -> I,
+{
+    ClosureSpace::new(WeightedMoves(RefCell::new(successors), PhantomData))
+}
+
+/// Like [`from_fn`], for a closure that threads can share.
+///
+/// ```
+/// use statesearch::{Bfs, from_sync_fn};
+///
+/// let switches = from_sync_fn(|&on: &u32| (0..4).map(move |switch| on ^ 1 << switch));
+/// assert_eq!(Bfs::new(switches).threads(2).start(0).layers()?, [1, 4, 6, 4, 1]);
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+pub fn from_sync_fn<T, I, F>(successors: F) -> SyncFnSpace<T, F>
+where
+    T: Clone + Eq + Hash,
+    I: IntoIterator<Item = T>,
+    F: Fn(&T) -> I + Sync,
+{
+    ClosureSpace::new(Moves(Given(successors), PhantomData))
+}
+
+/// Like [`from_weighted_fn`], for a closure that threads can share.
+///
+/// ```
+/// use statesearch::{Dijkstra, from_weighted_sync_fn};
+///
+/// let space = from_weighted_sync_fn(|&n: &u32| [(n + 1, 2), (n * 2, 5)]);
+/// assert_eq!(Dijkstra::new(space).threads(2).start(1).target(8).cost()?, Some(11));
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+pub fn from_weighted_sync_fn<T, C, I, F>(successors: F) -> WeightedSyncFnSpace<T, F>
+where
+    T: Clone + Eq + Hash,
+    C: Cost,
+    I: IntoIterator<Item = (T, C)>,
+    F: Fn(&T) -> I + Sync,
+{
+    ClosureSpace::new(WeightedMoves(Given(successors), PhantomData))
+}
+
+/// The space that [`from_fn`] returns.
+pub type FnSpace<T, F> = ClosureSpace<Moves<T, RefCell<F>>>;
+
+/// The space that [`from_weighted_fn`] returns.
+pub type WeightedFnSpace<T, F> = ClosureSpace<WeightedMoves<T, RefCell<F>>>;
+
+/// The space that [`from_sync_fn`] returns.
+pub type SyncFnSpace<T, F> = ClosureSpace<Moves<T, Given<F>>>;
+
+/// The space that [`from_weighted_sync_fn`] returns.
+pub type WeightedSyncFnSpace<T, F> = ClosureSpace<WeightedMoves<T, Given<F>>>;
+
+/// A closure that returns the successors of a `T`.
+#[derive(Clone)]
+pub struct Moves<T, F>(F, PhantomData<fn(&T)>);
+
+/// A closure that returns the successors of a `T`, each with its cost.
+#[derive(Clone)]
+pub struct WeightedMoves<T, F>(F, PhantomData<fn(&T)>);
+
+impl<T, F> ListsMoves for Moves<T, F>
+where
+    T: Clone + Eq + Hash,
+    F: Call<T, Output: IntoIterator<Item = T>>,
+{
+    type State = T;
+    type Action = ();
+
+    const ONLY_ACTION: Option<fn()> = Some(|| ());
+
+    #[inline(always)]
+    fn list(&self, state: &T, out: &mut impl Successors<(), T>) {
+        // `for_each` would be a call that the compiler may not inline, with `out` left in memory.
+        for next in self.0.call_on(state) {
+            out.push((), next);
+        }
+    }
+}
+
+impl<T, C, F> ListsMoves for WeightedMoves<T, F>
+where
+    T: Clone + Eq + Hash,
+    F: Call<T, Output: IntoIterator<Item = (T, C)>>,
+{
+    type State = T;
+    type Action = C;
+
+    const ONLY_ACTION: Option<fn() -> C> = None;
+
+    #[inline(always)]
+    fn list(&self, state: &T, out: &mut impl Successors<C, T>) {
+        for (next, cost) in self.0.call_on(state) {
+            out.push(cost, next);
+        }
+    }
+}
+
+impl<T, C, F, B, R, K, P, G, H> Weighted for ClosureSpace<WeightedMoves<T, F>, B, R, K, P, G, H>
+where
+    Self: SearchSpace<State = T, Action = C>,
+    C: Cost,
+{
+    type Cost = C;
+
+    const ACTION_OF_COST: Option<fn(C) -> C> = Some(|cost| cost);
+
+    #[inline(always)]
+    fn cost(&self, _: &T, &cost: &C, _: &T) -> C {
+        cost
+    }
+}
+
+impl<T, F> fmt::Debug for Moves<T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnSpace").finish_non_exhaustive()
+    }
+}
+
+impl<T, F> fmt::Debug for WeightedMoves<T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WeightedFnSpace").finish_non_exhaustive()
+    }
+}
