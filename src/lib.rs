@@ -63,9 +63,9 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use search::query::Query;
 pub use space::{
-    ClosureSpace, Code, Cost, FnSpace, Packed, Ranked, Reversible, SearchSpace, Successors,
-    Symmetric, Undirected, UnitCost, Weighted, WeightedFnSpace, from_fn, from_sync_fn,
-    from_weighted_fn, from_weighted_sync_fn, list_moves,
+    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, Ranked,
+    Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost, Weighted,
+    WeightedFnSpace, from_fn, from_sync_fn, from_weighted_fn, from_weighted_sync_fn, list_moves,
 };
 pub use stats::Stats;
 pub use weighted::{

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::file::{Reader, Writer, publish};
 use super::identity::Identity;
 use crate::bfs::{Bfs, BitTable, DistanceTable, InMemory};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::search::engine::EveryState;
 use crate::search::goal::SpaceGoal;
 use crate::search::job::{Job, MOVES, Origin};
 use crate::search::query::{Query, Question};
-use crate::space::{Cost, Packed, Ranked, Weighted};
+use crate::space::{Cost, FileForm, Packed, Ranked, Weighted};
 use crate::stats::Stats;
 use crate::store::bitset::Bitset;
 use crate::weighted::{Dijkstra, PatternDatabase};
@@ -48,7 +48,7 @@ impl<S: Ranked + Packed> DistanceTable<S> {
     /// file there is replaced whole or not at all.
     ///
     /// # Errors
-    /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
+    /// [`ErrorKind::Io`], if writing fails.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         save(
             path.as_ref(),
@@ -120,6 +120,14 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
     }
 }
 
+fn file_form<C: Cost>() -> Result<FileForm<C>, Error> {
+    C::FILE_FORM.ok_or_else(|| {
+        let name = std::any::type_name::<C>();
+        let message = format!("files hold only primitive costs, and not `{name}`");
+        Error::new(ErrorKind::InvalidInput, message)
+    })
+}
+
 impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     /// Writes the database to `path`, for the `load_pattern_database` of the query that built it. An
     /// earlier file there is replaced whole or not at all.
@@ -139,8 +147,10 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     /// ```
     ///
     /// # Errors
-    /// [`ErrorKind::Io`](crate::ErrorKind::Io), if writing fails.
+    /// [`ErrorKind::Io`], if writing fails.
+    /// [`ErrorKind::InvalidInput`], if the costs are [`Custom`](crate::Custom).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let form = file_form::<C>()?;
         save(
             path.as_ref(),
             &self.origin.identity(&self.space, "pattern database"),
@@ -148,7 +158,7 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
                 out.values(
                     self.levels
                         .iter()
-                        .map(|level| level.to_stored().to_le_bytes()),
+                        .map(|&level| (form.to_bits)(level).to_le_bytes()),
                 )?;
                 out.values(self.entries.iter().map(|&entry| [entry]))
             },
@@ -163,13 +173,14 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     where
         S: Clone,
     {
+        let form = file_form::<C>()?;
         let (space, origin) = (job.space.clone(), job.origin(unit));
         let mut file = Reader::open(path.into(), &origin.identity(&space, "pattern database"))?;
         let (mut levels, mut entries) = (Box::new([C::no_cost(); 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
         job.watch.meter.renew(&mut entries, len)?;
         file.values(Some(levels.len()), |at, level| {
-            levels[at] = C::from_stored(u128::from_le_bytes(level))
+            levels[at] = (form.from_bits)(u128::from_le_bytes(level))
         })?;
         file.values(Some(len), |_, [entry]| entries.push(entry))?;
         file.finish().map(|()| Self {

@@ -125,7 +125,7 @@ pub trait Symmetric: SearchSpace {
     note = "implement `Weighted`, wrap the space in `UnitCost` to pay one a move, or use `from_weighted_fn`"
 )]
 pub trait Weighted: SearchSpace {
-    /// Any primitive integer or float.
+    /// Any primitive integer or float, or another type inside a [`Custom`](crate::Custom).
     type Cost: Cost;
 
     /// Spares a closure the calls that would find the actions of a path. No part of the API.

@@ -16,7 +16,9 @@ pub use closures::{
 pub use code::Code;
 #[cfg(feature = "disk")]
 pub(crate) use code::Encode;
-pub use cost::Cost;
+#[cfg(feature = "disk")]
+pub(crate) use cost::FileForm;
+pub use cost::{Addition, ByAdd, ByField, Cost, Custom};
 pub(crate) use cost::{Arithmetic, FAR_BUCKET, Width, add_cost, add_estimate, by_cost, overflow};
 pub use facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
 pub use moves::list_moves;

@@ -16,6 +16,7 @@ mod cases;
 mod checker;
 mod closures;
 mod costs;
+mod custom_costs;
 mod gears;
 mod patterns;
 mod queries;

@@ -45,6 +45,7 @@ pub const ROWS: &[Row] = &[
         "everyday costs: place, heading, run",
         costs::crucible::enter,
     ),
+    Row::short("own costs: A* with a tuple", costs::pairs::enter),
     Row::long("costly costs: Sokoban", sokoban::enter).warm(),
 ];
 

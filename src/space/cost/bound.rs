@@ -8,8 +8,9 @@ use super::queued::Queued;
 use super::stored::Stored;
 use crate::error::{Error, ErrorKind};
 
-/// The cost of a move or a path: any primitive integer or float. This trait is sealed, and the items
-/// of its hidden supertraits are no part of the API.
+/// The cost of a move or a path: any primitive integer or float, or another type inside a
+/// [`Custom`](crate::Custom). This trait is sealed, and the items of its hidden supertraits are no part
+/// of the API.
 ///
 /// A negative, infinite or NaN cost is an error. A move whose sum overflows is left out, which is an
 /// error only if the answer could depend on it: if no path is found, or if a table reaches a state in
@@ -17,6 +18,10 @@ use crate::error::{Error, ErrorKind};
 ///
 /// Floats are added in path order. A\* does not expand a state again for a gain that is mere
 /// rounding, so its cost may exceed the least by a few roundings for each move of the path.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a cost",
+    note = "wrap it: `Custom::new(cost)` if it has `Default` and `Add`, `Custom::by_field(cost)` for a tuple, or else `Custom::by`"
+)]
 pub trait Cost:
     Copy + PartialOrd + Debug + Display + Send + Sync + Arithmetic + Queued + Stored
 {

@@ -1,11 +1,17 @@
 //! The values that can be costs.
 
+mod addition;
 mod arithmetic;
 mod bound;
+mod custom;
 mod queued;
 mod stored;
 
+pub use addition::{Addition, ByAdd, ByField};
 pub(crate) use arithmetic::Arithmetic;
 pub use bound::Cost;
 pub(crate) use bound::{add_cost, add_estimate, by_cost, overflow};
+pub use custom::Custom;
 pub(crate) use queued::{FAR_BUCKET, Width};
+#[cfg(feature = "disk")]
+pub(crate) use stored::FileForm;

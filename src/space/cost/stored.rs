@@ -2,20 +2,23 @@
 
 #[doc(hidden)]
 pub trait Stored: Sized {
-    fn to_stored(self) -> u128;
-    fn from_stored(bits: u128) -> Self;
+    /// `None` for a cost that files cannot hold.
+    const FILE_FORM: Option<FileForm<Self>>;
+}
+
+#[derive(Debug)]
+pub struct FileForm<C> {
+    pub to_bits: fn(C) -> u128,
+    pub from_bits: fn(u128) -> C,
 }
 
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Stored for $integer {
-            fn to_stored(self) -> u128 {
-                self as u128
-            }
-
-            fn from_stored(bits: u128) -> Self {
-                bits as Self
-            }
+            const FILE_FORM: Option<FileForm<Self>> = Some(FileForm {
+                to_bits: |cost| cost as u128,
+                from_bits: |bits| bits as Self,
+            });
         }
     )*};
 }
@@ -23,13 +26,10 @@ macro_rules! integers {
 macro_rules! floats {
     ($($float:ty)*) => {$(
         impl Stored for $float {
-            fn to_stored(self) -> u128 {
-                self.to_bits().into()
-            }
-
-            fn from_stored(bits: u128) -> Self {
-                Self::from_bits(bits as _)
-            }
+            const FILE_FORM: Option<FileForm<Self>> = Some(FileForm {
+                to_bits: |cost| cost.to_bits().into(),
+                from_bits: |bits| Self::from_bits(bits as _),
+            });
         }
     )*};
 }

@@ -1,0 +1,114 @@
+//! The zero and the sum of a user's own cost.
+
+use std::any::type_name;
+use std::fmt::{self, Debug};
+use std::ops::Add;
+
+/// A rule for adding up values of `T`, which makes them a [`Custom`](crate::Custom) cost.
+/// [`ByAdd`] and [`ByField`] serve most types. Write your own for any other:
+///
+/// ```
+/// use statesearch::{Addition, Custom, Dijkstra, from_weighted_fn};
+///
+/// /// A route is as hard as its highest pass.
+/// struct Highest;
+///
+/// impl Addition<u32> for Highest {
+///     fn zero() -> u32 { 0 }
+///     fn sum(total: u32, step: u32) -> u32 { total.max(step) }
+/// }
+///
+/// let passes = [('A', 'C', 900), ('A', 'B', 700), ('B', 'C', 800)];
+/// let valleys = from_weighted_fn(|&at: &char| {
+///     let from_here = passes.iter().filter(move |pass| pass.0 == at);
+///     from_here.map(|&(_, to, height)| (to, Custom::by(height, Highest)))
+/// });
+/// let height = Dijkstra::new(valleys).start('A').target('C').cost()?.unwrap();
+/// assert_eq!(height.get(), 800);
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot add up costs of the type `{T}`",
+    note = "`Custom::new` needs `Default + Add + Debug`, and `Custom::by_field` a tuple or an array of such types; for any other, implement `Addition` and use `Custom::by`"
+)]
+pub trait Addition<T> {
+    /// The cost of a path with no moves. No move may cost less.
+    fn zero() -> T;
+
+    /// The cost of a path that costs `total`, and then makes a move that costs `step`. It must not
+    /// be less than `total`, and must not fall as either rises. An estimate is added in the same way.
+    fn sum(total: T, step: T) -> T;
+
+    /// Writes `cost` for error messages, `Debug` and `Display`. The default names only its type.
+    fn show(cost: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let _ = cost;
+        write!(f, "a value of `{}`", type_name::<T>())
+    }
+}
+
+/// Zero is the type's `Default`, and the sum is `+`. [`Custom::new`](crate::Custom::new) uses it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ByAdd;
+
+impl<T: Default + Add<Output = T> + Debug> Addition<T> for ByAdd {
+    #[inline]
+    fn zero() -> T {
+        T::default()
+    }
+
+    #[inline]
+    fn sum(total: T, step: T) -> T {
+        total + step
+    }
+
+    fn show(cost: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        cost.fmt(f)
+    }
+}
+
+/// [`ByAdd`] for each field of an array, or of a tuple of up to six.
+/// [`Custom::by_field`](crate::Custom::by_field) uses it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ByField;
+
+impl<T: Copy + Default + Add<Output = T> + Debug, const N: usize> Addition<[T; N]> for ByField {
+    #[inline]
+    fn zero() -> [T; N] {
+        [T::default(); N]
+    }
+
+    #[inline]
+    fn sum(total: [T; N], step: [T; N]) -> [T; N] {
+        std::array::from_fn(|field| total[field] + step[field])
+    }
+
+    fn show(cost: &[T; N], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        cost.fmt(f)
+    }
+}
+
+macro_rules! tuple {
+    ($($part:ident $field:tt),+) => {
+        impl<$($part: Default + Add<Output = $part> + Debug),+> Addition<($($part),+)> for ByField {
+            #[inline]
+            fn zero() -> ($($part),+) {
+                Default::default()
+            }
+
+            #[inline]
+            fn sum(total: ($($part),+), step: ($($part),+)) -> ($($part),+) {
+                ($(total.$field + step.$field),+)
+            }
+
+            fn show(cost: &($($part),+), f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                cost.fmt(f)
+            }
+        }
+    };
+}
+
+tuple!(A 0, B 1);
+tuple!(A 0, B 1, C 2);
+tuple!(A 0, B 1, C 2, D 3);
+tuple!(A 0, B 1, C 2, D 3, E 4);
+tuple!(A 0, B 1, C 2, D 3, E 4, F 5);
