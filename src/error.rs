@@ -52,6 +52,8 @@ pub enum ErrorKind {
     InUse,
     /// The cluster could not be set up, or a peer was lost.
     Network,
+    /// The question has an answer only in a space with no cycles, and the search came upon one.
+    Cycle,
 }
 
 impl Error {

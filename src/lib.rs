@@ -17,7 +17,7 @@
 //!
 //! | the space is | it unlocks |
 //! |---|---|
-//! | [`SearchSpace`] | [`Bfs`], and `threads` with the feature `rayon` |
+//! | [`SearchSpace`] | [`Bfs`] and [`Dfs`], and `threads` with the feature `rayon` |
 //! | [`Ranked`] | [`dense`](Bfs::dense), [`bit_table`](Bfs::bit_table) |
 //! | [`Undirected`] | [`undirected`](Bfs::undirected), and all that `Reversible` does |
 //! | [`Reversible`] | [`both_ends`](Bfs::both_ends), [`GoalTable`], [`PatternDatabase`] |
@@ -36,6 +36,7 @@ mod bits;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod dfs;
 #[cfg(feature = "disk")]
 mod disk;
 mod error;
@@ -56,6 +57,7 @@ pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
 pub use check::{Checked, Checker, Contract, Violation, Violations};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
+pub use dfs::Dfs;
 pub use error::{Error, ErrorKind};
 pub use limits::{Cancel, Limits};
 pub use path::Path;

@@ -12,7 +12,7 @@ pub struct Stats {
     /// States whose moves were listed.
     pub expanded: u64,
     /// The deepest finished layer: every state this few moves from a start has been found.
-    /// `None` before the starts are in, and for engines that go by cost.
+    /// `None` before the starts are in, and for engines that go by cost or depth first.
     pub depth: Option<usize>,
     /// The most bytes held at once, as [`Limits::memory`](crate::Limits::memory) counts them.
     pub peak_bytes: u64,

@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use statesearch::spaces::Tiles;
-use statesearch::{AStar, Beam, Bfs, Dijkstra, Error, ErrorKind, IdaStar, Limits, UnitCost};
+use statesearch::{AStar, Beam, Bfs, Dfs, Dijkstra, Error, ErrorKind, IdaStar, Limits, UnitCost};
 use statesearch::{Ranked, SearchSpace, Successors, Undirected};
 
 /// Error messages, a pool's bookkeeping and the like, which no limit counts.
@@ -156,6 +156,8 @@ const SEARCHES: &[(&str, Search)] = &searches! {
     Bfs::new(OWNING).undirected(), OWNING, distance();
     Bfs::new(LARGE), LARGE, distance();
     Bfs::new(LARGE).bit_table(), LARGE, distance();
+    Dfs::new(WIDE), WIDE, some_path();
+    Dfs::new(OWNING), OWNING, some_path();
     Dijkstra::new(UnitCost(WIDE)), WIDE, explore();
     Dijkstra::new(UnitCost(WIDE)).dense(), WIDE, pattern_database();
     Dijkstra::new(UnitCost(OWNING)), OWNING, cost();

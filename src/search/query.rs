@@ -28,6 +28,7 @@ pub enum Question {
     Table,
     GoalTable,
     Patterns,
+    Maximum,
     #[cfg(feature = "disk")]
     Load,
 }

@@ -25,6 +25,7 @@ pub mod relaxing;
 mod ring;
 #[cfg(feature = "rayon")]
 pub mod shared;
+pub mod stack;
 mod states;
 mod strides;
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod checker;
 mod closures;
 mod costs;
 mod custom_costs;
+mod depth_first;
 mod gears;
 mod patterns;
 mod queries;

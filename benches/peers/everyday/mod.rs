@@ -12,6 +12,7 @@ mod costs;
 mod floor;
 mod library;
 mod map;
+mod maximise;
 mod moves;
 mod ordered;
 mod sokoban;
@@ -46,6 +47,8 @@ pub const ROWS: &[Row] = &[
         costs::crucible::enter,
     ),
     Row::short("own costs: A* with a tuple", costs::pairs::enter),
+    Row::short("maximise: knapsack", maximise::knapsack::enter),
+    Row::short("maximise: build order", maximise::build_order::enter),
     Row::long("costly costs: Sokoban", sokoban::enter).warm(),
 ];
 

@@ -1,0 +1,176 @@
+//! `Dfs` and its options.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::count::Counted;
+use super::memory::{Keying, Memory};
+use super::walk::Walk;
+use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::rules::Rules;
+use crate::search::words::engine_words;
+use crate::space::{Ranked, SearchSpace};
+use crate::store::meter::bytes;
+use crate::store::{Hashing, Meter, Store};
+
+/// Depth-first search: some path, the count of all paths, or the state with the best score.
+///
+/// It tries each state's moves in the order in which the space lists them, and expands no state twice.
+/// It never recurses, so a path may be as long as memory allows. In an infinite space it may pass a goal
+/// by and never come back, so give it [`Limits`](crate::Limits).
+///
+/// ```
+/// use statesearch::{Dfs, from_fn};
+///
+/// // Up ten stairs, one or two at a time.
+/// let stairs = from_fn(|&n: &u32| [n + 2, n + 1].into_iter().filter(|&next| next <= 10));
+/// let mut dfs = Dfs::new(stairs);
+/// assert_eq!(dfs.start(0).target(5).some_path()?.unwrap().states(), [0, 2, 4, 5]);
+/// assert_eq!(dfs.start(0).target(10).count_paths()?, 89);
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[must_use]
+pub struct Dfs<S: SearchSpace, H = FxBuildHasher> {
+    base: Base<S>,
+    pub(super) core: DfsCore<S, H>,
+}
+
+engine_words!(Dfs<S: SearchSpace, H>, DfsCore<S, H>);
+
+impl<S: SearchSpace, H> TakesAnyGoal for Dfs<S, H> {}
+
+impl<S: SearchSpace> Dfs<S> {
+    /// An engine that hashes states. `space` may be a reference.
+    #[inline]
+    pub fn new(space: S) -> Self {
+        let keying = Keying {
+            rules: Rules::new(),
+            hashing: Hashing::default(),
+        };
+        Self {
+            base: Base::new(space),
+            core: DfsCore::new(keying, false),
+        }
+    }
+}
+
+impl<S: SearchSpace, H> Dfs<S, H> {
+    /// Finds stored states by rank, in place of hashing them. Answers stay the same. It is faster
+    /// unless most ranks are never reached. The memory limit counts a bit a rank, or 4 bytes to count
+    /// paths.
+    pub fn dense(mut self) -> Self
+    where
+        S: Ranked,
+    {
+        self.core.keying.rules.use_ranks();
+        self
+    }
+
+    /// Has `some_path` and `maximise` store no states but those along the path, and their successors.
+    ///
+    /// It is several times as fast in a tree, such as a series of choices, where few states can be
+    /// reached in two ways. Any that can are searched and counted as found each time. Answers stay the
+    /// same, but **the space must have no cycle**: only a limit would end the search.
+    ///
+    /// ```
+    /// use statesearch::{Dfs, from_fn};
+    ///
+    /// // Eight queens, one for each row.
+    /// let queens = from_fn(|placed: &Vec<usize>| {
+    ///     let attacks = |column: usize, (&other, rows): (&usize, usize)| {
+    ///         other == column || other.abs_diff(column) == rows
+    ///     };
+    ///     let safe = (0..8).filter(|&column| !placed.iter().rev().zip(1..).any(|q| attacks(column, q)));
+    ///     safe.map(|column| [&placed[..], &[column]].concat()).collect::<Vec<_>>()
+    /// });
+    /// let mut dfs = Dfs::new(queens).forgetful();
+    /// let path = dfs.start(vec![]).goal(|placed| placed.len() == 8).some_path()?.unwrap();
+    /// assert_eq!(path.end(), &[0, 4, 7, 5, 2, 6, 1, 3]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn forgetful(mut self) -> Self {
+        self.core.is_forgetful = true;
+        self
+    }
+
+    /// Replaces the fast default hasher, for states that come from an untrusted source.
+    pub fn hasher<K: BuildHasher>(self, hasher: K) -> Dfs<S, K> {
+        let keying = Keying {
+            rules: self.core.keying.rules,
+            hashing: Hashing::chosen(hasher),
+        };
+        Dfs {
+            base: self.base,
+            core: DfsCore::new(keying, self.core.is_forgetful),
+        }
+    }
+}
+
+#[expect(missing_debug_implementations)]
+pub struct DfsCore<S: SearchSpace, H> {
+    pub(super) keying: Keying<S, H>,
+    is_forgetful: bool,
+    pub(super) walk: Walk<S::State>,
+    /// A question fills one of these two stores.
+    pub(super) seen: Store<S::State>,
+    pub(super) counted: Counted<S::State>,
+    /// The path to the best score so far.
+    pub(super) best: Vec<S::State>,
+}
+
+/// The parts of a core that most questions work with.
+pub(super) struct Parts<'a, S: SearchSpace, H> {
+    pub walk: &'a mut Walk<S::State>,
+    pub memory: Memory<'a, S, H>,
+    pub best: &'a mut Vec<S::State>,
+}
+
+impl<S: SearchSpace, H> DfsCore<S, H> {
+    #[inline]
+    fn new(keying: Keying<S, H>, is_forgetful: bool) -> Self {
+        Self {
+            keying,
+            is_forgetful,
+            walk: Walk::default(),
+            seen: Store::default(),
+            counted: Counted::default(),
+            best: Vec::new(),
+        }
+    }
+
+    /// Readies this for a new search, whatever state the last was left in.
+    pub(super) fn restart(&mut self, meter: &Meter) {
+        self.clear(None);
+        let stores = self.seen.bytes() + self.counted.bytes();
+        if !meter.admits_leftovers(stores + self.walk.stack.bytes() + bytes(&self.best)) {
+            self.walk = Walk::default();
+            self.seen = Store::default();
+            self.counted = Counted::default();
+            self.best = Vec::new();
+        }
+    }
+
+    /// Forgets the search. `space` is that search's, if it is known to be unchanged.
+    pub(super) fn clear(&mut self, space: Option<&S>) {
+        self.walk.clear();
+        self.keying.clear(&mut self.seen, space);
+        self.counted.clear(&self.keying, space);
+        self.best.clear();
+    }
+
+    #[inline]
+    pub(super) fn parts<'a>(&'a mut self, space: &'a S) -> Parts<'a, S, H> {
+        let memory = Memory {
+            space,
+            keying: &self.keying,
+            seen: &mut self.seen,
+            is_forgetful: self.is_forgetful,
+        };
+        Parts {
+            walk: &mut self.walk,
+            memory,
+            best: &mut self.best,
+        }
+    }
+}

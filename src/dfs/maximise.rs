@@ -1,0 +1,165 @@
+//! The best score that can be reached: branch and bound.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+
+use super::engine::{Dfs, DfsCore, Parts};
+use super::memory::Memory;
+use super::walk::{End, Guide, Verdict};
+use crate::error::Error;
+use crate::path::{Path, room_for_path};
+use crate::search::goal::SpaceGoal;
+use crate::search::query::{Query, Question};
+use crate::search::replay::PathOf;
+use crate::search::watch::Watch;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+
+/// The best score.
+#[expect(clippy::type_complexity)]
+impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, SpaceGoal, P> {
+    /// The highest `score` of any reachable state, and a path to the first state that has it. `None`
+    /// only if there is no start. It ignores goals.
+    ///
+    /// No state that can be reached from a state may score more than that state's `upper_bound`. The
+    /// search expands a state, and counts it as found, only if its bound is above the best score so far.
+    /// So a tight bound makes it faster, and so does listing the most promising move first. In a tree,
+    /// use [`forgetful`](Dfs::forgetful).
+    ///
+    /// A score is any ordered value. To count only some states, give the others `None`. To minimise, use
+    /// [`Reverse`](std::cmp::Reverse).
+    ///
+    /// ```
+    /// use statesearch::{Dfs, from_fn};
+    ///
+    /// // A knapsack. A state is the next item, the room left and the value so far.
+    /// let items = [(5, 10), (4, 40), (6, 30), (3, 50)];
+    /// let choices = from_fn(|&(next, room, value): &(usize, u32, u32)| {
+    ///     let Some(&(weight, worth)) = items.get(next) else { return vec![] };
+    ///     let taken = room.checked_sub(weight).map(|room| (next + 1, room, value + worth));
+    ///     taken.into_iter().chain([(next + 1, room, value)]).collect()
+    /// });
+    /// let (path, value) = Dfs::new(choices).start((0, 10, 0)).maximise(
+    ///     |&(_, _, value)| value,
+    ///     |&(next, _, value)| value + items[next..].iter().map(|item| item.1).sum::<u32>(),
+    /// )?.unwrap();
+    /// assert_eq!((value, path.end()), (90, &(4, 3, 90)));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::BrokenContract`](crate::ErrorKind::BrokenContract) if a score or a bound is NaN.
+    /// After a limit, [`best_so_far`](Query::best_so_far) has a path, and the same call carries on.
+    #[doc(alias = "maximize", alias = "branch and bound")]
+    pub fn maximise<V: PartialOrd>(
+        &mut self,
+        mut score: impl FnMut(&S::State) -> V,
+        upper_bound: impl FnMut(&S::State) -> V,
+    ) -> Result<Option<(Path<S::State, S::Action>, V)>, Error> {
+        self.ask(Question::Maximum, |core, job| {
+            let meter = job.watch.meter;
+            if job.fresh {
+                core.restart(meter);
+            }
+            let Parts { walk, memory, best } = core.parts(job.space);
+            let Some(first) = job.starts.first() else {
+                return Ok(None);
+            };
+            if best.is_empty() {
+                walk.catch_up(job.space, job.starts, job.watch)?;
+                walk.stack.copy_path(best, job.space, meter)?;
+            }
+            // An engine that held the score would need its type, so each call works it out again.
+            let record = score(best.last().unwrap_or(first));
+            let mut guide = Bounded {
+                memory,
+                score,
+                upper_bound,
+                record,
+            };
+            while walk.run(job.space, job.starts, &mut guide, job.watch)? == End::Stopped {
+                walk.stack.copy_path(best, job.space, meter)?;
+            }
+            let record = guide.record;
+            let path = core.best_path(job.space)?;
+            core.clear(Some(job.space));
+            Ok(path.map(|path| (path, record)))
+        })
+    }
+
+    /// The path to the best score that `maximise` had found when a limit stopped it. `None` if it is not
+    /// stopped, or has seen no state yet.
+    ///
+    /// ```
+    /// use statesearch::{Dfs, Limits, from_fn};
+    ///
+    /// let mut dfs = Dfs::new(from_fn(|&n: &u32| [n + 1])).limits(Limits::new().states(100));
+    /// let mut query = dfs.start(0);
+    /// assert!(query.maximise(|n| n % 30, |_| 30).unwrap_err().is_limit());
+    /// assert_eq!(query.best_so_far()?.unwrap().end(), &29);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn best_so_far(&self) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        if self.paused() != Some(Question::Maximum) {
+            return Ok(None);
+        }
+        let engine = self.engine();
+        engine.core.best_path(engine.space())
+    }
+}
+
+impl<S: SearchSpace, H> DfsCore<S, H> {
+    fn best_path(&self, space: &S) -> Result<Option<PathOf<S>>, Error> {
+        if self.best.is_empty() {
+            return Ok(None);
+        }
+        let mut trail = room_for_path(self.best.len())?;
+        trail.extend_from_slice(&self.best);
+        self.keying.rules.path(space, &[], trail).map(Some)
+    }
+}
+
+/// Stops at each new record, so that its path can be copied.
+struct Bounded<'a, S: SearchSpace, H, F, U, V> {
+    memory: Memory<'a, S, H>,
+    score: F,
+    upper_bound: U,
+    record: V,
+}
+
+impl<S, H, F, U, V> Guide<S::State> for Bounded<'_, S, H, F, U, V>
+where
+    S: SearchSpace,
+    H: BuildHasher,
+    F: FnMut(&S::State) -> V,
+    U: FnMut(&S::State) -> V,
+    V: PartialOrd,
+{
+    #[inline(always)]
+    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
+        let score = (self.score)(state);
+        if beats(&score, &self.record, "score")? {
+            self.record = score;
+            return Ok(Verdict::Stop);
+        }
+        // The bound comes first, since what it rules out need not be stored.
+        let bound = (self.upper_bound)(state);
+        if beats(&bound, &self.record, "upper bound")? && self.memory.admit(state, watch)? {
+            Ok(Verdict::Enter)
+        } else {
+            Ok(Verdict::Skip)
+        }
+    }
+}
+
+#[inline(always)]
+fn beats<V: PartialOrd>(value: &V, record: &V, name: &str) -> Result<bool, Error> {
+    #[cold]
+    fn refusal(name: &str) -> Error {
+        Error::contract(format!(
+            "a state's {name} cannot be compared with the best score so far; none may be NaN"
+        ))
+    }
+    let order = value.partial_cmp(record);
+    order.map(Ordering::is_gt).ok_or_else(|| refusal(name))
+}

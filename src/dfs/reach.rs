@@ -1,0 +1,134 @@
+//! What can be reached: a path to a goal, or all states one at a time.
+
+use std::hash::BuildHasher;
+use std::iter::FusedIterator;
+
+use super::engine::{Dfs, Parts};
+use super::memory::Memory;
+use super::walk::{End, Guide, Verdict};
+use crate::error::{Error, Postponed};
+use crate::path::{Path, room_for_path};
+use crate::search::goal::{Goal, SpaceGoal};
+use crate::search::query::{Query, Question};
+use crate::search::watch::Watch;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+
+/// An iterator finds no more states than this at once.
+const LONGEST_BATCH: usize = 128;
+
+/// Some path, depth first.
+impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, G, P> {
+    /// The path to the first goal that the search comes to. It repeats no state, but may be far from
+    /// the shortest. `Ok(None)` proves that there is none. See [`Dfs`] for an example.
+    #[expect(clippy::type_complexity)]
+    pub fn some_path(&mut self) -> Result<Option<Path<S::State, S::Action>>, Error> {
+        self.ask(Question::Path, |core, job| {
+            if job.fresh {
+                core.restart(job.watch.meter);
+            }
+            let Parts { walk, memory, .. } = core.parts(job.space);
+            let goal = job.goal;
+            let mut guide = ToGoal { memory, goal };
+            let mut path = None;
+            if walk.run(job.space, job.starts, &mut guide, job.watch)? == End::Stopped {
+                let mut trail = room_for_path(walk.stack.depth() + 1)?;
+                trail.extend(walk.stack.path_from(0).cloned());
+                path = Some(core.keying.rules.path(job.space, job.starts, trail)?);
+            }
+            core.clear(Some(job.space));
+            Ok(path)
+        })
+    }
+}
+
+struct ToGoal<'a, S: SearchSpace, H, G> {
+    memory: Memory<'a, S, H>,
+    goal: &'a G,
+}
+
+impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for ToGoal<'_, S, H, G> {
+    #[inline(always)]
+    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
+        if !self.memory.admit(state, watch)? {
+            Ok(Verdict::Skip)
+        } else if self.goal.is_reached(self.memory.space, state) {
+            Ok(Verdict::Stop)
+        } else {
+            Ok(Verdict::Enter)
+        }
+    }
+}
+
+/// Lazy iteration, depth first.
+impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, SpaceGoal, P> {
+    /// Each reachable state once, in the order in which a recursion would come to them. It searches at
+    /// most one batch ahead of the caller, so the space may be infinite. It ignores goals, and ends after
+    /// an error. The time limit covers all of its searching together.
+    ///
+    /// ```
+    /// use statesearch::{Dfs, from_fn};
+    ///
+    /// let mut dfs = Dfs::new(from_fn(|&n: &u32| [2 * n, 2 * n + 1].into_iter().filter(|&n| n < 8)));
+    /// let states: Vec<_> = dfs.start(1).into_states().collect::<Result<_, _>>()?;
+    /// assert_eq!(states, [1, 2, 4, 5, 3, 6, 7]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn into_states(self) -> impl FusedIterator<Item = Result<S::State, Error>> {
+        let mut query = self;
+        let mut given = 0;
+        let mut found = 0;
+        let mut has_ended = false;
+        // An error waits until the states before it have been given.
+        let mut failure = Postponed::default();
+        let next = move || {
+            if given == found && !has_ended {
+                let end = query.find_up_to(given + given.clamp(1, LONGEST_BATCH));
+                has_ended = !matches!(end, Ok(End::Stopped));
+                failure = Postponed::from(end.err());
+                found = query.engine().core.seen.len();
+            }
+            let Some(state) = query.engine().core.seen.items().get(given) else {
+                return failure.raise().err().map(Err);
+            };
+            given += 1;
+            Some(Ok(state.clone()))
+        };
+        std::iter::from_fn(next).fuse()
+    }
+
+    #[inline(never)]
+    fn find_up_to(&mut self, wanted: usize) -> Result<End, Error> {
+        self.ask(Question::Iterate, |core, job| {
+            if job.fresh {
+                core.restart(job.watch.meter);
+            }
+            let Parts { walk, memory, .. } = core.parts(job.space);
+            // The list of seen states is the answer.
+            let memory = Memory {
+                is_forgetful: false,
+                ..memory
+            };
+            let mut guide = UpTo { memory, wanted };
+            walk.run(job.space, job.starts, &mut guide, job.watch)
+        })
+    }
+}
+
+struct UpTo<'a, S: SearchSpace, H> {
+    memory: Memory<'a, S, H>,
+    wanted: usize,
+}
+
+impl<S: SearchSpace, H: BuildHasher> Guide<S::State> for UpTo<'_, S, H> {
+    #[inline(always)]
+    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
+        if self.memory.seen.len() == self.wanted {
+            Ok(Verdict::Stop)
+        } else if self.memory.admit(state, watch)? {
+            Ok(Verdict::Enter)
+        } else {
+            Ok(Verdict::Skip)
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! The stack of a depth-first search: the successors of each state on its path.
+
+use std::mem::needs_drop;
+
+use super::fused::{SPARE, heap_of};
+use super::meter::{Meter, bytes};
+use super::raw::Appender;
+use crate::error::{Error, Source};
+use crate::space::{SearchSpace, Successors};
+
+/// The states lie level after level: the starts, the successors of one of those, and so on. One state
+/// of each level is on the path. In the last level it is the *current* one.
+#[derive(Debug)]
+pub struct Stack<T> {
+    states: Vec<T>,
+    /// Every level but the last.
+    levels: Vec<Level>,
+    /// The position of the current state. It is the length of `states` once their last level is done.
+    current: usize,
+    /// How many levels have not moved on since `copy_path`.
+    copied: usize,
+    /// The successors for which `states` had no room while it was lent.
+    overflow: Vec<T>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Level {
+    /// The position of the state that is on the path, and the end of its level.
+    chosen: usize,
+    end: usize,
+}
+
+impl<T> Default for Stack<T> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            states: Vec::new(),
+            levels: Vec::new(),
+            current: 0,
+            copied: 0,
+            overflow: Vec::new(),
+        }
+    }
+}
+
+impl<T: Clone> Stack<T> {
+    #[inline]
+    pub fn bytes(&self) -> u64 {
+        bytes(&self.states) + bytes(&self.levels) + bytes(&self.overflow)
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.states.clear();
+        self.levels.clear();
+        self.current = 0;
+        self.copied = 0;
+        self.overflow.clear();
+    }
+
+    /// Makes `starts` the only level of an empty stack.
+    pub fn seed<S: SearchSpace<State = T>>(
+        &mut self,
+        space: &S,
+        starts: &[T],
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        meter.reserve(&mut self.states, starts.len())?;
+        meter.take(heap_of_all(space, starts))?;
+        self.states.extend_from_slice(starts);
+        Ok(())
+    }
+
+    /// `None` if the last level is done.
+    #[inline(always)]
+    pub fn current(&self) -> Option<&T> {
+        self.states.get(self.current)
+    }
+
+    /// Moves on to the next state of the last level.
+    #[inline(always)]
+    pub fn skip(&mut self) {
+        self.current += 1;
+    }
+
+    /// Adds the successors of the current state as a level. After an error nothing has changed.
+    #[inline(always)]
+    pub fn descend<S: SearchSpace<State = T>>(
+        &mut self,
+        space: &S,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        meter.reserve(&mut self.levels, 1)?;
+        meter.reserve(&mut self.states, SPARE)?;
+        let level = Level {
+            chosen: self.current,
+            end: self.states.len(),
+        };
+        let mut rare = Rare {
+            overflow: &mut self.overflow,
+            error: None,
+        };
+        let (earlier, list) = Appender::split(&mut self.states, usize::MAX);
+        let mut sink = Sink {
+            space,
+            meter,
+            list,
+            rare: &mut rare,
+        };
+        space.successors(&earlier[level.chosen], &mut sink);
+        let has_listed_all = sink.list.has_room();
+        drop(sink);
+        let error = rare.error;
+        if !has_listed_all || error.is_some() {
+            self.complete_or_undo(error.map_or(Ok(()), Err), level.end, space, meter)?;
+        }
+        self.levels.push(level);
+        self.current = level.end;
+        Ok(())
+    }
+
+    /// Ends a level that begins at `first`, and whose listing has failed or used up the room.
+    #[cold]
+    #[inline(never)]
+    fn complete_or_undo<S: SearchSpace<State = T>>(
+        &mut self,
+        listed: Result<(), Error>,
+        first: usize,
+        space: &S,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let outcome = listed.and_then(|()| meter.reserve(&mut self.states, self.overflow.len()));
+        if outcome.is_ok() {
+            self.states.append(&mut self.overflow);
+        } else {
+            meter.give_back(heap_of_all(space, &self.overflow));
+            self.overflow.clear();
+            self.truncate(first, space, meter);
+        }
+        outcome
+    }
+
+    /// Drops the last level, and moves on in the one before. Says whether there was one before.
+    #[inline(always)]
+    pub fn ascend<S: SearchSpace<State = T>>(&mut self, space: &S, meter: &Meter) -> bool {
+        let Some(level) = self.levels.pop() else {
+            return false;
+        };
+        self.truncate(level.end, space, meter);
+        self.current = level.chosen + 1;
+        self.copied = self.copied.min(self.levels.len());
+        true
+    }
+
+    #[inline(always)]
+    fn truncate<S: SearchSpace<State = T>>(&mut self, len: usize, space: &S, meter: &Meter) {
+        if needs_drop::<T>() {
+            meter.give_back(heap_of_all(space, &self.states[len..]));
+        }
+        self.states.truncate(len);
+    }
+
+    /// The number of moves to the current state.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// The path to the current state, from this `depth` on.
+    pub fn path_from(&self, depth: usize) -> impl Iterator<Item = &T> + Clone {
+        let ancestors = self.levels[depth..].iter().map(|level| level.chosen);
+        ancestors.chain([self.current]).map(|at| &self.states[at])
+    }
+
+    /// Makes `copy`, which the last call has left, the path to the current state. It copies only what
+    /// has changed, so a search that calls this at every step still does linear work.
+    pub fn copy_path<S: SearchSpace<State = T>>(
+        &mut self,
+        copy: &mut Vec<T>,
+        space: &S,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let changed = self.path_from(self.copied);
+        let missing = (self.depth() + 1).saturating_sub(copy.len());
+        meter.reserve(copy, missing)?;
+        meter.take(heap_of_all(space, changed.clone()))?;
+        meter.give_back(heap_of_all(space, &copy[self.copied..]));
+        copy.truncate(self.copied);
+        copy.extend(changed.cloned());
+        self.copied = self.depth();
+        Ok(())
+    }
+}
+
+fn heap_of_all<'s, S: SearchSpace<State: 's>>(
+    space: &S,
+    states: impl IntoIterator<Item = &'s S::State>,
+) -> u64 {
+    states.into_iter().map(|state| heap_of(space, state)).sum()
+}
+
+/// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
+struct Sink<'a, 'r, S: SearchSpace> {
+    space: &'a S,
+    meter: &'a Meter,
+    list: Appender<'a, S::State>,
+    rare: &'a mut Rare<'r, S::State>,
+}
+
+struct Rare<'r, T> {
+    overflow: &'r mut Vec<T>,
+    error: Option<Error>,
+}
+
+impl<T> Rare<'_, T> {
+    #[cold]
+    #[inline(never)]
+    fn spill(&mut self, state: T, heap: u64, meter: &Meter) {
+        if self.error.is_some() {
+            return;
+        }
+        let room = meter.reserve(self.overflow, 1);
+        match room.and_then(|()| meter.take(heap)) {
+            Ok(()) => self.overflow.push(state),
+            Err(error) => self.error = Some(error),
+        }
+    }
+}
+
+impl<A, S: SearchSpace> Successors<A, S::State> for Sink<'_, '_, S> {
+    #[inline(always)]
+    fn push(&mut self, _: A, state: S::State) {
+        let heap = heap_of(self.space, &state);
+        if self.list.has_room() && self.meter.take(heap).is_ok() {
+            self.list.push(state);
+        } else {
+            // No later successor may overtake this one.
+            self.list.close();
+            self.rare.spill(state, heap, self.meter);
+        }
+    }
+
+    #[inline(always)]
+    fn push_ref(&mut self, action: A, state: &S::State) {
+        self.push(action, state.clone());
+    }
+
+    fn fail(&mut self, error: impl Into<Source>) {
+        let first = &mut self.rare.error;
+        first.get_or_insert_with(|| Error::failed(error.into()));
+    }
+}
