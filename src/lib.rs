@@ -34,6 +34,7 @@ pub mod spaces;
 mod bfs;
 mod bits;
 mod check;
+mod clock;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod dfs;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::{self, Instant};
 use crate::error::{Error, ErrorKind};
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
@@ -53,6 +54,9 @@ impl Limits {
 
     /// How long each call of a question may take. Asking again carries on with as much time again,
     /// which spreads a search over frames.
+    ///
+    /// `wasm32-unknown-unknown` has no clock, so there a search with this limit gives
+    /// [`ErrorKind::InvalidInput`]. Use [`states`](Limits::states), and raise it for each call.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
         self
@@ -62,6 +66,16 @@ impl Limits {
     pub fn cancel(mut self, handle: Cancel) -> Self {
         self.cancel = Some(handle);
         self
+    }
+
+    /// Refuses a limit that this target could not keep.
+    #[inline]
+    pub(crate) fn check_target(&self) -> Result<(), Error> {
+        if self.time.is_some() && !clock::RUNS {
+            let message = "this target has no clock for a time limit: use `Limits::states` instead";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        Ok(())
     }
 }
 

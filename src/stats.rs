@@ -16,7 +16,8 @@ pub struct Stats {
     pub depth: Option<usize>,
     /// The most bytes held at once, as [`Limits::memory`](crate::Limits::memory) counts them.
     pub peak_bytes: u64,
-    /// Time spent searching, over all calls that carried the query on.
+    /// Time spent searching, over all calls that carried the query on. It stays zero on
+    /// `wasm32-unknown-unknown`, which has no clock.
     pub elapsed: Duration,
 }
 

@@ -1,7 +1,7 @@
 //! Starts and a goal, ready for a question.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
@@ -9,6 +9,7 @@ use super::engine::{Searcher, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
 use super::job::{Job, Notes};
 use super::watch::Watch;
+use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
 use crate::limits::{Alarm, Limits};
 use crate::space::SearchSpace;
@@ -253,6 +254,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         }
 
         let limits = terms.limits.as_ref().unwrap_or(&base.limits);
+        limits.check_target()?;
         base.meter.set_limit(limits.memory);
         base.meter.set_timed(limits.time.is_some());
         // An iterator asks many times over, and its time limit covers them all.

@@ -1,7 +1,8 @@
 //! Oversees one call of a question: its limits, its statistics and its reports of progress.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
 use crate::limits::Alarm;
 use crate::stats::Stats;

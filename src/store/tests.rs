@@ -1,12 +1,13 @@
 //! What no search shows from outside, or only by rare chance.
 
 use std::collections::{BTreeSet, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::index::check_positions;
 use super::queue::{Entry, Peeked, Queue};
 use super::states::Way;
 use super::{Batch, Budget, Demand, Hashing, Meter, Parents, Store};
+use crate::clock::Instant;
 use crate::limits::{Alarm, Cancel, Limits};
 use crate::space::{Cost, Successors};
 
