@@ -22,7 +22,9 @@ pub fn histogram(title: &str, layers: &[u64]) -> Svg {
         &format!("{title}: {} states", grouped(layers.iter().sum())),
     );
 
-    for count in (0..=widest).step_by(tick(widest as usize, 5)) {
+    let gap = tick(widest, 5);
+    for line in 0..=widest / gap {
+        let count = line * gap;
         let y = floor - height_of(count);
         svg.line([(left, y), (left + width, y)], 1, FAINT);
         svg.text((left - 8, y), "end", INK, &grouped(count));
@@ -34,7 +36,7 @@ pub fn histogram(title: &str, layers: &[u64]) -> Svg {
             (bar, height_of(count)),
             &colour(0),
         );
-        if depth.is_multiple_of(tick(layers.len(), 16)) {
+        if (depth as u64).is_multiple_of(tick(layers.len() as u64, 16)) {
             svg.text((x + bar / 2, floor + 12), "middle", INK, &depth.to_string());
         }
     }
@@ -48,8 +50,8 @@ pub fn histogram(title: &str, layers: &[u64]) -> Svg {
 }
 
 /// The least of 1, 2, 5, 10, 20, … that covers `span` in at most `most` steps.
-fn tick(span: usize, most: usize) -> usize {
-    let mut round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+fn tick(span: u64, most: u64) -> u64 {
+    let mut round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
     round.find(|tick| tick * most >= span).unwrap_or(span)
 }
 

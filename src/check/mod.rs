@@ -162,8 +162,10 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
             if !space.every_rank_is_a_state() {
                 return Ok(());
             }
-            let step = (count / SAMPLED_RANKS) as usize + 1;
-            for rank in (0..count).step_by(step) {
+            let step = count / SAMPLED_RANKS + 1;
+            // `step_by` takes a `usize`, which may be too narrow for this step.
+            for sample in 0..count.div_ceil(step) {
+                let rank = sample * step;
                 let state = space.unrank(rank);
                 let back = space.rank(&state);
                 if back != rank {

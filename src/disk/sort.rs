@@ -18,7 +18,7 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
     });
     // Reading a sparse bitmap would cost more than sorting, so a code may bring 4 words at most.
     match most.checked_sub(least).map(|span| span / 64 + 1) {
-        Some(words) if words <= bitmap.capacity().min(4 * codes.len()) as u64 => {
+        Some(words) if words <= bitmap.capacity().min(codes.len().saturating_mul(4)) as u64 => {
             bitmap.clear();
             bitmap.resize(words as usize, 0);
             for offset in codes

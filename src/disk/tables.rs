@@ -102,7 +102,7 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
                 0,
             );
             file.values(Some(1), |_, count| {
-                layer_count = u64::from_le_bytes(count) as usize
+                layer_count = usize::try_from(u64::from_le_bytes(count)).unwrap_or(usize::MAX)
             })?;
             if layer_count as u64 > space.rank_count() {
                 return Err(file.altered());
@@ -179,9 +179,18 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
         let (mut levels, mut entries) = (Box::new([C::no_cost(); 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
         job.watch.meter.renew(&mut entries, len)?;
+        let mut all_fit = true;
         file.values(Some(levels.len()), |at, level| {
-            levels[at] = (form.from_bits)(u128::from_le_bytes(level))
+            let bits = u128::from_le_bytes(level);
+            levels[at] = (form.from_bits)(bits);
+            all_fit &= (form.to_bits)(levels[at]) == bits;
         })?;
+        // A `usize` that a 64-bit machine saved may be too large for a 32-bit one.
+        if !all_fit {
+            let name = std::any::type_name::<C>();
+            let message = format!("{} holds a cost that overflows `{name}`", path.display());
+            return Err(Error::new(ErrorKind::Overflow, message));
+        }
         file.values(Some(len), |_, [entry]| entries.push(entry))?;
         file.finish().map(|()| Self {
             space,

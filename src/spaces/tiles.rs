@@ -182,7 +182,7 @@ impl Ranked for Tiles {
         let cells = self.cells();
         let mut unused = (1u32 << (cells - 1)) - 1;
         let order = rank / cells as u64;
-        let blank = rank as usize % cells;
+        let blank = (rank % cells as u64) as usize;
         let mut most = 0;
         for (at, tile) in self.orders.unrank(order).enumerate() {
             unused ^= 1 << tile;

@@ -61,10 +61,9 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
         S::State: 's,
     {
         let level = |at: usize| {
-            distinct
-                .get(at * distinct.len() / 256)
-                .copied()
-                .unwrap_or(C::no_cost())
+            let place = at as u64 * distinct.len() as u64 / 256;
+            let cost = distinct.get(place as usize);
+            cost.copied().unwrap_or(C::no_cost())
         };
         let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
         let mut entries = Vec::new();
@@ -104,7 +103,8 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
     /// are rounded down to 256. A state that the search did not reach gets the highest.
     #[inline]
     pub fn estimate(&self, state: &S::State) -> C {
-        let entry = self.entries.get(self.space.rank(state) as usize);
+        let rank = usize::try_from(self.space.rank(state)).unwrap_or(usize::MAX);
+        let entry = self.entries.get(rank);
         entry.map_or(C::no_cost(), |&entry| self.levels[usize::from(entry)])
     }
 }
