@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::codes::{CodeReader, CodeWriter};
-use super::file::{Reader, Writer, attempt, damaged, publish, sync_entry};
+use super::file::{Reader, Writer, attempt, create_directories, damaged, publish, sync_entry};
 use super::identity::Identity;
 use crate::error::{Error, ErrorKind};
 use crate::space::Code;
@@ -55,10 +55,13 @@ pub struct Directory {
 impl Directory {
     /// Also gives the sizes of the layers that are finished.
     pub fn open(path: &Path, identity: Identity) -> Result<(Self, Vec<u64>), Error> {
-        attempt("create the directory", path, || fs::create_dir_all(path))?;
+        create_directories(path)?;
         let lock_path = path.join("lock.statesearch");
         let lock = attempt("create", &lock_path, || {
-            File::options().append(true).create(true).open(&lock_path)
+            // Windows cannot lock a file that is open only for appending.
+            let mut options = File::options();
+            options.write(true).create(true).truncate(false);
+            options.open(&lock_path)
         })?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {

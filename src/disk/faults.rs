@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::io;
+use std::path::{Path, PathBuf};
 
 use crate::spaces::Hanoi;
 use crate::{Bfs, Error, ErrorKind};
@@ -11,9 +12,13 @@ thread_local! {
     /// How many more operations succeed. All later ones fail.
     static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
     static FAILED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    static SYNCED: RefCell<Vec<PathBuf>> = const { RefCell::new(Vec::new()) };
 }
 
-pub fn inject(verb: &str) -> io::Result<()> {
+pub fn inject(verb: &str, path: &Path) -> io::Result<()> {
+    if verb == "sync" {
+        SYNCED.with_borrow_mut(|paths| paths.push(path.into()));
+    }
     if LEFT.get() == Some(0) {
         FAILED.with_borrow_mut(|verbs| verbs.push(verb.into()));
         return Err(io::ErrorKind::StorageFull.into());
@@ -24,7 +29,7 @@ pub fn inject(verb: &str) -> io::Result<()> {
 
 /// Returns the kinds of operation that were failed.
 fn fail_each_operation(
-    search: impl Fn(&std::path::Path) -> Result<usize, Error>,
+    search: impl Fn(&Path) -> Result<usize, Error>,
     right: usize,
 ) -> BTreeSet<String> {
     let mut verbs = BTreeSet::new();
@@ -55,7 +60,7 @@ fn fail_each_operation(
 fn a_fault_at_any_operation_is_an_error_and_then_a_right_resume() {
     let hanoi = Hanoi::new(2).unwrap();
     let (bfs, start) = (|| Bfs::new(hanoi), hanoi.all_on(0));
-    let layers = |dir: &std::path::Path| {
+    let layers = |dir: &Path| {
         Ok(bfs()
             .undirected()
             .on_disk(dir)
@@ -64,7 +69,7 @@ fn a_fault_at_any_operation_is_an_error_and_then_a_right_resume() {
             .iter()
             .sum::<u64>() as usize)
     };
-    let path = |dir: &std::path::Path| {
+    let path = |dir: &Path| {
         Ok(bfs()
             .on_disk(dir)
             .start(start)
@@ -108,4 +113,21 @@ fn a_fault_while_saving_leaves_the_old_table() {
         saved.is_err()
     });
     assert!(failures.count() > 5);
+}
+
+#[test]
+fn every_new_directory_is_made_durable_and_no_older_one() {
+    let hanoi = Hanoi::new(1).unwrap();
+    let root = tempfile::tempdir().unwrap();
+    let path = root.path().join("x/a/b");
+    let mut bfs = Bfs::new(hanoi).on_disk(&path);
+    SYNCED.take();
+    bfs.start(hanoi.all_on(0)).layers().unwrap();
+
+    // A name is durable once the directory that holds it is synced.
+    let synced = SYNCED.take();
+    let was_synced = |parent: &&Path| synced.iter().any(|path| path == parent);
+    let parents: Vec<&Path> = path.ancestors().filter(was_synced).collect();
+    let inside_root = ["x/a/b", "x/a", "x", ""].map(|name| root.path().join(name));
+    assert_eq!(parents, inside_root);
 }

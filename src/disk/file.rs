@@ -19,7 +19,7 @@ pub fn attempt<T>(
     operation: impl FnOnce() -> io::Result<T>,
 ) -> Result<T, Error> {
     #[cfg(test)]
-    let operation = || super::faults::inject(verb).and_then(|()| operation());
+    let operation = || super::faults::inject(verb, path).and_then(|()| operation());
     operation().map_err(|error| {
         let message = format!("could not {verb} {}", path.display());
         Error::new(ErrorKind::Io, message).with_source(error)
@@ -95,12 +95,23 @@ pub fn sync_entry(path: &Path) -> Result<(), Error> {
         .filter(|parent| parent != &Path::new(""))
         .unwrap_or(Path::new("."));
     attempt("sync", directory, || {
-        if cfg!(unix) {
-            File::open(directory)?.sync_all()
-        } else {
-            Ok(())
+        if !cfg!(unix) {
+            return Ok(());
+        }
+        match File::open(directory) {
+            // A user may be allowed to pass through a directory, or write in it, but not to open it.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+            opened => opened?.sync_all(),
         }
     })
+}
+
+/// Creates `path` and its missing parents, and makes the name of each durable.
+pub fn create_directories(path: &Path) -> Result<(), Error> {
+    let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+    let missing: Vec<&Path> = path.ancestors().take_while(is_missing).collect();
+    attempt("create the directory", path, || fs::create_dir_all(path))?;
+    missing.into_iter().try_for_each(sync_entry)
 }
 
 /// Writes `draft` and renames it, so that `path` is at all times either the old file or the new.

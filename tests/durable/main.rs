@@ -6,3 +6,5 @@ mod cluster;
 mod disk;
 mod files;
 mod models;
+#[cfg(target_os = "linux")]
+mod permissions;
