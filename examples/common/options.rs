@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use statesearch::{Limits, Ranked};
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -40,14 +41,27 @@ fn binary_size(text: &str) -> Result<u64, parse_size::Error> {
 }
 
 /// The other half is for the input, the answer and the machine's other work.
-static HALF_OF_AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
-    let mut system = System::new();
+static HALF_OF_AVAILABLE: LazyLock<u64> =
+    LazyLock::new(|| available_memory().map_or(u64::MAX, |bytes| bytes / 2));
+
+/// `None` where the system does not say.
+fn available_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
     system.refresh_memory();
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |group| {
-        group.total_memory.saturating_sub(group.rss)
-    });
-    system.available_memory().min(in_container) / 2
-});
+    let on_machine = NonZero::new(system.available_memory())?.get();
+    let in_group = left_in_control_group(&mut system).unwrap_or(u64::MAX);
+    Some(on_machine.min(in_group))
+}
+
+/// On Linux, containers and services are limited through the control group of their processes.
+fn left_in_control_group(system: &mut System) -> Option<u64> {
+    let me = sysinfo::get_current_pid().ok()?;
+    let only_me = ProcessesToUpdate::Some(&[me]);
+    system.refresh_processes_specifics(only_me, false, ProcessRefreshKind::nothing());
+    let group = system.process(me)?.cgroup_limits()?;
+    // Its `free_memory` would count cached files as used, though they give way.
+    Some(group.total_memory.saturating_sub(group.rss))
+}
 
 impl Options {
     /// The limits for the next search. All searches of a run share `--time`.
