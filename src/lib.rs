@@ -124,7 +124,11 @@ pub mod engines {
 /// Makes the tests compile and run the code in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/from-pathfinding.md")]
-#[doc = include_str!("../docs/past-memory.md")]
 struct Manual;
+
+/// The same for the pages that use threads, the disk and a cluster.
+#[cfg(all(doctest, feature = "rayon", feature = "cluster"))]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/past-memory.md")]
+struct ManualOfFeatures;

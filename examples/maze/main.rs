@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use common::{Failure, Options, Store};
 use statesearch::spaces::Maze;
-use statesearch::{Bfs, Path, progress_display};
+use statesearch::{Bfs, Path};
 
 /// Prints the fewest moves to an exit of a maze with keys and doors, or -1 if there is no way.
 #[derive(Parser)]
@@ -62,7 +62,11 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     {
         bfs = bfs.dense();
     }
-    let mut query = bfs.start(maze.start()).on_progress(progress_display());
+    let query = bfs.start(maze.start());
+    // A checkout turns every feature on, but the published package turns on none.
+    #[cfg(feature = "progress")]
+    let query = query.on_progress(statesearch::progress_display());
+    let mut query = query;
     // The distance alone takes less memory, since no state need remember where it came from.
     let answer = if args.path || args.svg.is_some() {
         query
