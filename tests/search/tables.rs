@@ -280,3 +280,22 @@ fn dot_keeps_any_label_plain_text() {
         "{dot}"
     );
 }
+
+#[test]
+fn dot_cuts_a_label_that_is_too_long_for_graphviz() {
+    let table = Bfs::new(from_fn(|&n: &u8| [n])).start(0).explore().unwrap();
+    let labels = |label: &str| {
+        let dot = table.to_dot(None, |_| label, |()| label).unwrap();
+        let labels = dot.split("label=").skip(1);
+        let labels = labels.map(|rest| rest[..=rest.rfind('"').unwrap()].to_owned());
+        labels.collect::<Vec<_>>()
+    };
+    for piece in ["x", "é\n", "&", "\\", "\"\n"] {
+        for label in labels(&piece.repeat(20_000)) {
+            assert!(label.len() < 16_384 && label.ends_with("…\""), "{piece}");
+        }
+    }
+    let board = "#..#\n".repeat(2000);
+    let whole = format!("\"{}\"", board.replace('\n', "\\n"));
+    assert_eq!(labels(&board), [whole.as_str(); 2]);
+}

@@ -9,10 +9,15 @@ use super::table::Table;
 use crate::error::Error;
 use crate::space::{SearchSpace, list_moves};
 
+/// Graphviz reads no string of 16 KiB or more, and lays out no node that is 65,536 points wide.
+const MOST_LABEL_BYTES: usize = 16_000;
+const LONGEST_LINE: usize = 4000;
+
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// The states and their moves in Graphviz's DOT language, for debugging a small space. Starts
     /// have a double border and the space's goals are shaded. The shortest path to `marked`, or else
-    /// to the nearest goal, is red. Any label stays plain text.
+    /// to the nearest goal, is red. Any label stays plain text. One that is too long for Graphviz is cut,
+    /// and ends with `…`.
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
@@ -74,7 +79,17 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
 
 fn quoted(label: impl Display) -> String {
     let mut quoted = String::from('"');
+    let mut line_length = 0;
     for character in label.to_string().replace("\r\n", "\n").chars() {
+        line_length = if character == '\n' {
+            0
+        } else {
+            line_length + 1
+        };
+        if quoted.len() > MOST_LABEL_BYTES || line_length > LONGEST_LINE {
+            quoted.push('…');
+            break;
+        }
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
             '\n' => quoted += "\\n",
