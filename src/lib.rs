@@ -23,6 +23,7 @@
 //! | [`Reversible`] | [`both_ends`](Bfs::both_ends), [`GoalTable`], [`PatternDatabase`] |
 //! | [`Symmetric`] | [`symmetric`](Bfs::symmetric) |
 //! | [`Weighted`] | [`Dijkstra`], [`AStar`], [`IdaStar`], [`Beam`] |
+//! | [`Pruned`] | [`pruned`](IdaStar::pruned), for IDA\* |
 //! | [`Packed`] | `on_disk` and `on_cluster`, with the features `disk` and `cluster` |
 //!
 //! A [`Checker`] tests that those facts are true. The feature `progress` adds `progress_display`.
@@ -66,7 +67,7 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use search::query::Query;
 pub use space::{
-    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, Ranked,
+    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, Pruned, Ranked,
     Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost, Weighted,
     WeightedFnSpace, from_fn, from_sync_fn, from_weighted_fn, from_weighted_sync_fn, list_moves,
 };
@@ -119,6 +120,7 @@ pub mod engines {
     #[cfg(feature = "rayon")]
     pub use crate::search::threads::Threads;
     pub use crate::space::{Predecessors, ViaReversible, ViaUndirected};
+    pub use crate::weighted::{EveryMove, PrunedMoves};
 }
 
 /// Makes the tests compile and run the code in the manual.

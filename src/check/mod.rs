@@ -1,6 +1,7 @@
 //! A test of the promises that a space makes. It is plain and slow on purpose.
 
 mod neighbours;
+mod pruning;
 mod violation;
 
 pub use violation::{Checked, Contract, Violation, Violations};
@@ -13,8 +14,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::neighbours::Neighbours;
 use crate::space::{
-    Arithmetic, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor, Weighted,
-    from_weighted_fn, list_moves,
+    Arithmetic, Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor,
+    Weighted, from_weighted_fn, list_moves,
 };
 use crate::weighted::Dijkstra;
 
@@ -270,6 +271,20 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
             }
             Ok(())
         })
+    }
+
+    /// Also checks the costs, and [`Pruned`]. It compares the cheapest paths with those that the rule
+    /// allows: from the starts to about as many states as are checked, and from up to 300 other states
+    /// to the 300 nearest to each. For a space with no costs, check its [`UnitCost`](crate::UnitCost).
+    pub fn pruned(self) -> Self
+    where
+        S: Pruned + Weighted,
+    {
+        let starts = self.starts.clone();
+        self.weighted()
+            .all(Contract::Pruning, move |space, states| {
+                pruning::check(space, &starts, states)
+            })
     }
 
     /// Also checks the costs, and that `heuristic` never exceeds the cost to the space's own goal,

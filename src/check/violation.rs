@@ -28,6 +28,8 @@ pub enum Contract {
     Cost,
     /// The heuristic never overestimates.
     Admissible,
+    /// The rule of which move may follow which loses no cheapest path.
+    Pruning,
 }
 
 /// A state at which a contract is broken.

@@ -1,6 +1,8 @@
 //! Spaces that stand for other spaces.
 
-use super::facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
+use super::facts::{
+    Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
+};
 use super::successors::Successors;
 
 /// Any space as a [`Weighted`] one, in which every move costs 1.
@@ -91,6 +93,17 @@ macro_rules! forward {
             #[inline]
             fn canonical(&self, state: &S::State) -> S::State {
                 S::canonical(&self$(.$field)?, state)
+            }
+        }
+
+        impl<S: Pruned> Pruned for $wrapper {
+            #[inline]
+            fn move_number(&self, action: &S::Action) -> u32 {
+                S::move_number(&self$(.$field)?, action)
+            }
+            #[inline]
+            fn may_follow(&self, last: u32, next: u32) -> bool {
+                S::may_follow(&self$(.$field)?, last, next)
             }
         }
 

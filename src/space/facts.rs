@@ -138,6 +138,64 @@ pub trait Weighted: SearchSpace {
     fn cost(&self, from: &Self::State, action: &Self::Action, to: &Self::State) -> Self::Cost;
 }
 
+/// Some moves need never follow others. Unlocks [`pruned`](crate::IdaStar::pruned), with which IDA\*
+/// skips a move that undoes the last, and tries moves that commute in one order only.
+///
+/// From any state to any other, the rule must allow one of the cheapest paths. Where moves can be
+/// free, that must be one with the fewest free moves. [`Checker::pruned`](crate::Checker::pruned)
+/// tests this.
+///
+/// ```
+/// use statesearch::{Checker, IdaStar, Pruned, SearchSpace, Successors, UnitCost};
+///
+/// /// Turn all of eight lamps on.
+/// struct Lamps;
+///
+/// impl SearchSpace for Lamps {
+///     type State = u8;
+///     type Action = u32;
+///
+///     fn successors(&self, &lit: &u8, out: &mut impl Successors<u32, u8>) {
+///         for lamp in 0..8 {
+///             out.push(lamp, lit ^ 1 << lamp);
+///         }
+///     }
+///
+///     fn is_goal(&self, &lit: &u8) -> bool {
+///         lit == u8::MAX
+///     }
+/// }
+///
+/// // The order does not matter, so go from left to right.
+/// impl Pruned for Lamps {
+///     fn move_number(&self, &lamp: &u32) -> u32 {
+///         lamp
+///     }
+///
+///     fn may_follow(&self, last: u32, next: u32) -> bool {
+///         last < next
+///     }
+/// }
+///
+/// Checker::new(UnitCost(Lamps), [0]).most_states(50).pruned().run()?;
+/// let mut engine = IdaStar::new(UnitCost(Lamps)).pruned();
+/// assert_eq!(engine.start(0).cost(|_| 0)?, Some(8));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say which move may follow which",
+    note = "implement `Pruned` for it"
+)]
+pub trait Pruned: SearchSpace {
+    /// What the rule knows of a move. Moves that it treats alike, such as the turns of one face of
+    /// a cube, can share a number.
+    fn move_number(&self, action: &Self::Action) -> u32;
+
+    /// Whether a move with the number `next` is worth trying straight after one with the number
+    /// `last`. Any move may be the first of a path.
+    fn may_follow(&self, last: u32, next: u32) -> bool;
+}
+
 /// States have a fixed-width code that means the same on every machine. Unlocks the disk and
 /// cluster engines, and saved tables.
 ///

@@ -20,7 +20,7 @@ pub(crate) use code::Encode;
 pub(crate) use cost::FileForm;
 pub use cost::{Addition, ByAdd, ByField, Cost, Custom};
 pub(crate) use cost::{Arithmetic, FAR_BUCKET, Width, add_cost, add_estimate, by_cost, overflow};
-pub use facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
+pub use facts::{Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
 pub use moves::list_moves;
 pub(crate) use moves::visit;
 pub use successors::Successors;

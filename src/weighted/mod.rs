@@ -25,7 +25,7 @@ pub use a_star::AStar;
 pub use beam::{Beam, BeamOutcome};
 pub use cost_table::CostTable;
 pub use dijkstra::Dijkstra;
-pub use ida::IdaStar;
+pub use ida::{EveryMove, IdaStar, PrunedMoves};
 pub use options::CostBuffers;
 pub use paths::Lead;
 pub use patterns::PatternDatabase;

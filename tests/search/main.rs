@@ -1,8 +1,9 @@
 //! Every engine against known answers and a plain reference search.
 //!
-//! `graph`, `models`, `engines` and `reference` serve the other modules, which hold the tests. When
-//! one fails, the end of its output names the engine and the question.
+//! `corners`, `graph`, `models`, `engines` and `reference` serve the other modules, which hold
+//! the tests. When one fails, the end of its output names the engine and the question.
 
+mod corners;
 mod engines;
 mod graph;
 mod models;
@@ -20,6 +21,7 @@ mod custom_costs;
 mod depth_first;
 mod gears;
 mod patterns;
+mod pruning;
 mod queries;
 mod random;
 mod rank;

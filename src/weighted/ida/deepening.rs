@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::dive::{Dive, Findings, Terrain};
+use super::pruning::MoveRule;
 use super::trail::Trail;
 use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
@@ -121,11 +122,13 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     pub(super) fn dive_alone<S: Weighted<State = T, Cost = C>, G: Goal<S>, P>(
         &mut self,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         heuristic: impl FnMut(&T) -> C,
         watch: &Watch<'_, P>,
     ) -> Result<(), Error> {
         let dive = self.unfinished[self.unfinished.len() - 1];
-        let goal = self.dives[dive].run(STEPS_A_CHECK, watch.states_left(), terrain, heuristic);
+        let most_found = watch.states_left();
+        let goal = self.dives[dive].run(STEPS_A_CHECK, most_found, terrain, rule, heuristic);
         self.collect(dive);
         if let Some((depth, cost)) = goal? {
             self.ending = Some(Ending::Goal { dive, depth, cost });

@@ -3,25 +3,33 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
+use super::pruning::MoveRule;
 use super::trail::Trail;
 use crate::error::Error;
 use crate::search::goal::Goal;
-use crate::space::{Cost, Weighted, add_cost, add_estimate};
+use crate::space::{Cost, Weighted, add_cost, add_estimate, visit};
 use crate::store::Meter;
 use crate::store::fused::heap_of;
 use crate::store::meter::bytes;
 use crate::store::on_path::OnPath;
-use crate::weighted::heading::{Forwards, Heading};
 
 /// A state that is within the bound and waits its turn.
 #[derive(Clone, Debug)]
 pub struct Waiting<T, C> {
     pub state: T,
-    /// The cost of the move to it, and of the whole path.
-    pub step: C,
-    pub cost: C,
-    pub estimate: C,
+    pub arrival: Arrival<C>,
+}
+
+/// How a dive has come to a state.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival<C> {
+    /// The cost of the last move, and of the whole path.
+    step: C,
+    cost: C,
+    estimate: C,
     pub depth: usize,
+    /// The number of the move that led here. It means nothing at a start.
+    last_move: u32,
 }
 
 /// What dives have learnt, beyond their goal.
@@ -173,8 +181,14 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             terrain,
         );
         for start in starts.iter().rev() {
-            let free = C::no_cost();
-            stack.offer(Cow::Borrowed(start), free, free, heuristic(start), 0)?;
+            let arrival = Arrival {
+                step: C::no_cost(),
+                cost: C::no_cost(),
+                estimate: heuristic(start),
+                depth: 0,
+                last_move: 0,
+            };
+            stack.offer(Cow::Borrowed(start), arrival)?;
         }
         self.height = stack.height;
         self.findings.next_bound = stack.findings.next_bound;
@@ -190,6 +204,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         steps: u32,
         most_found: u64,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<Option<(usize, C)>, Error> {
         let Terrain { space, meter, .. } = *terrain;
@@ -201,27 +216,25 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             else {
                 break;
             };
-            let Waiting {
-                ref state,
-                step,
-                cost,
-                estimate,
-                depth,
-            } = self.stack[top];
+            let Waiting { ref state, arrival } = self.stack[top];
+            let depth = arrival.depth;
             if !self.on_path.admits(&self.path[..depth], state, meter)? {
                 self.height = top;
                 continue;
             }
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
-            put_step::<S>(&mut self.steps, depth, step, meter)?;
+            put_step::<S>(&mut self.steps, depth, arrival.step, meter)?;
             self.in_common = self.in_common.min(depth);
             if terrain.goal.is_reached(space, state) {
-                return Ok(Some((depth, cost)));
+                return Ok(Some((depth, arrival.cost)));
             }
-            if self.least_estimate.is_none_or(|least| estimate < least) {
-                self.note_lead(depth, estimate, terrain)?;
+            if self
+                .least_estimate
+                .is_none_or(|least| arrival.estimate < least)
+            {
+                self.note_lead(depth, arrival.estimate, terrain)?;
             }
-            self.expand(top, terrain, &mut heuristic)?;
+            self.expand(top, terrain, rule, &mut heuristic)?;
         }
         Ok(None)
     }
@@ -232,34 +245,42 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         &mut self,
         top: usize,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
-        let Waiting {
-            step,
-            cost,
-            estimate,
-            depth,
-            ..
-        } = self.stack[top];
+        let space = terrain.space;
+        let arrival = self.stack[top].arrival;
+        let Arrival { cost, depth, .. } = arrival;
+        let last_move = (depth > 0).then_some(arrival.last_move);
         let state = &self.path[depth];
         let parent = self.path[..depth].last();
         let mut stack =
             StackWriter::new(&mut self.stack, top, &mut self.heap, self.findings, terrain);
         let mut refusal = None;
-        Forwards.each_move(
-            terrain.space,
+        visit(
+            space,
             state,
             #[inline(always)]
-            |step, next| {
+            |action, next| {
+                let Some(number) = rule.admit(space, last_move, &action) else {
+                    return;
+                };
                 // The way straight back is by far the commonest repeat, and needs no estimate.
                 if parent == Some(&next) {
                     return;
                 }
                 stack.findings.found += 1;
+                let step = space.cost(state, &action, &next);
                 let offered = match add_cost(cost, step) {
                     Ok(Some(total)) => {
-                        let estimate = heuristic(&next);
-                        stack.offer(next, step, total, estimate, depth + 1)
+                        let onwards = Arrival {
+                            step,
+                            cost: total,
+                            estimate: heuristic(&next),
+                            depth: depth + 1,
+                            last_move: number,
+                        };
+                        stack.offer(next, onwards)
                     }
                     sum => sum.map(|_| _ = stack.findings.overflow.get_or_insert((cost, step))),
                 };
@@ -274,13 +295,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         if let Some(error) = refusal {
             // A successor may have taken its place.
             let state = state.clone();
-            self.stack[top] = Waiting {
-                state,
-                step,
-                cost,
-                estimate,
-                depth,
-            };
+            self.stack[top] = Waiting { state, arrival };
             return Err(error);
         }
         self.height = height;
@@ -343,7 +358,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     ) -> Result<(), Error> {
         let waiting = &other.stack[other.height - 1];
         self.in_common = 0;
-        for (depth, state) in other.path[..waiting.depth].iter().enumerate() {
+        for (depth, state) in other.path[..waiting.arrival.depth].iter().enumerate() {
             self.on_path
                 .admits(&self.path[..depth], state, terrain.meter)?;
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
@@ -353,13 +368,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         }
         let mut stack =
             StackWriter::new(&mut self.stack, 0, &mut self.heap, self.findings, terrain);
-        stack.offer(
-            Cow::Borrowed(&waiting.state),
-            waiting.step,
-            waiting.cost,
-            waiting.estimate,
-            waiting.depth,
-        )?;
+        stack.offer(Cow::Borrowed(&waiting.state), waiting.arrival)?;
         self.height = stack.height;
         other.height -= 1;
         Ok(())
@@ -440,15 +449,8 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
     }
 
     #[inline(always)]
-    fn offer(
-        &mut self,
-        state: Cow<'_, S::State>,
-        step: S::Cost,
-        cost: S::Cost,
-        estimate: S::Cost,
-        depth: usize,
-    ) -> Result<(), Error> {
-        let priority = add_estimate(cost, estimate)?;
+    fn offer(&mut self, state: Cow<'_, S::State>, arrival: Arrival<S::Cost>) -> Result<(), Error> {
+        let priority = add_estimate(arrival.cost, arrival.estimate)?;
         if priority > self.bound {
             self.findings.note_excess(priority);
             return Ok(());
@@ -461,21 +463,12 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
                 Cow::Owned(state) => slot.state = state,
                 Cow::Borrowed(state) => slot.state.clone_from(state),
             }
-            slot.step = step;
-            slot.cost = cost;
-            slot.estimate = estimate;
-            slot.depth = depth;
+            slot.arrival = arrival;
         } else {
             self.meter.reserve(self.stack, 1)?;
             self.heap.exchange(0, heap, self.meter)?;
             let state = state.into_owned();
-            self.stack.push(Waiting {
-                state,
-                step,
-                cost,
-                estimate,
-                depth,
-            });
+            self.stack.push(Waiting { state, arrival });
         }
         self.height += 1;
         Ok(())

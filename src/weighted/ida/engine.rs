@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::deepening::{Deepening, Solution};
+use super::pruning::{EveryMove, MoveRule, PrunedMoves};
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, TakesAnyGoal};
@@ -13,7 +14,7 @@ use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
 use crate::search::words::engine_words;
-use crate::space::{Cost, Weighted};
+use crate::space::{Cost, Pruned, Weighted};
 use crate::stats::Stats;
 use crate::weighted::options::thread_words;
 use crate::weighted::paths::Lead;
@@ -35,18 +36,19 @@ use crate::weighted::paths::Lead;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct IdaStar<S: Weighted, X = OneThread> {
+pub struct IdaStar<S: Weighted, X = OneThread, R = EveryMove> {
     base: Base<S>,
-    core: IdaCore<S::State, S::Cost, X>,
+    core: IdaCore<S::State, S::Cost, X, R>,
 }
 
 #[derive(Debug)]
-pub struct IdaCore<T, C, X> {
+pub struct IdaCore<T, C, X, R> {
     search: Deepening<T, C>,
     threads: X,
+    rule: R,
 }
 
-engine_words!(IdaStar<S: Weighted, X>, IdaCore<S::State, S::Cost, X>);
+engine_words!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>);
 thread_words! {
     /// The cost and the path are those of one thread. It pays once a search takes more than about a
     /// millisecond; the first 4,096 expansions stay on one thread. The states that threads look at
@@ -62,10 +64,10 @@ thread_words! {
     /// assert_eq!(engine.start(board).cost(|b| tiles.manhattan(b))?, Some(31));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    impl<> IdaStar: IdaStar<S> => IdaStar<S, Threads>
+    impl<R> IdaStar: IdaStar<S, OneThread, R> => IdaStar<S, Threads, R>
 }
 
-impl<S: Weighted, X> TakesAnyGoal for IdaStar<S, X> {}
+impl<S: Weighted, X, R> TakesAnyGoal for IdaStar<S, X, R> {}
 
 impl<S: Weighted> IdaStar<S> {
     /// An engine for `space`, which may be a reference.
@@ -73,6 +75,7 @@ impl<S: Weighted> IdaStar<S> {
         let core = IdaCore {
             search: Deepening::default(),
             threads: OneThread,
+            rule: EveryMove,
         };
         Self {
             base: Base::new(space),
@@ -81,12 +84,35 @@ impl<S: Weighted> IdaStar<S> {
     }
 }
 
-impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
+impl<S: Weighted, X> IdaStar<S, X> {
+    /// Tries only the moves that [`Pruned`] lets follow the last one. The cost stays the same, though
+    /// the path may be another. It pays where many moves commute, or several turn the same part, as
+    /// on a cube. A move straight back to the previous state is skipped even without it.
+    ///
+    /// [`Pruned`] has an example.
+    pub fn pruned(self) -> IdaStar<S, X, PrunedMoves>
+    where
+        S: Pruned,
+    {
+        let core = IdaCore {
+            search: self.core.search,
+            threads: self.core.threads,
+            rule: PrunedMoves,
+        };
+        IdaStar {
+            base: self.base,
+            core,
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
     #[cfg(feature = "rayon")]
-    fn with_threads(self, threads: Threads) -> IdaCore<T, C, Threads> {
+    fn with_threads(self, threads: Threads) -> IdaCore<T, C, Threads, R> {
         IdaCore {
             search: self.search,
             threads,
+            rule: self.rule,
         }
     }
 
@@ -94,10 +120,14 @@ impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: impl FnMut(&T) -> C,
-    ) -> Result<Solution<'_, T, C>, Error> {
+    ) -> Result<Solution<'_, T, C>, Error>
+    where
+        R: MoveRule<S>,
+    {
         let IdaCore {
             search,
             threads: OneThread,
+            rule,
         } = self;
         if job.fresh {
             search.restart(job.watch.meter);
@@ -105,7 +135,7 @@ impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
         search.search(
             job,
             &mut heuristic,
-            |search, terrain, heuristic, watch| search.dive_alone(terrain, heuristic, watch),
+            |search, terrain, heuristic, watch| search.dive_alone(terrain, *rule, heuristic, watch),
             |_| false,
         )?;
         search.answer()
@@ -113,20 +143,20 @@ impl<T: Clone + Eq + Hash, C: Cost> IdaCore<T, C, OneThread> {
 }
 
 #[cfg(feature = "rayon")]
-impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> IdaCore<T, C, Threads> {
-    fn search<
-        S: Weighted<State = T, Cost = C> + Sync,
-        G: Goal<S> + Sync,
-        P: FnMut(&Stats) + Send,
-    >(
+impl<T: Clone + Eq + Hash + Send + Sync, C: Cost, R> IdaCore<T, C, Threads, R> {
+    fn search<S: Weighted<State = T, Cost = C> + Sync, G: Goal<S> + Sync, P: FnMut(&Stats) + Send>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: impl Fn(&T) -> C + Sync,
-    ) -> Result<Solution<'_, T, C>, Error> {
+    ) -> Result<Solution<'_, T, C>, Error>
+    where
+        R: MoveRule<S>,
+    {
         if job.fresh {
             self.search.restart(job.watch.meter);
         }
-        self.search.search_on(&self.threads, job, heuristic)?;
+        self.search
+            .search_on(&self.threads, job, self.rule, heuristic)?;
         self.search.answer()
     }
 }
@@ -158,16 +188,23 @@ macro_rules! questions {
 
 /// Questions for [`IdaStar`].
 #[expect(clippy::type_complexity)]
-impl<S: Weighted, G: Goal<S>, P: FnMut(&Stats)> Query<'_, IdaStar<S>, G, P> {
+impl<S, R, G, P> Query<'_, IdaStar<S, OneThread, R>, G, P>
+where
+    S: Weighted,
+    R: MoveRule<S>,
+    G: Goal<S>,
+    P: FnMut(&Stats),
+{
     questions!(FnMut(&S::State) -> S::Cost);
 }
 
 /// Questions for [`IdaStar`] on threads.
 #[cfg(feature = "rayon")]
 #[expect(clippy::type_complexity)]
-impl<S, G, P> Query<'_, IdaStar<S, Threads>, G, P>
+impl<S, R, G, P> Query<'_, IdaStar<S, Threads, R>, G, P>
 where
     S: Weighted<State: Send + Sync> + Sync,
+    R: MoveRule<S>,
     G: Goal<S> + Sync,
     P: FnMut(&Stats) + Send,
 {
@@ -175,7 +212,7 @@ where
 }
 
 /// A stopped [`IdaStar`].
-impl<S: Weighted, X, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X>, G, P> {
+impl<S: Weighted, X, R, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X, R>, G, P> {
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has
     /// expanded no state yet.
     #[expect(clippy::type_complexity)]

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::deepening::{Deepening, Ending, STEPS_A_CHECK};
 use super::dive::{Dive, Terrain};
+use super::pruning::MoveRule;
 use crate::error::{Error, Postponed};
 use crate::limits::Alarm;
 use crate::search::goal::Goal;
@@ -33,6 +34,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         &mut self,
         threads: &Threads,
         job: &mut Job<'_, '_, S, G, P>,
+        rule: impl MoveRule<S>,
         heuristic: impl Fn(&T) -> C + Sync,
     ) -> Result<(), Error>
     where
@@ -45,7 +47,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         let has_ended = self.search(
             job,
             &mut &*heuristic,
-            |search, terrain, heuristic, watch| search.dive_alone(terrain, heuristic, watch),
+            |search, terrain, heuristic, watch| search.dive_alone(terrain, rule, heuristic, watch),
             is_large,
         )?;
         if !has_ended {
@@ -53,7 +55,9 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
                 self.search(
                     job,
                     &mut &*heuristic,
-                    |search, terrain, heuristic, watch| search.round(terrain, *heuristic, watch),
+                    |search, terrain, heuristic, watch| {
+                        search.round(terrain, rule, *heuristic, watch)
+                    },
                     |_| false,
                 )
             })?;
@@ -64,6 +68,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
     fn round<S: Weighted<State = T, Cost = C> + Sync, G: Goal<S> + Sync, P>(
         &mut self,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         heuristic: &(impl Fn(&T) -> C + Sync),
         watch: &Watch<'_, P>,
     ) -> Result<(), Error> {
@@ -71,8 +76,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             .unfinished
             .last()
             .and_then(|&dive| self.dives[dive].top());
-        if next.is_none_or(|next| next.depth > DEEPEST_SHARED) {
-            return self.dive_alone(terrain, heuristic, watch);
+        if next.is_none_or(|next| next.arrival.depth > DEEPEST_SHARED) {
+            return self.dive_alone(terrain, rule, heuristic, watch);
         }
         let mut divers = self.idle_divers(rayon::current_num_threads(), terrain)?;
         let length = (watch.stats.found / ROUNDS_SO_FAR).min(LONGEST_ROUND);
@@ -87,7 +92,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             alarm: watch.alarm,
         };
         let side_by_side = divers.par_iter_mut().with_max_len(1);
-        side_by_side.for_each(|diver| diver.work(&round, terrain, heuristic));
+        side_by_side.for_each(|diver| diver.work(&round, terrain, rule, heuristic));
         self.merge(divers)
     }
 
@@ -179,9 +184,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
         &mut self,
         round: &SharedRound<'_, T, C>,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         heuristic: impl Fn(&T) -> C,
     ) {
-        self.outcome = self.dive_on(round, terrain, heuristic);
+        self.outcome = self.dive_on(round, terrain, rule, heuristic);
         // A thread that has stopped would be idle until the next round, so that starts soon.
         round.is_over.store(true, Relaxed);
     }
@@ -190,6 +196,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
         &mut self,
         round: &SharedRound<'_, T, C>,
         terrain: &Terrain<'_, S, G>,
+        rule: impl MoveRule<S>,
         heuristic: impl Fn(&T) -> C,
     ) -> Result<Option<(usize, C)>, Error> {
         loop {
@@ -198,7 +205,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
             }
             let goal = self
                 .dive
-                .run(STEPS_A_CHECK, u64::MAX, terrain, &heuristic)?;
+                .run(STEPS_A_CHECK, u64::MAX, terrain, rule, &heuristic)?;
             let has_had_enough = self.dive.findings.found >= round.most_found;
             if goal.is_some()
                 || has_had_enough
@@ -221,7 +228,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
             return Ok(false);
         };
         let other = &mut dealer.dives[next];
-        if other.top().is_none_or(|next| next.depth > DEEPEST_SHARED) {
+        if other
+            .top()
+            .is_none_or(|next| next.arrival.depth > DEEPEST_SHARED)
+        {
             return Ok(false);
         }
         self.dive.take_over(other, terrain)?;

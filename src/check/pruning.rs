@@ -1,0 +1,141 @@
+//! Tests that a rule of which move may follow which loses no cheapest path.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::fmt::Debug;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::space::{Cost, Pruned, Weighted, by_cost, list_moves};
+
+/// A query may start anywhere, so this many other states are tried as starts too.
+const OTHER_STARTS: usize = 300;
+/// Each start is followed to at least this many of its nearest states.
+const NEAREST: usize = 300;
+
+/// What a path costs, and then how many of its moves are free. A path of the least price repeats no
+/// state, which matters because IDA* follows no other.
+#[derive(Clone, Copy)]
+struct Price<C> {
+    cost: C,
+    free_moves: usize,
+}
+
+impl<C: Cost> Price<C> {
+    fn nothing() -> Self {
+        Self {
+            cost: C::no_cost(),
+            free_moves: 0,
+        }
+    }
+
+    /// `None` if the sum overflows, or if `step` is no cost, which has a check of its own.
+    fn plus(self, step: C) -> Option<Self> {
+        Some(Self {
+            cost: self.cost.plus(step).filter(|_| step.is_valid_cost())?,
+            free_moves: self.free_moves + usize::from(step == C::no_cost()),
+        })
+    }
+
+    /// Whether this is as low as `least`, beyond the rounding of floats.
+    fn matches(self, least: Self) -> bool {
+        !self.cost.exceeds(least.cost, 256) && self.free_moves <= least.free_moves
+    }
+}
+
+/// A state in a heap that gives the lowest price first.
+struct Offer<T, C>(T, Price<C>);
+
+impl<T, C: Cost> Ord for Offer<T, C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_free_moves = other.1.free_moves.cmp(&self.1.free_moves);
+        by_cost(&other.1.cost, &self.1.cost).then(by_free_moves)
+    }
+}
+
+impl<T, C: Cost> PartialOrd for Offer<T, C> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T, C: Cost> PartialEq for Offer<T, C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<T, C: Cost> Eq for Offer<T, C> {}
+
+/// Tries the paths from each of `starts`, and shorter ones from a sample of the checked `states`.
+pub fn check<S: Pruned<State: Debug> + Weighted>(
+    space: &S,
+    starts: &[S::State],
+    states: &[S::State],
+) -> Result<(), (S::State, String)> {
+    let share = NEAREST.max(states.len() / starts.len().max(1));
+    let far = starts.iter().take(states.len()).map(|start| (start, share));
+    let stride = states.len().div_ceil(OTHER_STARTS).max(1);
+    let near = states.iter().step_by(stride).map(|start| (start, NEAREST));
+    for (start, count) in far.chain(near) {
+        let nearest = nearest(space, start, count);
+        let kept = kept_by_rule(space, start, &nearest);
+        if let Some((lost, price)) = nearest.iter().find(|(state, _)| !kept.contains(state)) {
+            let cost = price.cost;
+            let detail = format!("it reaches {lost:?} at a cost of {cost}, but not under the rule");
+            return Err((start.clone(), detail));
+        }
+    }
+    Ok(())
+}
+
+/// Dijkstra's algorithm with no rule: up to `count` states with their prices, lowest first.
+fn nearest<S: Weighted>(
+    space: &S,
+    start: &S::State,
+    count: usize,
+) -> Vec<(S::State, Price<S::Cost>)> {
+    let mut nearest = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut heap = BinaryHeap::from([Offer(start.clone(), Price::nothing())]);
+    while let Some(Offer(state, price)) = heap.pop().filter(|_| nearest.len() < count) {
+        if !seen.insert(state.clone()) {
+            continue;
+        }
+        for (action, next) in list_moves(space, &state).unwrap_or_default() {
+            let total = price.plus(space.cost(&state, &action, &next));
+            if let Some(total) = total.filter(|_| !seen.contains(&next)) {
+                heap.push(Offer(next, total));
+            }
+        }
+        nearest.push((state, price));
+    }
+    nearest
+}
+
+/// Those of the `nearest` states to which the rule allows a path of the least price.
+fn kept_by_rule<S: Pruned + Weighted>(
+    space: &S,
+    start: &S::State,
+    nearest: &[(S::State, Price<S::Cost>)],
+) -> FxHashSet<S::State> {
+    let prices: FxHashMap<_, _> = nearest.iter().cloned().collect();
+    let mut arrivals = FxHashSet::default();
+    let mut waiting = vec![(start.clone(), Price::nothing(), None)];
+    while let Some((state, price, last)) = waiting.pop() {
+        if !arrivals.insert((state.clone(), last)) {
+            continue;
+        }
+        for (action, next) in list_moves(space, &state).unwrap_or_default() {
+            let number = space.move_number(&action);
+            let total = price.plus(space.cost(&state, &action, &next));
+            let Some((total, &least)) = total.zip(prices.get(&next)) else {
+                continue;
+            };
+            if total.matches(least) && last.is_none_or(|last| space.may_follow(last, number)) {
+                waiting.push((next, least, Some(number)));
+            }
+        }
+    }
+    arrivals.into_iter().map(|(state, _)| state).collect()
+}
