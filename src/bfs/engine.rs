@@ -52,6 +52,8 @@ pub struct Keep {
     pub parents: bool,
     /// Every state, which stays in the engine until the question takes it.
     pub table: bool,
+    /// Each depth in a table in full, where a bit table would keep only its remainder.
+    pub whole_depths: bool,
 }
 
 impl Keep {
@@ -59,6 +61,7 @@ impl Keep {
         sizes: false,
         parents: false,
         table: false,
+        whole_depths: false,
     };
     pub const SIZES: Self = Self {
         sizes: true,
@@ -71,6 +74,10 @@ impl Keep {
     pub const TABLE: Self = Self {
         table: true,
         ..Self::SIZES
+    };
+    pub const DEPTHS: Self = Self {
+        whole_depths: true,
+        ..Self::TABLE
     };
 }
 

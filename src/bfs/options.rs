@@ -190,7 +190,7 @@ impl<S: SearchSpace, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     }
 
     /// Holds three bits a rank and no queue, for spaces of billions of states in which most ranks
-    /// are reached. It answers `layers`, `distance` and `distance_table`.
+    /// are reached. It answers `layers`, `distance`, `distance_table` and `pattern_database`.
     ///
     /// ```
     /// use statesearch::Bfs;

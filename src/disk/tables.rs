@@ -221,6 +221,27 @@ where
     }
 }
 
+/// Saved pattern databases that count moves, on a bit table.
+impl<S, X, P> Query<'_, Bfs<S, BitTable, X, EveryState>, SpaceGoal, P>
+where
+    S: Ranked + Packed + Clone,
+    P: FnMut(&Stats),
+{
+    /// Reads the database that `pattern_database` would build, here or on another `Bfs`: see
+    /// [`PatternDatabase::save`].
+    ///
+    /// # Errors
+    /// As [`load_distance_table`](Query::load_distance_table).
+    pub fn load_pattern_database(
+        &mut self,
+        path: impl AsRef<Path>,
+    ) -> Result<PatternDatabase<S>, Error> {
+        self.ask(Question::Load, |_, job| {
+            PatternDatabase::load(path.as_ref(), job, MOVES)
+        })
+    }
+}
+
 /// Saved pattern databases that add up costs.
 impl<S: Ranked + Packed + Weighted + Clone, H, X, P: FnMut(&Stats)>
     Query<'_, Dijkstra<S, H, X>, SpaceGoal, P>

@@ -6,7 +6,7 @@ use super::dijkstra::Dijkstra;
 use super::heading::Backwards;
 use super::host::{Blind, Host};
 use crate::bfs::engine::{Engine, Keep};
-use crate::bfs::{Bfs, InMemory};
+use crate::bfs::{Bfs, BitTable, InMemory};
 use crate::error::Error;
 use crate::search::engine::EveryState;
 use crate::search::goal::{NoGoal, SpaceGoal};
@@ -144,6 +144,50 @@ where
                 states.iter().zip(depths),
                 job.watch.meter,
             )
+        })
+    }
+}
+
+/// Pattern databases that count moves, on a bit table.
+impl<S, X, P> Query<'_, Bfs<S, BitTable, X, EveryState>, SpaceGoal, P>
+where
+    S: Ranked + Clone,
+    P: FnMut(&Stats),
+{
+    /// Builds the same database as the other engines, and keeps no list of states. Beside the
+    /// database's byte it needs three bits a rank, and a second byte if there are 256 layers or more.
+    /// It is the faster and smaller way unless most ranks are never reached.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Hanoi;
+    ///
+    /// let hanoi = Hanoi::new(8)?;
+    /// let database = Bfs::new(hanoi).bit_table().start(hanoi.all_on(3)).pattern_database()?;
+    /// assert_eq!(database.estimate(&hanoi.all_on(0)), 33);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn pattern_database<Via>(&mut self) -> Result<PatternDatabase<S>, Error>
+    where
+        S: Predecessors<Via>,
+        BitTable: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Patterns, |core, job| {
+            let rules = core.rules.backwards::<Via>();
+            let job = &mut job.without_goal();
+            core.engine
+                .search(&rules, &core.threads, Keep::DEPTHS, job)?;
+            // The levels are spread evenly over the layers, as in `build`. A depth gets the last
+            // level that is not above it.
+            let layers = core.engine.layer_count().max(1) as u64;
+            let level = |entry: usize| u32::try_from(entry as u64 * layers / 256);
+            let entry = |depth: usize| ((256 * depth as u64 + 255) / layers) as u8;
+            Ok(PatternDatabase {
+                space: job.space.clone(),
+                origin: job.origin(MOVES),
+                entries: core.engine.take_depths(entry),
+                levels: Box::new(std::array::from_fn(|at| level(at).unwrap_or(u32::MAX))),
+            })
         })
     }
 }

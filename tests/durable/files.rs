@@ -89,12 +89,16 @@ fn version_1_tables_load() {
         .start(goal)
         .load_pattern_database(fixture("moves.patterns"))
         .unwrap();
-    let table = Bfs::new(hanoi())
-        .bit_table()
-        .start(goal)
+    let mut bit_table = Bfs::new(hanoi()).bit_table();
+    let mut query = bit_table.start(goal);
+    let table = query
         .load_distance_table(fixture("distances.table"))
         .unwrap();
+    let same = query
+        .load_pattern_database(fixture("moves.patterns"))
+        .unwrap();
     for towers in bfs.start(goal).explore().unwrap().states() {
+        assert_eq!(same.estimate(towers), database.estimate(towers));
         let moves = reference(&hanoi(), *towers).1;
         assert_eq!(
             (
@@ -112,6 +116,16 @@ fn version_1_tables_load() {
         [10, 9, 3, 2].map(|n| costs.estimate(&n)),
         [0.0, 0.5, 1.75, 2.25]
     );
+}
+
+#[test]
+fn a_bit_table_saves_the_version_1_database() {
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("moves.patterns");
+    let mut bfs = Bfs::new(hanoi()).bit_table();
+    let database = bfs.start(hanoi().all_on(3)).pattern_database().unwrap();
+    database.save(&file).unwrap();
+    assert!(fs::read(file).unwrap() == fs::read(fixture("moves.patterns")).unwrap());
 }
 
 /// Stored files hold these codes and identities, so no release may change them.

@@ -4,6 +4,7 @@
 
 use std::sync::atomic::AtomicU64;
 
+use super::depths::Depths;
 use super::planes::{BLOCK_RANKS, Planes, ranks_in};
 use super::sweep::{Portion, Round};
 use crate::bfs::engine::{Answer, Engine, Keep};
@@ -37,6 +38,7 @@ pub struct BitTable {
 #[derive(Debug)]
 struct Scan {
     planes: Planes,
+    depths: Option<Depths>,
     /// The blocks that have work in this layer, and how many of them are done.
     blocks: Vec<u64>,
     done: usize,
@@ -95,16 +97,32 @@ impl BitTable {
         let residues = self.scan.take().map(|scan| scan.planes.into_residues());
         (residues.unwrap_or_default(), self.layers.count())
     }
+
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.count()
+    }
+
+    /// For each rank `shrink(depth)`, or the largest byte, after a search that kept whole depths.
+    pub(crate) fn take_depths(&mut self, shrink: impl Fn(usize) -> u8) -> Vec<u8> {
+        let bytes = self.scan.take().and_then(|Scan { planes, depths, .. }| {
+            let words = 0..planes.settled.word_count();
+            let ranks = words.flat_map(|at| ranks_in(at, planes.settled.word(at)));
+            Some(depths?.into_bytes(ranks, shrink))
+        });
+        bytes.unwrap_or_default()
+    }
 }
 
 impl Scan {
     fn new(rank_count: u64, keep: Keep, meter: &Meter) -> Result<Self, Error> {
         meter.give_back_all();
-        let planes = Planes::new(rank_count, keep.table, meter)?;
+        let planes = Planes::new(rank_count, keep.table && !keep.whole_depths, meter)?;
+        let depths = keep.whole_depths.then(|| Depths::new(rank_count, meter));
         let mut blocks = Vec::new();
         meter.renew(&mut blocks, planes.block_count())?;
         Ok(Self {
             planes,
+            depths: depths.transpose()?,
             blocks,
             done: 0,
             settled: None,
@@ -163,6 +181,10 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
     }
 
     fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+        // This comes first, since it may meet the memory limit, and be tried again.
+        if let Some(depths) = &mut self.scan.depths {
+            depths.make_room_for(depth, watch.meter)?;
+        }
         let size = self.settle(depth, watch.alarm)?;
         if size > 0 {
             self.spot_check(depth, watch.meter)?;
@@ -259,6 +281,11 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
                 Ok(())
             })?;
             *size += portions.iter().map(|portion| portion.found).sum::<u64>();
+            if let Some(depths) = &mut scan.depths {
+                planes
+                    .to_expand(blocks)
+                    .for_each(|rank| depths.set(rank, depth));
+            }
             scan.done += blocks.len();
             if scan.done < scan.blocks.len() {
                 alarm.check()?;

@@ -3,6 +3,7 @@
 mod bit_table;
 #[cfg(feature = "rayon")]
 mod crew;
+mod depths;
 mod memory;
 mod planes;
 #[cfg(feature = "rayon")]

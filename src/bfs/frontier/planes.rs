@@ -35,7 +35,7 @@ pub fn ranks_in(at: usize, word: u64) -> impl Iterator<Item = u64> {
 }
 
 impl Planes {
-    pub fn new(rank_count: u64, keeps_depths: bool, meter: &Meter) -> Result<Self, Error> {
+    pub fn new(rank_count: u64, keeps_residues: bool, meter: &Meter) -> Result<Self, Error> {
         let plane = || Bitset::new(rank_count, meter).inspect(Bitset::prefer_huge_pages);
         let block_count = rank_count.div_ceil(BLOCK_RANKS);
         Ok(Self {
@@ -46,7 +46,7 @@ impl Planes {
             touched: Bitset::new(block_count, meter)?,
             touched_list: meter.zeroed(block_count)?,
             touched_count: AtomicUsize::new(0),
-            residues: Bitset::new(if keeps_depths { 2 * rank_count } else { 0 }, meter)?,
+            residues: Bitset::new(if keeps_residues { 2 * rank_count } else { 0 }, meter)?,
         })
     }
 
@@ -105,6 +105,12 @@ impl Planes {
             }
         }
         count
+    }
+
+    /// The ranks in `todo` that lie in `blocks`.
+    pub fn to_expand(&self, blocks: &[u64]) -> impl Iterator<Item = u64> {
+        let words = blocks.iter().flat_map(|&block| self.words(block));
+        words.flat_map(|at| ranks_in(at, self.todo.word(at)))
     }
 
     /// Makes the states of a block that are not reached yet those to expand.
