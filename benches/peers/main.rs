@@ -12,6 +12,7 @@
 mod breadth_first;
 mod by_hand;
 mod costs;
+mod cube;
 mod everyday;
 mod harness;
 mod longest_call;
@@ -70,6 +71,8 @@ const ROWS: &[Row] = &[
         "longest call under a 2 ms limit",
         longest_call::longest_call,
     ),
+    on_request("cube: database of the corners", cube::database),
+    on_request("cube: IDA* on the corners", cube::solve),
     on_request("stateright: 10 pancakes", |heat| {
         stateright(heat, pancakes(10))
     }),
