@@ -1,5 +1,6 @@
 //! How a run ends: with its whole output, or with one message and none of it.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -36,6 +37,11 @@ impl From<statesearch::Error> for Failure {
             _ => Self::Other(format!("{error:#}")),
         }
     }
+}
+
+/// Tells the user, on standard error, something that the answer alone would hide.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "note: {message}");
 }
 
 /// Prints the lines of output or the failure, and gives the exit status.

@@ -81,13 +81,25 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 /// The lines of a table of numbers, without the titles above it. A line that is mostly numbers,
 /// or has many, is never a title, so a slip in the first record is reported and not skipped.
 pub fn records(text: &str) -> impl Iterator<Item = Line<'_>> {
-    lines(text).skip_while(|line| {
-        let numbers = line
-            .words()
-            .filter(|word| word.text.parse::<f64>().is_ok())
-            .count();
-        numbers < 6 && 2 * numbers <= line.words().count()
+    // Above plain numbers, those in quotes are the names of columns.
+    let is_quoted = lines(text).all(|line| is_title(line.words()));
+    lines(text).skip_while(move |line| {
+        if is_quoted {
+            is_title(line.words().map(Word::bare))
+        } else {
+            is_title(line.words())
+        }
     })
+}
+
+fn is_title<'t>(words: impl Iterator<Item = Word<'t>>) -> bool {
+    let mut count = 0;
+    let mut numbers = 0;
+    for word in words.filter(|word| !word.text.is_empty()) {
+        count += 1;
+        numbers += usize::from(word.is_number());
+    }
+    numbers < 6 && 2 * numbers <= count
 }
 
 /// A message about what should have followed the last line.
@@ -136,6 +148,33 @@ impl<'t> Line<'t> {
 }
 
 impl Word<'_> {
+    /// The word without the quotes, brackets or colon around it. Nothing may be left.
+    pub fn bare(self) -> Self {
+        let is_wrapping = |symbol| "\"'[](){}:".contains(symbol);
+        let rest = self.text.trim_start_matches(is_wrapping);
+        Self {
+            line: self.line,
+            column: self.column + self.text.len() - rest.len(),
+            text: rest.trim_end_matches(is_wrapping),
+        }
+    }
+
+    /// Each character as a word of its own.
+    pub fn letters(self) -> impl Iterator<Item = Self> {
+        let letters = self.text.split_inclusive(|_| true);
+        (self.column..)
+            .zip(letters)
+            .map(move |(column, text)| Self {
+                line: self.line,
+                column,
+                text,
+            })
+    }
+
+    pub fn is_number(self) -> bool {
+        self.text.parse::<f64>().is_ok()
+    }
+
     pub fn fault(self, cause: impl Display) -> String {
         self.line.fault(self.column, cause)
     }

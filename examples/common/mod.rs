@@ -6,7 +6,7 @@ mod input;
 mod options;
 mod svg;
 
-pub use exit::{Failure, finish};
+pub use exit::{Failure, finish, note};
 pub use input::{Line, Word, at_end, lines, read, records};
 pub use options::{Options, Store};
 pub use svg::{FAINT, INK, PAPER, Svg, colour};

@@ -16,9 +16,10 @@ use statesearch::{AStar, progress_display};
 #[derive(Parser)]
 #[command(after_help = "\
 A map is the lines `type octile`, `height H`, `width W` and `map`, then H rows of W cells.
-The cells . G S are open, and @ O T W are blocked.
+The cells . G S are land, W is water, and @ O T are blocked. A route stays on land or on water.
 A scenario is a line of bucket, map name, width, height, start x, start y, goal x, goal y and length.
 x is the column and y the row, from 0. The bucket, name and length are not used.
+Old lines of seven fields have no width and height.
 A step to a side costs 1. A diagonal one costs the square root of 2, and may not cut a corner.")]
 struct Args {
     /// The .map file; - is standard input
@@ -43,7 +44,13 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     // One engine serves all scenarios, so that its buffers are allocated once.
     let mut a_star = AStar::new(&map).dense().threads(args.threads.into());
     let mut output = Vec::new();
-    for text::Scenario { start, goal } in scenarios {
+    for scenario in scenarios {
+        if let Some(obstacle) = scenario.obstacle {
+            common::note(format_args!("{obstacle}, so there is no route"));
+            output.push("-1".into());
+            continue;
+        }
+        let text::Scenario { start, goal, .. } = scenario;
         a_star.set_limits(args.options.limits());
         let length = a_star
             .start(start)

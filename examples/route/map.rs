@@ -8,7 +8,15 @@ pub struct Map {
     pub width: u16,
     pub height: u16,
     /// Row by row.
-    pub open: Vec<bool>,
+    pub cells: Vec<Terrain>,
+}
+
+/// A route stays on land or stays on water.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Terrain {
+    Land,
+    Water,
+    Blocked,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,8 +42,12 @@ impl Point {
 }
 
 impl Map {
-    pub fn is_open(&self, point: Point) -> bool {
-        point.x < self.width && point.y < self.height && self.open[self.rank(&point) as usize]
+    pub fn terrain(&self, point: Point) -> Terrain {
+        if point.x < self.width && point.y < self.height {
+            self.cells[self.rank(&point) as usize]
+        } else {
+            Terrain::Blocked
+        }
     }
 }
 
@@ -45,8 +57,12 @@ impl SearchSpace for Map {
     type Action = f64;
 
     fn successors(&self, point: &Point, out: &mut impl Successors<f64, Point>) {
+        let terrain = self.terrain(*point);
+        if terrain == Terrain::Blocked {
+            return;
+        }
         let mut step = |length, to| {
-            let is_open = self.is_open(to);
+            let is_open = self.terrain(to) == terrain;
             if is_open {
                 out.push(length, to);
             }
@@ -79,7 +95,7 @@ impl Weighted for Map {
 
 impl Ranked for Map {
     fn rank_count(&self) -> u64 {
-        self.open.len() as u64
+        self.cells.len() as u64
     }
 
     fn rank(&self, point: &Point) -> u64 {

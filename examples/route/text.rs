@@ -1,11 +1,13 @@
 //! The Moving AI formats for maps and scenarios.
 
 use crate::common::{self, Line, Word, at_end};
-use crate::map::{Map, Point};
+use crate::map::{Map, Point, Terrain};
 
 pub struct Scenario {
     pub start: Point,
     pub goal: Point,
+    /// Why there can be no route, and where that stands, if the ends alone show it.
+    pub obstacle: Option<String>,
 }
 
 pub fn map(text: &str) -> Result<Map, String> {
@@ -31,7 +33,7 @@ pub fn map(text: &str) -> Result<Map, String> {
         || last_of_header.fault("the lines `height H` and `width W` must stand above `map`");
     let (width, height) = width.zip(height).ok_or_else(no_size)?;
 
-    let mut open = Vec::new();
+    let mut cells = Vec::new();
     for row in 0..height {
         let missing = || {
             at_end(
@@ -39,7 +41,7 @@ pub fn map(text: &str) -> Result<Map, String> {
                 format!("the input ends after {row} rows, but the height is {height}"),
             )
         };
-        read_row(lines.next().ok_or_else(missing)?, width.into(), &mut open)?;
+        read_row(lines.next().ok_or_else(missing)?, width.into(), &mut cells)?;
     }
     match lines.flat_map(Line::words).next() {
         Some(extra) => Err(extra.fault(format!(
@@ -48,16 +50,17 @@ pub fn map(text: &str) -> Result<Map, String> {
         None => Ok(Map {
             width,
             height,
-            open,
+            cells,
         }),
     }
 }
 
-fn read_row(line: Line<'_>, width: usize, open: &mut Vec<bool>) -> Result<(), String> {
+fn read_row(line: Line<'_>, width: usize, cells: &mut Vec<Terrain>) -> Result<(), String> {
     for (column, cell) in line.cells() {
-        open.push(match cell {
-            '.' | 'G' | 'S' => true,
-            '@' | 'O' | 'T' | 'W' => false,
+        cells.push(match cell {
+            '.' | 'G' | 'S' => Terrain::Land,
+            'W' => Terrain::Water,
+            '@' | 'O' | 'T' => Terrain::Blocked,
             _ => {
                 return Err(line.fault(
                     column,
@@ -96,52 +99,83 @@ pub fn scenarios(text: &str, map: &Map) -> Result<Vec<Scenario>, String> {
 const FIELDS: &str = "bucket, map name, width, height, start x, start y, goal x, goal y and length";
 
 fn scenario(line: Line<'_>, map: &Map) -> Result<Scenario, String> {
-    let words: Vec<_> = line.words().take(64).collect();
-    // From the end, since the map's name may have spaces in it.
+    let words: Vec<_> = line.words().map(Word::bare).take(64).collect();
+    let outcome = from_fields(line, &words, map);
+    if outcome.is_err() && ends_with_decimal_comma(line) {
+        return from_fields(line, &words[..words.len() - 1], map);
+    }
+    outcome
+}
+
+/// Whether the last field is a length such as `1,5`, which has come apart as two words.
+fn ends_with_decimal_comma(line: Line<'_>) -> bool {
+    let text = line
+        .text
+        .trim_end_matches(|c: char| c.is_whitespace() || c == ';');
+    let mut fields = text.trim_end_matches('"').rsplit(['\t', ' ', ';', '"']);
+    let parts = fields.next().and_then(|last| last.split_once(','));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    parts.is_some_and(|(whole, fraction)| is_digits(whole) && is_digits(fraction))
+}
+
+/// Reads from the end, since the map's name may have spaces in it.
+fn from_fields(line: Line<'_>, words: &[Word<'_>], map: &Map) -> Result<Scenario, String> {
+    let too_few = || {
+        let count = words.len();
+        line.fault_at_end(format!("this line has {count} of the 9 fields: {FIELDS}"))
+    };
     let [
         _bucket,
         _name,
-        ..,
-        width,
-        height,
+        ref between @ ..,
         start_x,
         start_y,
         goal_x,
         goal_y,
         _length,
-    ] = words[..]
+    ] = *words
     else {
-        return Err(line.fault_at_end(format!(
-            "this line has {} of the 9 fields: {FIELDS}",
-            words.len()
-        )));
+        return Err(too_few());
     };
-    let size = (
-        width.number("the width", 1..=u16::MAX)?,
-        height.number("the height", 1..=u16::MAX)?,
-    );
-    if size != (map.width, map.height) {
-        let (wanted, given) = (
-            format!("{}x{}", size.0, size.1),
-            format!("{}x{}", map.width, map.height),
-        );
-        return Err(width.fault(format!(
-            "this scenario is for a {wanted} map, but the map is {given}"
-        )));
+    match *between {
+        [.., width, height] if width.is_number() || height.is_number() => {
+            check_size(width, height, map)?;
+        }
+        [lone] if lone.is_number() => return Err(too_few()),
+        // Old files give no size.
+        _ => {}
     }
+
     let point = |x: Word<'_>, y: Word<'_>| {
-        let point = Point {
+        Ok::<_, String>(Point {
             x: x.number("x", 0..=map.width - 1)?,
             y: y.number("y", 0..=map.height - 1)?,
-        };
-        if map.is_open(point) {
-            Ok(point)
-        } else {
-            Err(x.fault(format!("x {}, y {} is blocked", point.x, point.y)))
-        }
+        })
+    };
+    let start = point(start_x, start_y)?;
+    let goal = point(goal_x, goal_y)?;
+    let blocked = |Point { x, y }| format!("x {x}, y {y} is blocked");
+    let obstacle = match (map.terrain(start), map.terrain(goal)) {
+        (Terrain::Blocked, _) => Some(start_x.fault(blocked(start))),
+        (_, Terrain::Blocked) => Some(goal_x.fault(blocked(goal))),
+        (from, to) if from != to => Some(start_x.fault("one end is on land and one on water")),
+        _ => None,
     };
     Ok(Scenario {
-        start: point(start_x, start_y)?,
-        goal: point(goal_x, goal_y)?,
+        start,
+        goal,
+        obstacle,
     })
+}
+
+fn check_size(width: Word<'_>, height: Word<'_>, map: &Map) -> Result<(), String> {
+    let columns = width.number("the width", 1..=u16::MAX)?;
+    let rows = height.number("the height", 1..=u16::MAX)?;
+    if (columns, rows) == (map.width, map.height) {
+        return Ok(());
+    }
+    Err(width.fault(format!(
+        "this scenario is for a {columns}x{rows} map, but the map is {}x{}",
+        map.width, map.height
+    )))
 }

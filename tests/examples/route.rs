@@ -120,6 +120,51 @@ fn untidy_scenarios_get_the_clean_answers() {
 }
 
 #[test]
+fn a_route_stays_on_land_or_stays_on_water() {
+    let length = |rows: &str, ends: &str| {
+        let map = format!("type octile\nheight 2\nwidth 3\nmap\n{rows}");
+        let outcome = route("route", map, format!("0 m.map 3 2 {ends} 0"));
+        outcome.answer().to_owned()
+    };
+    assert_eq!(length("...\nWWW", "0 1 2 1"), "2.00000000");
+    assert_eq!(length("WW.\nWWW", "0 0 1 1"), "1.41421356");
+    // Neither kind of route cuts a corner of the other kind.
+    assert_eq!(length("W..\nWWW", "0 0 1 1"), "2.00000000");
+    assert_eq!(length(".WW\n...", "0 0 1 1"), "2.00000000");
+    assert_eq!(length("...\nW.W", "0 1 2 1"), "-1");
+    assert_eq!(length("...\nWWW", "0 0 0 1"), "-1");
+}
+
+#[test]
+fn a_blocked_end_is_minus_one_for_that_line_with_a_note() {
+    let ends = ["1 1 2 2", "0 0 2 2", "0 0 3 0", "1 1 1 1"];
+    let scenarios = ends.map(|ends| format!("0 m 5 3 {ends} 0\n")).concat();
+    let outcome = route("route", yard(), scenarios);
+    assert_eq!(outcome.answer(), "-1\n4.00000000\n-1\n-1");
+    let notes: Vec<_> = outcome.stderr.lines().collect();
+    assert_eq!(notes.len(), 3);
+    assert!(notes[1].starts_with("note: line 3, column 13: x 3, y 0 is blocked"));
+}
+
+#[test]
+fn old_lines_decimal_commas_and_quotes_are_read() {
+    for line in [
+        "0 m.map 0 0 1 0 1.0",
+        "0 m.map 0 0 1 0 1,0",
+        "0 my own map 0 0 1 0 1,0",
+        "0\tm.map\t5\t3\t0\t0\t1\t0\t1,0",
+        "0;m.map;5;3;0;0;1;0;1,00000000",
+        "0,m.map,5,3,0,0,1,0,\"1,0\"",
+        "0,m.map,0,0,1,0,1",
+        "0 m.map 5 3 0 0 1 0,1",
+        r#""0","m.map","5","3","0","0","1","0","1.0""#,
+    ] {
+        let outcome = route("route", yard(), format!("version 1\n{line}\n{line}"));
+        assert_eq!(outcome.answer(), "1.00000000\n1.00000000", "{line}");
+    }
+}
+
+#[test]
 fn faulty_maps_are_refused_with_their_place() {
     let with = |old, new| route("route", yard().replace(old, new), SCENARIOS);
     with(".T.@.", ".T.@").is_refused_at(6, 5, "4 cells, but the width is 5");
@@ -140,7 +185,10 @@ fn faulty_scenarios_are_refused_with_their_place() {
     with("0 m 6 3 0 0 2 2 4").is_refused_at(2, 5, "for a 6x3 map, but the map is 5x3");
     with("0 m 5 3 5 0 2 2 4").is_refused_at(2, 9, "x must be a whole number from 0 to 4");
     with("0 m 5 3 0 0 2 -1 4").is_refused_at(2, 15, "y must be a whole number from 0 to 2");
-    with("0 m 5 3 1 1 2 2 4").is_refused_at(2, 9, "blocked");
+    with("0 m 5 3 0 0 2").is_refused_at(2, 5, "x must be a whole number from 0 to 4");
+    with("0 m 0 0 2 2").is_refused_at(2, 12, "6 of the 9 fields");
+    with("0 m 5 x 0 0 2 2 4").is_refused_at(2, 7, "the height must be");
+    with("0 m 5 3 5 0 2 2 4,0").is_refused_at(2, 9, "x must be a whole number from 0 to 4");
     with("").is_refused_at(2, 1, "no scenario");
 }
 
