@@ -33,6 +33,31 @@ fn untidy_boards_get_the_clean_answer() {
 }
 
 #[test]
+fn x_is_red_unless_a_lies_along_the_third_row() {
+    let moves = |board| solve(board).answer().lines().next().unwrap().to_owned();
+    assert_eq!(moves("AA.... ..B... XXB... ...... ...... ......"), "2");
+    assert_eq!(moves("...... ..A... XXA... ...... ...... ......"), "2");
+    assert_eq!(moves("...... ...... XX..AA ...... ...... ......"), "0");
+    assert_eq!(solve(&BOARD.replace('A', "X")).answer(), "2\n21");
+}
+
+#[test]
+fn red_names_the_red_car_outright() {
+    let with_red = |red, board: &str| run("rush_hour --red", &[red, board]);
+    for red in ["A", "R", "X", "r", "x"] {
+        assert_eq!(with_red(red, &BOARD.replace('A', red)).answer(), "2\n21");
+    }
+    let lower_case = "...... ..o... xxo... ...... ...... ......";
+    assert_eq!(with_red("x", lower_case).answer(), "2\n21");
+    let two_in_the_row = "...... ...... XX..AA ...... ...... ......";
+    assert_eq!(with_red("X", two_in_the_row).answer(), "-1\n6");
+    with_red("B", BOARD).is_refused_at(2, 3, "B must lie along the third row");
+    with_red("Z", BOARD).is_refused_at(3, 1, "no red car");
+    with_red("AA", BOARD).fails(2, "one letter");
+    solve(&BOARD.replace('A', "R")).is_refused_at(3, 1, "--red");
+}
+
+#[test]
 fn a_walled_exit_is_minus_one() {
     assert_eq!(solve(&BOARD.replace('B', "x")).answer(), "-1\n1");
 }
