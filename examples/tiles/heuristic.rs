@@ -13,24 +13,30 @@ const GROUPS_3X3: &[&[u8]] = &[&[1, 2, 4, 5], &[3, 6, 7, 8]];
 const GROUPS_4X4: &[&[u8]] = &[&[1, 4, 5, 8, 9, 12], &[2, 3, 6, 7, 10, 11], &[13, 14, 15]];
 
 pub struct Heuristic {
-    parts: Vec<(Pattern, PatternDatabase<Pattern>)>,
+    parts: Vec<PatternDatabase<Pattern>>,
     /// Each cell's image in the main diagonal. The goal is its own image, so a board and its image
     /// need the same number of moves, and the same databases give a second estimate.
     mirror: [u8; 16],
 }
 
 impl Heuristic {
-    pub fn new(side: usize, cache: Option<&Path>, options: &Options) -> Result<Self, Failure> {
+    pub fn new(
+        side: usize,
+        cache: Option<&Path>,
+        threads: usize,
+        options: &Options,
+    ) -> Result<Self, Failure> {
         if let Some(dir) = cache {
             fs::create_dir_all(dir).map_err(|error| {
                 Failure::Other(format!("cannot make {}: {error}", dir.display()))
             })?;
         }
-        let (groups, mut parts) = (if side == 3 { GROUPS_3X3 } else { GROUPS_4X4 }, Vec::new());
+        let groups = if side == 3 { GROUPS_3X3 } else { GROUPS_4X4 };
+        let mut parts = Vec::new();
         for (index, tiles) in groups.iter().enumerate() {
             let file = cache.map(|dir| dir.join(format!("tiles-{side}x{side}-{index}.patterns")));
             let pattern = Pattern::new(side, tiles);
-            parts.push((pattern.clone(), database(&pattern, file, options)?));
+            parts.push(database(&pattern, file, threads, options)?);
         }
         Ok(Self {
             parts,
@@ -54,7 +60,7 @@ impl Heuristic {
         let cell_of = |tile| cell_of[usize::from(tile)];
         self.parts
             .iter()
-            .map(|(pattern, database)| database.estimate(&pattern.places(cell_of)))
+            .map(|database| database.estimate(&database.space().places(cell_of)))
             .sum()
     }
 }
@@ -63,9 +69,13 @@ impl Heuristic {
 fn database(
     pattern: &Pattern,
     file: Option<PathBuf>,
+    threads: usize,
     options: &Options,
 ) -> Result<PatternDatabase<Pattern>, Failure> {
-    let mut bfs = Bfs::new(pattern.clone()).dense().limits(options.limits());
+    let mut bfs = Bfs::new(pattern.clone())
+        .bit_table()
+        .threads(threads)
+        .limits(options.limits());
     if let Some(file) = file.as_ref().filter(|file| file.exists()) {
         let database = bfs.start(pattern.home()).load_pattern_database(file)?;
         options.report(format_args!("database loaded: {}", file.display()));

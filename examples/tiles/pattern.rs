@@ -1,10 +1,11 @@
 //! An abstraction of the sliding puzzle that sees only a few of its tiles.
 
+use std::sync::Arc;
+
 use statesearch::rank::Permutations;
 use statesearch::{Packed, Ranked, SearchSpace, Successors, Undirected};
 
-/// A bit for each cell, row by row.
-type Cells = u32;
+use crate::regions::{Cells, Regions};
 
 /// Only the moves of the chosen tiles count, so patterns with no tile in common can be added up.
 ///
@@ -16,8 +17,7 @@ pub struct Pattern {
     /// At most 7.
     tiles: &'static [u8],
     placings: Permutations,
-    board: Cells,
-    first_column: Cells,
+    regions: Arc<Regions>,
 }
 
 /// The cell of each chosen tile, and then the first cell of the blank's region: a byte each.
@@ -38,13 +38,11 @@ impl Pattern {
     pub fn new(side: usize, tiles: &'static [u8]) -> Self {
         let placings = Permutations::partial(side * side, tiles.len() + 1)
             .expect("the tiles fit on the board");
-        let first_column = (0..side).fold(0, |cells, row| cells | 1 << (row * side));
         Self {
             side: side as u8,
             tiles,
             placings,
-            board: (1 << (side * side)) - 1,
-            first_column,
+            regions: Arc::new(Regions::new(side, tiles.len())),
         }
     }
 
@@ -64,32 +62,7 @@ impl Pattern {
 
     #[inline]
     fn with_blank(&self, places: Places, blank: u8, taken: Cells) -> Places {
-        places.with(
-            self.tiles.len(),
-            self.region(blank, taken).trailing_zeros() as u8,
-        )
-    }
-
-    /// The cells that the blank can reach without moving the tiles on `taken`.
-    #[inline]
-    fn region(&self, blank: u8, taken: Cells) -> Cells {
-        let mut region = 1 << blank;
-        loop {
-            let grown = region | self.beside(region) & !taken;
-            if grown == region {
-                return region;
-            }
-            region = grown;
-        }
-    }
-
-    #[inline]
-    fn beside(&self, cells: Cells) -> Cells {
-        let (left, right) = (
-            (cells & !self.first_column) >> 1,
-            cells << 1 & !self.first_column,
-        );
-        (left | right | cells >> self.side | cells << self.side) & self.board
+        places.with(self.tiles.len(), self.regions.first(blank, taken))
     }
 }
 
@@ -99,10 +72,10 @@ impl SearchSpace for Pattern {
 
     fn successors(&self, places: &Places, out: &mut impl Successors<(), Places>) {
         let taken = (0..self.tiles.len()).fold(0, |taken, slot| taken | 1 << places.cell(slot));
-        let region = self.region(places.cell(self.tiles.len()), taken);
+        let region = self.regions.around(places.cell(self.tiles.len()), taken);
         for slot in 0..self.tiles.len() {
             let from = places.cell(slot);
-            let mut targets = self.beside(1 << from) & region;
+            let mut targets = self.regions.beside(1 << from) & region;
             while targets != 0 {
                 let to = targets.trailing_zeros() as u8;
                 out.push(

@@ -5,6 +5,7 @@ use crate::harness::{Scratch, feed, forgiven_forms, run, shared_text};
 /// The hardest kind of board, the goal, and one with two tiles swapped.
 const PUZZLES: &str = "8 7 6 0 4 1 2 5 3\n0 1 2 3 4 5 6 7 8\n0 2 1 3 4 5 6 7 8\n";
 const ANSWERS: &str = "31\n0\n-1";
+const FIFTEEN: &str = "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15";
 
 #[test]
 fn korfs_hundred_are_solved_in_under_a_million_nodes_each() {
@@ -64,6 +65,94 @@ fn untidy_puzzles_get_the_clean_answers() {
     for (name, puzzles) in forms {
         assert_eq!(feed("tiles", puzzles).answer(), ANSWERS, "{name}");
     }
+}
+
+#[test]
+fn the_goal_may_have_the_blank_last() {
+    // The third is one of the two hardest boards, and the last has two tiles swapped.
+    let puzzles = "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 7 8 0\n8 6 7 2 5 4 3 0 1\n2 1 3 4 5 6 7 8 0";
+    let outcome = feed("tiles --goal blank-last", puzzles);
+    assert_eq!(outcome.answer(), "1\n0\n31\n-1");
+    assert_eq!(outcome.stderr, "");
+    assert_eq!(feed("tiles", "1 2 3 4 5 6 7 0 8").answer(), "21");
+}
+
+#[test]
+fn a_puzzle_for_the_other_goal_gets_a_note() {
+    let textbook = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";
+    let outcome = feed("tiles", textbook);
+    assert_eq!(outcome.answer(), "-1");
+    assert!(outcome.stderr.contains("--goal blank-last can solve it"));
+
+    let outcome = feed("tiles --goal blank-last", FIFTEEN);
+    assert_eq!(outcome.answer(), "-1");
+    assert!(outcome.stderr.contains("--goal blank-first can solve it"));
+}
+
+#[test]
+fn grids_indices_lengths_and_quotes_are_read() {
+    for form in [
+        "1 0 2\n3 4 5\n6 7 8",
+        "3\n1 0 2\n3 4 5\n6 7 8",
+        "3 3\n1,0,2\n3,4,5\n6,7,8",
+        "3x3\n1 0 2 3 4 5 6 7 8",
+        "[[1, 0, 2],\n [3, 4, 5],\n [6, 7, 8]]",
+        "7 1 0 2 3 4 5 6 7 8",
+        "7: (1 0 2 3 4 5 6 7 8)",
+        "1 0 2 3 4 5 6 7 8 31",
+        "70 1 0 2 3 4 5 6 7 8 1",
+        "102345678",
+        "7,102345678,1",
+        "\"102345678\"",
+        r#""1","0","2","3","4","5","6","7","8""#,
+        r#"7,"1 0 2 3 4 5 6 7 8",1"#,
+        "7\n1 0 2 3 4 5 6 7 8 9\n12,205,623\n183,918\n67",
+    ] {
+        assert_eq!(feed("tiles", form).answer(), "1", "{form}");
+        let twice = format!("Two puzzles\n{form}\n{form}");
+        assert_eq!(feed("tiles", twice).answer(), "1\n1", "{form}");
+    }
+}
+
+#[test]
+fn the_forms_of_a_fifteen_puzzle_are_read() {
+    // It cannot reach this goal, so no database is built.
+    let grid = "4\n1 0 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15";
+    let forms = format!("{grid}\n16 {FIFTEEN}\n{FIFTEEN} 45\n7 {FIFTEEN} 41 57 276361933");
+    let outcome = feed("tiles --goal blank-last", forms);
+    assert_eq!(outcome.answer(), "-1\n-1\n-1\n-1");
+}
+
+#[test]
+fn a_line_with_two_readings_is_read_like_the_others() {
+    let either = "1 1 0 2 3 4 5 6 7 8\n8 1 0 2 3 4 5 6 7 8";
+    assert_eq!(feed("tiles", either).answer(), "1\n1");
+    let either = "1 0 2 3 4 5 6 7 8 1\n0 1 2 3 4 5 6 7 8 40";
+    assert_eq!(feed("tiles", either).answer(), "1\n0");
+    feed("tiles", "1 0 2 3 4 5 6 7 8 1").is_refused_at(1, 20, "in two ways");
+}
+
+#[test]
+fn numbered_columns_are_no_puzzle() {
+    for header in [",0,1,2,3,4,5,6,7,8\n5,", "id,0,1,2,3,4,5,6,7,8\n5,"] {
+        let table = format!("{header}1,0,2,3,4,5,6,7,8");
+        assert_eq!(feed("tiles", table).answer(), "1");
+    }
+    let quoted = r#""0","1","2","3","4","5","6","7","8""#;
+    let table = format!("{quoted}\n1,0,2,3,4,5,6,7,8");
+    assert_eq!(feed("tiles", table).answer(), "1");
+}
+
+#[test]
+fn faulty_grids_and_other_sizes_are_refused_with_their_place() {
+    feed("tiles", "1 0 2\n3 4 5").is_refused_at(3, 1, "after 2 of the 3 rows");
+    feed("tiles", "1 0 2\n3 4\n6 7 8").is_refused_at(2, 4, "must have 3 numbers");
+    feed("tiles", "1 0 2\n3 4 5\n6 7 7").is_refused_at(3, 5, "a second 7");
+    feed("tiles", "102345677").is_refused_at(1, 9, "a second 7");
+    feed("tiles", format!("{PUZZLES}12345678")).is_refused_at(4, 9, "this line has 1");
+    feed("tiles", "7 1 0 2 3 4 5 6 7 7").is_refused_at(1, 20, "no board is left");
+    feed("tiles", "1 0 2 3 4 5 6 7 8 9 10 11").is_refused_at(1, 26, "has 12");
+    feed("tiles", format!("{FIFTEEN} 16 17 18 19")).is_refused_at(1, 39, "has 20");
 }
 
 #[test]
