@@ -2,16 +2,22 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod floor;
+mod key_to_key;
+mod keys;
+mod landmarks;
 mod legs;
 mod picture;
+mod robots;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use common::{Failure, Options, Store};
+use legs::{Leg, Route};
 use statesearch::spaces::Maze;
-use statesearch::{Bfs, Path};
+use statesearch::{Bfs, Error};
 
 /// Prints the fewest moves to an exit of a maze with keys and doors, or -1 if there is no way.
 #[derive(Parser)]
@@ -19,12 +25,13 @@ use statesearch::{Bfs, Path};
 The input is a line `rows columns`, then a grid of up to 4096x4096 cells:
   .  floor    0  the start    a-z  keys, taken for good by stepping on them
   #  wall     1  an exit      A-Z  doors, which need their key
-A move is one step up, down, left or right.")]
+A move is one step up, down, left or right.
+With --all-keys the robots move one at a time, and share their keys.")]
 struct Args {
     /// The maze; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Collect every key instead. The grid then has @ as its start, and no exit, size line or title
+    /// Collect every key instead. The grid then has an @ for each robot, and no exit, size line or title
     #[arg(long)]
     all_keys: bool,
     /// Also show the route, on the grid and as directions
@@ -45,21 +52,45 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<Vec<String>, Failure> {
-    let maze = common::read(
-        &args.file,
-        if args.all_keys {
-            Maze::parse_all_keys
-        } else {
-            str::parse
-        },
-    )?;
+    let (maze, robots) = if args.all_keys {
+        common::read(&args.file, robots::parse)?
+    } else {
+        (common::read(&args.file, str::parse)?, Vec::new())
+    };
 
-    let mut bfs = Bfs::new(&maze).limits(args.options.limits());
-    if args
-        .engine
-        .unwrap_or_else(|| args.options.default_store(&maze))
-        == Store::Dense
-    {
+    let options = &args.options;
+    let wants_legs = args.path || args.svg.is_some();
+    let route = if robots.len() > 1 || args.all_keys && key_to_key::pays(&maze) {
+        let store = args.engine.unwrap_or(Store::Dense);
+        key_to_key::solve(&maze, &robots, wants_legs, store, options)?
+    } else {
+        let store = args.engine.unwrap_or_else(|| options.default_store(&maze));
+        cell_by_cell(&maze, wants_legs, store, options)?
+    };
+
+    let legs = route.as_ref().map_or(&[][..], |route| &route.legs);
+    if let Some(file) = &args.svg {
+        picture::route(&maze, &robots, legs).save(file)?;
+    }
+    let mut output = vec![common::or_minus_one(
+        route.as_ref().map(|route| route.moves),
+    )];
+    if args.path && !legs.is_empty() {
+        output.push(format!("\n{}\n", legs::on_grid(&maze, &robots, legs)));
+        output.extend(legs.iter().map(Leg::directions));
+    }
+    Ok(output)
+}
+
+/// Searches the maze as it is: a state is a cell and the keys held.
+fn cell_by_cell(
+    maze: &Maze,
+    wants_legs: bool,
+    store: Store,
+    options: &Options,
+) -> Result<Option<Route>, Error> {
+    let mut bfs = Bfs::new(maze).limits(options.limits());
+    if store == Store::Dense {
         bfs = bfs.dense();
     }
     let query = bfs.start(maze.start());
@@ -68,27 +99,14 @@ fn run(args: Args) -> Result<Vec<String>, Failure> {
     let query = query.on_progress(statesearch::progress_display());
     let mut query = query;
     // The distance alone takes less memory, since no state need remember where it came from.
-    let answer = if args.path || args.svg.is_some() {
-        query
-            .shortest_path()
-            .map(|path| (path.as_ref().map(Path::moves), path))
+    let found = if wants_legs {
+        let path = query.shortest_path();
+        path.map(|path| path.map(|path| (path.moves(), legs::split(maze, &path))))
     } else {
-        query.distance().map(|moves| (moves, None))
+        let moves = query.distance();
+        moves.map(|moves| moves.map(|moves| (moves, Vec::new())))
     };
     drop(query);
-    args.options.report(bfs.stats());
-    let (moves, path) = answer?;
-
-    let legs = path
-        .as_ref()
-        .map_or(Vec::new(), |path| legs::split(&maze, path));
-    if let Some(file) = &args.svg {
-        picture::route(&maze, &legs).save(file)?;
-    }
-    let mut output = vec![common::or_minus_one(moves)];
-    if args.path && !legs.is_empty() {
-        output.push(format!("\n{}\n", legs::on_grid(&maze, &legs)));
-        output.extend(legs.iter().map(|leg| leg.directions()));
-    }
-    Ok(output)
+    options.report(bfs.stats());
+    Ok(found?.map(|(moves, legs)| Route { moves, legs }))
 }

@@ -3,6 +3,7 @@
 use statesearch::spaces::{Cell, Maze};
 
 use crate::common::{INK, PAPER, Svg, colour};
+use crate::floor::{Place, places};
 use crate::legs::Leg;
 
 const CELL: usize = 24;
@@ -10,7 +11,7 @@ const MARGIN: usize = 12;
 const LEGEND_ROW: usize = 22;
 const WALL: &str = "#b9bec7";
 
-pub fn route(maze: &Maze, legs: &[Leg<'_>]) -> Svg {
+pub fn route(maze: &Maze, robots: &[Place], legs: &[Leg]) -> Svg {
     let (rows, columns) = maze.size();
     let legend_left = 2 * MARGIN + columns * CELL;
     let legend_width = legs.last().map_or(0, |leg| 100 + 8 * leg.keys_held.len());
@@ -41,9 +42,9 @@ pub fn route(maze: &Maze, legs: &[Leg<'_>]) -> Svg {
         // Each leg keeps to its own lane, so that a corridor walked twice shows both colours.
         let lane = CELL * (index + 1) / (legs.len() + 1);
         let points = leg
-            .walkers
+            .places
             .iter()
-            .map(|walker| corner(maze.position(walker)))
+            .map(|&place| corner(place))
             .map(|(x, y)| (x + lane, y + lane));
         svg.line(points, 3, &colour(index));
 
@@ -63,8 +64,13 @@ pub fn route(maze: &Maze, legs: &[Leg<'_>]) -> Svg {
             .position(|leg| leg.key_taken == Some(key))
             .map_or(INK.into(), |at| colour(at + 1))
     };
-    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let (symbol, fill, is_round) = match maze.cell(row, column) {
+    for (row, column) in places(maze) {
+        // The robots are listed row by row.
+        let cell = match robots.binary_search(&(row, column)) {
+            Ok(_) => Cell::Start,
+            Err(_) => maze.cell(row, column),
+        };
+        let (symbol, fill, is_round) = match cell {
             Cell::Start => ('●', colour(0), true),
             Cell::Exit => ('★', INK.into(), false),
             Cell::Key(key) => (key, colour_of(key), true),

@@ -5,6 +5,7 @@ mod layers;
 mod maze;
 mod pieces;
 mod plumbing;
+mod robots;
 mod route;
 mod rush_hour;
 mod tiles;

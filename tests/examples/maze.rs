@@ -73,7 +73,7 @@ fn faulty_mazes_with_all_keys_are_refused_with_their_place() {
     feed("maze --all-keys", "@?a").is_refused_at(1, 2, "unexpected '?'");
     feed("maze --all-keys", "1 3\n@.a").is_refused_at(1, 1, "no size line");
     feed("maze --all-keys", "..a").is_refused_at(1, 1, "no start");
-    feed("maze --all-keys", "@a@").is_refused_at(1, 3, "second start");
+    feed("maze --all-keys", "@a@\n@?.").is_refused_at(2, 2, "unexpected '?'");
 }
 
 #[test]
