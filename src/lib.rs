@@ -27,6 +27,8 @@
 //! | [`Packed`] | `on_disk` and `on_cluster`, with the features `disk` and `cluster` |
 //!
 //! A [`Checker`] tests that those facts are true. The feature `progress` adds `progress_display`.
+//!
+//! To prove something about a whole space, see [`Properties`].
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod rank;
@@ -56,6 +58,7 @@ mod store;
 mod weighted;
 
 pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
+pub use bfs::{Finding, Properties, Report, Verdict};
 pub use check::{Checked, Checker, Contract, Violation, Violations};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
@@ -134,3 +137,4 @@ struct Manual;
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/past-memory.md")]
 struct ManualOfFeatures;
+

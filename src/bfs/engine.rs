@@ -54,6 +54,8 @@ pub struct Keep {
     pub table: bool,
     /// Each depth in a table in full, where a bit table would keep only its remainder.
     pub whole_depths: bool,
+    /// The expanded states that have no move. The search pauses until the question takes them.
+    pub stuck: bool,
 }
 
 impl Keep {
@@ -62,6 +64,7 @@ impl Keep {
         parents: false,
         table: false,
         whole_depths: false,
+        stuck: false,
     };
     pub const SIZES: Self = Self {
         sizes: true,

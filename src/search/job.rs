@@ -24,10 +24,16 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     /// The same job, for a question that ignores goals.
     #[inline]
     pub fn without_goal(&mut self) -> Job<'_, 'w, S, NoGoal, P> {
+        self.with_goal(&NoGoal)
+    }
+
+    /// The same job, for a question that brings its own goal.
+    #[inline]
+    pub fn with_goal<'g, K>(&'g mut self, goal: &'g K) -> Job<'g, 'w, S, K, P> {
         Job {
             space: self.space,
             starts: self.starts,
-            goal: &NoGoal,
+            goal,
             within: self.within,
             fresh: self.fresh,
             watch: self.watch,

@@ -30,6 +30,8 @@ pub enum Question {
     GoalTable,
     Patterns,
     Maximum,
+    /// With the identity of the properties.
+    Verify(u64),
     #[cfg(feature = "disk")]
     Load,
 }
@@ -99,6 +101,8 @@ struct Terms<'e, E: Searcher> {
     /// The question that can be carried on, and what it has noted.
     paused: Option<Question>,
     notes: Notes,
+    /// The latest question, if the space called `fail` in it.
+    failed: Option<Question>,
 }
 
 impl<'e, E: Searcher> Query<'e, E> {
@@ -121,6 +125,7 @@ impl<'e, E: Searcher> Query<'e, E> {
             most_moves: usize::MAX,
             paused: None,
             notes: Notes::default(),
+            failed: None,
         };
         Self {
             terms,
@@ -233,6 +238,11 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.paused
     }
 
+    /// The latest question and its starts, if the space called `fail` in it.
+    pub(crate) fn failed(&self) -> Option<(Question, &[StateOf<E>])> {
+        Some((self.terms.failed?, &self.terms.starts))
+    }
+
     /// Runs `answer` with the engine's core, and keeps the statistics and the place to carry on.
     #[inline]
     pub(crate) fn ask<R>(
@@ -243,6 +253,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let terms = &mut self.terms;
         // Taken first, so that a panic in user code leaves nothing to carry on.
         let fresh = terms.paused.take() != Some(question);
+        terms.failed = None;
         let (base, core) = terms.engine.get_mut().split();
         if fresh {
             base.stats = Stats::default();
@@ -284,6 +295,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         watch.update();
         if is_iterator || result.as_ref().is_err_and(Error::is_limit) {
             terms.paused = Some(question);
+        }
+        if matches!(&result, Err(error) if error.kind() == ErrorKind::Failed) {
+            terms.failed = Some(question);
         }
         result
     }

@@ -21,7 +21,7 @@ type ExpandRanked<S, T> = fn(
     &S,
     &mut Store<T>,
     &mut Run<'_, T>,
-    Option<&mut dyn FnMut(&[T]) -> bool>,
+    Option<&mut dyn FnMut(&[T], Option<usize>) -> bool>,
 ) -> Result<(), Error>;
 
 pub struct Rules<S: SearchSpace> {
@@ -71,7 +71,7 @@ impl<S: SearchSpace> Rules<S> {
             of_batch: |space, batch, count| batch.rank_keys(space, count),
             expand_fused: |space, store, run, stops| match stops {
                 Some(stops) => store.expand_ranked(space, run, stops),
-                None => store.expand_ranked(space, run, |_| false),
+                None => store.expand_ranked(space, run, |_, _| false),
             },
         });
     }

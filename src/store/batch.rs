@@ -2,6 +2,7 @@
 //! overlap, and keeps unpredictable branches out of the loops.
 
 use std::mem::needs_drop;
+use std::ops::Range;
 
 use super::hashing::check_rank;
 use super::meter::{Meter, bytes};
@@ -93,6 +94,16 @@ impl<T: Clone> Batch<T> {
         let candidates = self.candidates();
         let kept = self.kept.iter();
         kept.map(|&at| candidates[at as usize].parent as usize)
+    }
+
+    /// Adds to `stuck` the positions of those `expanded` states that gave no candidate.
+    pub fn note_stuck(&self, expanded: Range<usize>, stuck: &mut Vec<usize>) {
+        let mut has_move = [false; MOST_EXPANDED];
+        for candidate in self.candidates() {
+            has_move[candidate.parent as usize % MOST_EXPANDED] = true;
+        }
+        let first = expanded.start;
+        stuck.extend(expanded.filter(|position| !has_move[position - first]));
     }
 
     #[inline]

@@ -103,14 +103,14 @@ impl<S: Ranked> Finder<S::State, S::State> for ByBit<'_, S> {
 
 impl<T: Clone + Eq + Hash> Store<T> {
     /// Adds the new successors of a run to a hashed store. After each expansion `stops` is shown the
-    /// list, and may end the run.
+    /// list, and the expanded state's position if it has no move, and may end the run.
     #[inline]
     pub fn expand_hashed<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
         hashing: &Hashing<impl BuildHasher>,
         run: &mut Run<'_, T>,
-        stops: impl FnMut(&[T]) -> bool,
+        stops: impl FnMut(&[T], Option<usize>) -> bool,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Index);
         let room = self.room();
@@ -137,7 +137,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         &mut self,
         space: &S,
         run: &mut Run<'_, T>,
-        stops: impl FnMut(&[T]) -> bool,
+        stops: impl FnMut(&[T], Option<usize>) -> bool,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Bits);
         let room = self.room();
@@ -157,7 +157,7 @@ fn expand<S: SearchSpace>(
     room: usize,
     finder: impl Finder<S::State, S::State>,
     run: &mut Run<'_, S::State>,
-    mut stops: impl FnMut(&[S::State]) -> bool,
+    mut stops: impl FnMut(&[S::State], Option<usize>) -> bool,
 ) -> Result<(), Error> {
     let most_listed = run.most_listed.min(list.len() + room - SPARE);
     let mut rare = Rare {
@@ -172,7 +172,7 @@ fn expand<S: SearchSpace>(
         list,
         finder,
         most_listed,
-
+        is_stuck: false,
         rare: &mut rare,
     };
     let mut parents = run.parents.as_deref_mut().map(Parents::writer);
@@ -180,12 +180,14 @@ fn expand<S: SearchSpace>(
     let mut before = sink.list.len();
     for state in &earlier[run.todo.clone()] {
         before = sink.list.len();
+        sink.is_stuck = true;
         space.successors(state, &mut sink);
         if let Some(parents) = &mut parents {
             parents.record(next, before..sink.list.len());
         }
+        let stuck = sink.is_stuck.then_some(next);
         next += 1;
-        if sink.list.len() > sink.most_listed || stops(sink.list.items()) {
+        if sink.list.len() > sink.most_listed || stops(sink.list.items(), stuck) {
             break;
         }
     }
@@ -211,7 +213,8 @@ struct Sink<'a, 'r, S: SearchSpace, F> {
     finder: F,
     /// The run ends once the list is longer than this.
     most_listed: usize,
-
+    /// Whether the state that is being expanded has shown no move so far.
+    is_stuck: bool,
     rare: &'a mut Rare<'r, S::State>,
 }
 
@@ -249,6 +252,7 @@ impl<T> Rare<'_, T> {
 impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
     #[inline(always)]
     fn offer(&mut self, state: Cow<'_, S::State>) {
+        self.is_stuck = false;
         let vacancy = match self.finder.find(&state, self.list.items()) {
             Lookup::Known => return,
             Lookup::Vacant(vacancy) => Some(vacancy),

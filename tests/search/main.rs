@@ -34,3 +34,4 @@ mod tables_on_threads;
 mod threads;
 mod threads_by_cost;
 mod ties;
+mod verify;

@@ -106,3 +106,17 @@ pub fn any_tangle(rng: &mut Rng, most_states: u64) -> Graph {
     let (size, degree, undirected) = (rng.u64(1..=most_states), rng.u64(1..4), rng.bool());
     tangle(rng, size, degree, undirected, |_| 1)
 }
+
+/// Two copies of each state of `graph`, which form a class, with moves that cross between them.
+/// Half of an id is the id in `graph`.
+pub fn doubled(graph: &Graph) -> Graph {
+    let edges = (0..2 * graph.size).flat_map(|from| {
+        let moves = (graph.moves)(from / 2).into_iter();
+        moves.map(move |m| (from, 2 * m.to + (from + m.to) % 2))
+    });
+    let starts = graph.starts.iter().map(|start| 2 * start + 1);
+    Graph {
+        canonical: |id| id & !1,
+        ..Graph::new(2 * graph.size, edges).starts(starts)
+    }
+}

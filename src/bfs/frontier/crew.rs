@@ -21,6 +21,7 @@ pub const LONGEST_STRETCH: usize = 4096;
 pub struct Loan<'a, T> {
     pub store: &'a mut Store<T>,
     pub parents: Option<&'a mut Parents>,
+    pub stuck: Option<&'a mut Vec<usize>>,
     pub todo: &'a mut Range<usize>,
     pub failure: &'a mut Postponed,
 }
@@ -42,6 +43,8 @@ struct Hand<T> {
     /// Where its stretch ends.
     end: usize,
     batch: Batch<T>,
+    /// The positions of the states that it has found to have no move, if those are kept.
+    stuck: Option<Vec<usize>>,
     /// Why it cannot expand its next state.
     failure: Postponed,
 }
@@ -79,7 +82,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         store.allow_sharing(budget.meter);
         let width = usize::MAX;
         store.make_room(Demand { more: 0, width }, hashing, budget)?;
-        self.deal(loan.todo);
+        self.deal(loan.todo, loan.stuck.is_some());
 
         let hands = &mut self.hands[..self.busy];
         let waiting = |hands: &[Hand<T>]| hands.iter().map(Hand::waiting).sum::<usize>();
@@ -92,11 +95,22 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
 
         // The hands after one that has not finished must wait for it.
         let finished = hands.iter().take_while(|hand| hand.waiting() == 0).count();
+        let mut stuck = loan.stuck;
+        if let Some(stuck) = &mut stuck {
+            let noted = hands.iter().flat_map(|hand| &hand.stuck).map(Vec::len);
+            budget.meter.reserve(stuck, noted.sum())?;
+        }
         let ready = hands.iter_mut().take(finished + 1);
         let mut lanes: Vec<_> = ready.map(|hand| &mut hand.lane).collect();
         let fitting = lanes.iter().filter_map(|lane| lane.fitting_length()).min();
         let heap_of = |state: &T| heap_of(space, state);
         store.add_lanes(&mut lanes, loan.parents, hashing, heap_of, budget)?;
+        if let Some(stuck) = stuck {
+            let ready = hands.iter_mut().take(finished + 1);
+            for noted in ready.flat_map(|hand| &mut hand.stuck) {
+                stuck.append(noted);
+            }
+        }
         if let Some(fitting) = fitting {
             let longest = LONGEST_STRETCH.min(4 * self.stretch);
             self.stretch = fitting.clamp(1, longest as u64) as usize;
@@ -108,16 +122,18 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         self.hands.rotate_left(finished);
         self.busy -= finished;
         if loan.failure.is_held() {
+            // As on one thread, `todo` begins with the state that has failed.
+            loan.todo.start = self.hands[0].lane.next_parent();
             self.busy = 0;
         }
         Ok(!self.is_busy())
     }
 
     /// Gives the idle hands the next stretches of `todo`.
-    fn deal(&mut self, todo: &mut Range<usize>) {
+    fn deal(&mut self, todo: &mut Range<usize>, keeps_stuck: bool) {
         if self.hands.is_empty() {
             let threads = rayon::current_num_threads();
-            let new_hand = || Hand::new(threads);
+            let new_hand = || Hand::new(threads, keeps_stuck);
             self.hands.resize_with(threads * HANDS_A_THREAD, new_hand);
         }
         let length = todo.len().div_ceil(self.hands.len()).min(self.stretch);
@@ -133,11 +149,12 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
-    fn new(owners: usize) -> Self {
+    fn new(owners: usize, keeps_stuck: bool) -> Self {
         Self {
             lane: Lane::new(owners),
             end: 0,
             batch: Batch::default(),
+            stuck: keeps_stuck.then(Vec::new),
             failure: Postponed::default(),
         }
     }
@@ -174,12 +191,18 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         hashing: &Hashing<impl BuildHasher>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        let states = &store.items()[self.lane.next_parent()..self.end];
+        let first = self.lane.next_parent();
+        let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
         let expanded = (rules.expand)(space, states, batch, budget.meter)?;
         let next = batch.check_next();
         rules.rank_keys(space, batch, store.rank_count())?;
         store.hash_keys(batch, hashing);
+        // If a limit has this batch done again, its states are noted twice, which does no harm.
+        if let Some(stuck) = &mut self.stuck {
+            budget.meter.reserve(stuck, expanded)?;
+            batch.note_stuck(first..first + expanded, stuck);
+        }
         let heap_of = |state: &T| heap_of(space, state);
 
         store.sift(

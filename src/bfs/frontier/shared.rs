@@ -55,7 +55,7 @@ where
         };
         let layers = &mut self.layers;
         let mut end = search(&mut frontier, layers, job.within, job.watch)?;
-        if end == End::Paused {
+        if end == End::Paused && frontier.venue == Venue::Moving {
             // The rest runs inside the pool, whose threads then stay awake between rounds.
             frontier.venue = Venue::Pool;
             end = threads.install(|| search(&mut frontier, layers, job.within, job.watch))?;

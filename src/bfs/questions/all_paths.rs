@@ -177,7 +177,7 @@ impl Tally {
     {
         if self.depth.is_none() {
             self.depth = core.search(Keep::TABLE, job)?.distance;
-            core.engine.pass_goal(job.starts.len());
+            core.engine.pass_goal(job.starts.len(), &|_| None);
         }
         let Some(depth) = self.depth else {
             return Ok(());

@@ -3,10 +3,14 @@
 mod all_paths;
 mod distance_table;
 mod dot;
+mod failure;
 mod iter;
 mod layered;
 mod nearest;
 mod table;
+mod trace;
+mod verify;
 
 pub use distance_table::DistanceTable;
 pub use table::{GoalTable, Table};
+pub use verify::{Finding, Properties, Report, Verdict};

@@ -25,6 +25,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         let is_stored = round(Loan {
             store: &mut self.store,
             parents: self.keep.parents.then_some(&mut self.parents),
+            stuck: self.keep.stuck.then_some(&mut self.stuck),
             todo: &mut self.todo,
             failure: &mut self.failure,
         })?;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "rayon")]
 mod lending;
+mod resuming;
 mod storing;
 mod upkeep;
 
@@ -9,6 +10,8 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
+
+pub use resuming::Place;
 
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
@@ -111,6 +114,10 @@ pub struct Reached<T> {
     batch_parent: Option<usize>,
     /// The error of the first state in `todo`. A goal among the states found so far comes first.
     failure: Postponed,
+    /// How many states at the end of the list were pushed by the state that has failed.
+    doubtful: usize,
+    /// The positions of expanded states that have no move, in order, if the question keeps them.
+    stuck: Vec<usize>,
 }
 
 /// How far the list has been tested for the goal.
@@ -228,6 +235,10 @@ where
             let longest = len + reached.store.room();
             reached.parents.reserve(longest, watch.meter)?;
         }
+        let keeps_stuck = reached.keep.stuck;
+        if keeps_stuck {
+            watch.meter.reserve(&mut reached.stuck, MOST_EXPANDED)?;
+        }
         let first = reached.todo.start;
         let mut run = Run {
             todo: first..reached.todo.end.min(first + MOST_EXPANDED),
@@ -241,12 +252,19 @@ where
         // A copy, so that it can stay in registers.
         let mut tested = reached.tested;
         let find_goal = &self.find_goal;
-        let mut stops = |list: &[S::State]| is_eager && tested.catch_up(list, find_goal);
+        let all_stuck = &mut reached.stuck;
+        let mut stops = |list: &[S::State], stuck: Option<usize>| match stuck {
+            Some(position) if keeps_stuck => {
+                all_stuck.push(position);
+                is_eager
+            }
+            _ => is_eager && tested.catch_up(list, find_goal),
+        };
         let store = &mut reached.store;
         let outcome = match self.rules.ranks {
             None => store.expand_hashed(self.space, self.hashing, &mut run, stops),
             Some(ranks) => {
-                let stops = is_eager.then_some(&mut stops as _);
+                let stops = (is_eager || keeps_stuck).then_some(&mut stops as _);
                 (ranks.expand_fused)(self.space, store, &mut run, stops)
             }
         };
@@ -257,10 +275,13 @@ where
         );
         reached.tested = tested;
         reached.todo.start = run.todo.start;
+        let doubtful = store.len() - run.testable;
         watch.stats.expanded += (reached.todo.start - first) as u64;
         // They are taken from the back.
         reached.overflow.reverse();
-        reached.failure.hold_unless_limit(outcome)
+        reached.failure.hold_unless_limit(outcome)?;
+        reached.doubtful = doubtful;
+        Ok(())
     }
 
     #[inline]
@@ -335,6 +356,8 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     fn update_status(&mut self, is_stored: bool) {
         self.status = if self.tested.last_is_goal {
             Status::HasGoal
+        } else if !self.stuck.is_empty() {
+            Status::Paused
         } else if is_stored && self.todo.is_empty() && !self.has_leftovers() {
             Status::Complete
         } else {

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::store::Budget;
-use crate::store::batch::ENOUGH_CANDIDATES;
+use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
 use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
 
@@ -22,6 +22,10 @@ where
     pub(super) fn expand_batch<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
         let most = if self.is_eager(watch) { 1 } else { usize::MAX };
         let reached = &mut *self.reached;
+        if reached.keep.stuck {
+            watch.meter.reserve(&mut reached.stuck, MOST_EXPANDED)?;
+        }
+        let first = reached.todo.start;
         let states = &reached.store.items()[reached.todo.clone()];
         let states = &states[..states.len().min(most)];
         let batch = &mut reached.batch;
@@ -29,7 +33,10 @@ where
         self.rules
             .rank_keys(self.space, batch, reached.store.rank_count())?;
         reached.failure.hold_unless_limit(batch.check_next())?;
-        reached.batch_parent = Some(reached.todo.start);
+        if reached.keep.stuck {
+            batch.note_stuck(first..first + expanded, &mut reached.stuck);
+        }
+        reached.batch_parent = Some(first);
         reached.todo.start += expanded;
         watch.stats.expanded += expanded as u64;
         self.finish_leftovers(watch.budget())

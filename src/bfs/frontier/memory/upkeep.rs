@@ -37,16 +37,15 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         self.layers = Layers::new(keep.sizes);
     }
 
-    /// Lets the search go on past its goal, with no goal from now on.
-    pub(crate) fn pass_goal(&mut self, start_count: usize) {
-        let reached = &mut self.reached;
-        reached.tested = Tested::default();
-        reached.test(&|_| None);
+    /// Forgets a search that kept a table, for a question that has not taken it.
+    pub(crate) fn release<S: SearchSpace<State = T>, G, P>(
+        &mut self,
+        rules: &Rules<S>,
+        job: &Job<'_, '_, S, G, P>,
+    ) {
+        self.reached.release(rules, job);
         #[cfg(feature = "rayon")]
-        if self.crew.is_busy() {
-            return reached.update_status(false);
-        }
-        reached.update_status(reached.seeded == Some(start_count));
+        std::mem::take(&mut self.crew);
     }
 }
 
@@ -97,7 +96,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         if self.seeded.is_some() {
             self.clear(None);
         }
-        let waiting = bytes(&self.overflow) + self.batch.bytes();
+        let waiting = bytes(&self.overflow) + bytes(&self.stuck) + self.batch.bytes();
         meter.inherit(self, self.store.bytes() + self.parents.bytes() + waiting);
         self.keep = keep;
     }
@@ -130,6 +129,8 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.batch.clear();
         self.batch_parent = None;
         self.failure = Postponed::default();
+        self.doubtful = 0;
+        self.stuck.clear();
         self.seeded = None;
     }
 }
@@ -150,6 +151,8 @@ impl<T> Default for Reached<T> {
             batch: Batch::default(),
             batch_parent: None,
             failure: Postponed::default(),
+            doubtful: 0,
+            stuck: Vec::new(),
         }
     }
 }

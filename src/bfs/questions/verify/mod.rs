@@ -1,0 +1,262 @@
+//! Several properties in one pass. The search's goal is any state that decides one of them, and
+//! after each such state it goes on for the others.
+
+mod properties;
+mod report;
+
+pub use properties::Properties;
+pub use report::{Finding, Report, Verdict};
+
+use std::fmt;
+
+use properties::{Claim, Property};
+use report::Cut;
+
+use crate::bfs::engine::{Core, Engine, Keep};
+use crate::bfs::frontier::{InMemory, Place};
+use crate::bfs::options::Bfs;
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::search::replay::PathOf;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+
+type InMemoryCore<S, H, X> = Core<S, InMemory<<S as SearchSpace>::State, H>, X>;
+
+/// Properties.
+impl<S, H, X, Y, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, Y>, G, P>
+where
+    S: SearchSpace,
+    P: FnMut(&Stats),
+{
+    /// Gives each of the `properties` its [`Verdict`], in one search that ends once all are
+    /// decided. It ignores goals, and takes the memory of `shortest_path`.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, Properties, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u64| [n + 2, n * 3]));
+    /// let report = bfs.start(1).verify(&Properties::new().always("small", |&n| n < 20))?;
+    /// assert_eq!(report.findings()[0].trace().unwrap().states(), [1, 3, 9, 27]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// A limit is no error here. What was decided stands, the rest is undecided, and
+    /// [`Report::stopped_by`] names the limit. Asking again with the same `Properties` value
+    /// carries on, and any other value starts over.
+    ///
+    /// With `within`, every trace of up to that many moves is found. A verdict that needs the whole
+    /// space is undecided, unless no state lies that deep.
+    ///
+    /// Under [`symmetric`](Bfs::symmetric), **each test must give one answer for all states of a
+    /// class**. Only one of them is tested, so a test that tells them apart can get a false verdict.
+    ///
+    /// # Errors
+    /// If there is no property, or two have one name. If the space calls
+    /// [`fail`](crate::Successors::fail) before all are decided, and then
+    /// [`path_to_failure`](Query::path_to_failure) gives the trace.
+    pub fn verify<'p>(
+        &mut self,
+        properties: &'p Properties<'_, S::State>,
+    ) -> Result<Report<S::State, S::Action>, Error>
+    where
+        InMemory<S::State, H>: Engine<S, X, AnyWitness<'p, S::State>, P>,
+    {
+        properties.validate()?;
+        // A limit has to leave `ask` as an error, for the query to carry on. So the findings,
+        // which are wanted then too, leave by this way.
+        let mut findings = Vec::new();
+        let outcome = self.ask(Question::Verify(properties.identity()), |core, job| {
+            let mut trial = Trial::new(properties.list(), job.notes.take());
+            let outcome = trial.run(core, job);
+            if outcome.as_ref().err().is_none_or(Error::is_limit) {
+                let is_whole = matches!(outcome, Ok(None));
+                findings = trial.findings(core, job, is_whole)?;
+            }
+            match outcome {
+                Ok(_) => core.engine.release(&core.rules, job),
+                Err(_) => job.notes.keep(trial.witnesses),
+            }
+            outcome
+        });
+        match outcome {
+            Ok(cut) => Ok(Report::new(findings, cut)),
+            Err(error) if error.is_limit() => Ok(Report::new(findings, Some(Cut::Limit(error)))),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// The goal of a search for properties: a state that decides any of these.
+pub struct AnyWitness<'p, T>(Vec<&'p Property<'p, T>>);
+
+impl<T> AnyWitness<'_, T> {
+    #[inline]
+    fn first(&self, states: &[T]) -> Option<usize> {
+        let mut first = None;
+        for property in &self.0 {
+            let earlier = &states[..first.unwrap_or(states.len())];
+            first = property.first_witness(earlier).or(first);
+        }
+        first
+    }
+}
+
+impl<S: SearchSpace> Goal<S> for AnyWitness<'_, S::State> {
+    fn is_reached(&self, _: &S, state: &S::State) -> bool {
+        self.0.iter().any(|property| property.has_witness(state))
+    }
+
+    #[inline]
+    fn first_among(&self, _: &S, states: &[S::State]) -> Option<usize> {
+        self.first(states)
+    }
+}
+
+impl<T> fmt::Debug for AnyWitness<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnyWitness").finish_non_exhaustive()
+    }
+}
+
+/// The properties, and the nearest witness of each that has one so far.
+struct Trial<'p, T> {
+    properties: &'p [Property<'p, T>],
+    witnesses: Vec<Option<Place>>,
+}
+
+impl<'p, T: Clone + Eq + std::hash::Hash> Trial<'p, T> {
+    fn new(properties: &'p [Property<'p, T>], mut witnesses: Vec<Option<Place>>) -> Self {
+        witnesses.resize(properties.len(), None);
+        Self {
+            properties,
+            witnesses,
+        }
+    }
+
+    /// Searches until every property has a witness, or no state is left within the depth.
+    fn run<S: SearchSpace<State = T>, H, X, G, P: FnMut(&Stats)>(
+        &mut self,
+        core: &mut InMemoryCore<S, H, X>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<Cut>, Error>
+    where
+        InMemory<T, H>: Engine<S, X, AnyWitness<'p, T>, P>,
+    {
+        let keep = Keep {
+            parents: true,
+            table: true,
+            stuck: self.seeks_deadlock(),
+            ..Keep::NOTHING
+        };
+        let start_count = job.starts.len();
+        let mut goal = self.goal();
+        loop {
+            let answer = core.search(keep, &mut job.with_goal(&goal));
+            job.fresh = false;
+            let engine = &mut core.engine;
+            let has_paused = self.judge_stuck(engine, start_count);
+            if self.is_decided() {
+                return Ok(None);
+            }
+            if answer?.distance.is_some() {
+                self.judge(engine, engine.goal(), false);
+                if self.is_decided() {
+                    return Ok(None);
+                }
+                goal = self.goal();
+                engine.pass_goal(start_count, &|states| goal.first(states));
+            } else if !has_paused {
+                break;
+            }
+        }
+        if core.engine.layers.count() <= job.within {
+            return Ok(None);
+        }
+        // The deepest states are within reach too, and only their moves can show a deadlock.
+        let Core { engine, rules, .. } = core;
+        while self.seeks_deadlock() && engine.next_to_expand().is_some() {
+            job.watch.check()?;
+            engine.look_for_stuck(rules, job.space, job.watch)?;
+            self.judge_stuck(engine, start_count);
+        }
+        Ok(Some(Cut::Within(job.within)))
+    }
+
+    fn undecided(&self) -> impl Iterator<Item = &'p Property<'p, T>> {
+        let pairs = self.properties.iter().zip(&self.witnesses);
+        pairs.filter_map(|(property, witness)| witness.is_none().then_some(property))
+    }
+
+    fn is_decided(&self) -> bool {
+        self.undecided().next().is_none()
+    }
+
+    fn seeks_deadlock(&self) -> bool {
+        self.undecided().any(|each| each.claim == Claim::NoDeadlock)
+    }
+
+    fn goal(&self) -> AnyWitness<'p, T> {
+        let undecided = self.undecided();
+        let about_any_state = undecided.filter(|each| each.claim != Claim::NoDeadlock);
+        AnyWitness(about_any_state.collect())
+    }
+
+    /// Takes the states with no move from the engine, and says whether there were any.
+    fn judge_stuck<H>(&mut self, engine: &mut InMemory<T, H>, start_count: usize) -> bool {
+        let mut has_any = false;
+        for place in engine.stuck() {
+            self.judge(engine, place, true);
+            has_any = true;
+        }
+        engine.pass_stuck(start_count);
+        has_any
+    }
+
+    /// Lets a state decide what it can: deadlocks if it `is_stuck`, and else the other properties.
+    fn judge<H>(&mut self, engine: &InMemory<T, H>, place: Place, is_stuck: bool) {
+        let state = &engine.reached.store().items()[place.position];
+        for (property, witness) in self.properties.iter().zip(&mut self.witnesses) {
+            let applies = is_stuck == (property.claim == Claim::NoDeadlock);
+            if applies && witness.is_none() && property.has_witness(state) {
+                *witness = Some(place);
+            }
+        }
+    }
+
+    fn findings<S: SearchSpace<State = T>, H, X, G, P>(
+        &self,
+        core: &InMemoryCore<S, H, X>,
+        job: &Job<'_, '_, S, G, P>,
+        is_whole: bool,
+    ) -> Result<Vec<Finding<T, S::Action>>, Error> {
+        let mut findings = Vec::new();
+        for (property, witness) in self.properties.iter().zip(&self.witnesses) {
+            let trace = witness.map(|place| trace_to(place, property, core, job));
+            let Property { name, claim, .. } = property;
+            findings.push(Finding::new(name, *claim, trace.transpose()?, is_whole));
+        }
+        Ok(findings)
+    }
+}
+
+fn trace_to<S: SearchSpace, H, X, G, P>(
+    witness: Place,
+    property: &Property<'_, S::State>,
+    core: &InMemoryCore<S, H, X>,
+    job: &Job<'_, '_, S, G, P>,
+) -> Result<PathOf<S>, Error> {
+    let trail = core.engine.trail_to(witness)?;
+    let trace = core.rules.path(job.space, job.starts, trail)?;
+    // The real path may end in another state of the witness's class.
+    if core.rules.canonical.is_some() && !property.has_witness(trace.end()) {
+        return Err(Error::contract(format!(
+            "the property {:?} tells the states of a class apart, so it cannot be verified \
+             under symmetry",
+            property.name
+        )));
+    }
+    Ok(trace)
+}
