@@ -28,7 +28,7 @@
 //!
 //! A [`Checker`] tests that those facts are true. The feature `progress` adds `progress_display`.
 //!
-//! To prove something about a whole space, see [`Properties`].
+//! To prove something about a whole space, see [`Properties`] and [`StateGraph`].
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod rank;
@@ -58,7 +58,7 @@ mod store;
 mod weighted;
 
 pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
-pub use bfs::{Finding, Properties, Report, Verdict};
+pub use bfs::{DeadEnds, Eventually, Finding, Properties, Report, StateGraph, Verdict};
 pub use check::{Checked, Checker, Contract, Violation, Violations};
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;

@@ -150,6 +150,8 @@ const SEARCHES: &[(&str, Search)] = &searches! {
     Bfs::new(WIDE).parallel().dense(), WIDE, layers();
     Bfs::new(WIDER).undirected().bit_table(), WIDER, distance_table();
     Bfs::new(WIDE), WIDE, count_shortest_paths();
+    Bfs::new(WIDE), WIDE, explore_graph();
+    Bfs::new(WIDE).parallel(), WIDE, explore_graph();
     Bfs::new(DEEP), DEEP, explore();
     Bfs::new(DEEP).dense(), DEEP, explore();
     Bfs::new(OWNING), OWNING, distance();

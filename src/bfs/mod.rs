@@ -13,5 +13,5 @@ pub mod search;
 pub use both_ends::BothEnds;
 pub use frontier::{BitTable, InMemory};
 pub use options::{Bfs, Buffers};
-pub use questions::{Finding, Properties, Report, Verdict};
+pub use questions::{DeadEnds, Eventually, Finding, Properties, Report, StateGraph, Verdict};
 pub use questions::{DistanceTable, GoalTable, Table};

@@ -30,6 +30,7 @@ pub enum Question {
     GoalTable,
     Patterns,
     Maximum,
+    Graph,
     /// With the identity of the properties.
     Verify(u64),
     #[cfg(feature = "disk")]

@@ -37,6 +37,12 @@ impl Bitset {
         })
     }
 
+    /// A set of the positions in a list of `count` states.
+    pub fn for_states(count: usize, meter: &Meter) -> Result<Self, Error> {
+        let words = meter.zeroed(count.div_ceil(64) as u64)?;
+        Ok(Self { words })
+    }
+
     /// For a set that will be touched all over.
     pub fn prefer_huge_pages(&self) {
         prefer_huge_pages(&self.words);

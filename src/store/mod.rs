@@ -14,6 +14,7 @@ mod growth;
 pub mod hashing;
 mod index;
 mod inline;
+pub mod links;
 pub mod meter;
 pub mod nodes;
 pub mod offers;

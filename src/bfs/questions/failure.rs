@@ -49,8 +49,8 @@ where
     /// If the space no longer lists a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to_failure(&self) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        use Question::{Path, Table, Verify};
-        let Some((Verify(_) | Path | Table, starts)) = self.failed() else {
+        use Question::{Graph, Path, Table, Verify};
+        let Some((Verify(_) | Path | Table | Graph, starts)) = self.failed() else {
             return Ok(None);
         };
         let bfs = self.engine();

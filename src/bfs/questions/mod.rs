@@ -4,6 +4,7 @@ mod all_paths;
 mod distance_table;
 mod dot;
 mod failure;
+mod graph;
 mod iter;
 mod layered;
 mod nearest;
@@ -12,5 +13,6 @@ mod trace;
 mod verify;
 
 pub use distance_table::DistanceTable;
+pub use graph::{DeadEnds, Eventually, StateGraph};
 pub use table::{GoalTable, Table};
 pub use verify::{Finding, Properties, Report, Verdict};

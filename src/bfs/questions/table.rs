@@ -25,9 +25,9 @@ use crate::store::{Budget, Parents};
 /// [`Query::explore`] builds one. Threads can share it if they can share its space.
 pub struct Table<S: SearchSpace, H = FxBuildHasher> {
     pub(super) space: S,
-    rules: Rules<S>,
+    pub(super) rules: Rules<S>,
     layered: Layered<S::State, H>,
-    starts: Vec<S::State>,
+    pub(super) starts: Vec<S::State>,
     parents: Vec<u32>,
 }
 
@@ -108,25 +108,48 @@ fn build<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P>(
 where
     InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
 {
+    find_all(core, rules, job)?;
+    let mut parents = job.notes.take();
+    let table = take_table(&mut core.engine, rules, &mut parents, job);
+    if table.is_err() {
+        job.notes.keep(parents);
+    }
+    table
+}
+
+/// Finds every state, and leaves the engine able to tell where each is.
+pub(super) fn find_all<S: SearchSpace, H: BuildHasher + Clone, X, P>(
+    core: &mut Core<S, InMemory<S::State, H>, X>,
+    rules: Rules<S>,
+    job: &mut Job<'_, '_, S, NoGoal, P>,
+) -> Result<(), Error>
+where
+    InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+{
     let keep = Keep {
         parents: true,
         ..Keep::TABLE
     };
-    let engine = &mut core.engine;
-    engine.search(&rules, &core.threads, keep, job)?;
-    Layered::prepare(engine, job.watch.budget())?;
+    core.engine.search(&rules, &core.threads, keep, job)?;
+    Layered::prepare(&mut core.engine, job.watch.budget())
+}
+
+/// Takes the states out of the engine, after [`find_all`]. After a limit this can be called again,
+/// with the `parents` that it has unpacked so far.
+pub(super) fn take_table<S: SearchSpace + Clone, H: BuildHasher + Clone, P>(
+    engine: &mut InMemory<S::State, H>,
+    rules: Rules<S>,
+    parents: &mut Vec<u32>,
+    job: &Job<'_, '_, S, NoGoal, P>,
+) -> Result<Table<S, H>, Error> {
     let (store, packed) = engine.reached.table_mut();
-    let mut parents: Vec<u32> = job.notes.take();
-    if let Err(error) = unpack(packed, &mut parents, store.len(), job.watch.budget()) {
-        job.notes.keep(parents);
-        return Err(error);
-    }
+    unpack(packed, parents, store.len(), job.watch.budget())?;
     Ok(Table {
         space: job.space.clone(),
         rules,
         layered: Layered::take(engine),
         starts: job.starts.to_vec(),
-        parents,
+        parents: std::mem::take(parents),
     })
 }
 

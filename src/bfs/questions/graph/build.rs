@@ -1,0 +1,135 @@
+//! Building a graph: find every state, list the moves by number, and turn them round.
+
+use std::hash::BuildHasher;
+
+use super::StateGraph;
+use crate::bfs::engine::{Core, Engine};
+use crate::bfs::frontier::InMemory;
+use crate::bfs::options::Bfs;
+use crate::bfs::questions::table::{Table, find_all, take_table};
+use crate::error::{Error, ErrorKind};
+use crate::search::goal::NoGoal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+use crate::store::Batch;
+use crate::store::links::{Links, Reversal, moves_changed};
+
+/// Graphs.
+impl<S, H, X, Y, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, Y>, G, P>
+where
+    S: SearchSpace,
+    H: BuildHasher + Clone,
+    P: FnMut(&Stats),
+{
+    /// Like [`explore`](Query::explore), and keeps the moves too, up to 2^32 - 1 of them. Each way
+    /// they take about 4 bytes a move and 4 a state, inside the memory limit.
+    ///
+    /// Once all states are found, each is expanded a second time, on the calling thread.
+    ///
+    /// ```
+    /// use statesearch::Bfs;
+    /// use statesearch::spaces::Pancakes;
+    ///
+    /// let pancakes = Pancakes::new(4)?;
+    /// let graph = Bfs::new(&pancakes).start(pancakes.sorted()).explore_graph()?;
+    /// assert_eq!((graph.states().len(), graph.move_count()), (24, 72));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the search does not finish. If the query has a `within`, since the states at that depth
+    /// would pass for dead ends.
+    pub fn explore_graph(&mut self) -> Result<StateGraph<S, H>, Error>
+    where
+        S: Clone,
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Graph, |core, job| {
+            if job.within != usize::MAX {
+                let message = "a graph needs the whole space: bound it with `Limits`, not `within`";
+                return Err(Error::new(ErrorKind::InvalidInput, message));
+            }
+            let mut draft: Draft = job.notes.take();
+            match draft.complete(core, &mut job.without_goal()) {
+                Ok(table) => Ok(StateGraph {
+                    table,
+                    successors: draft.successors,
+                    predecessors: draft.reversal.into_links(),
+                    memory_limit: job.watch.meter.limit(),
+                    room: job.watch.meter.room(),
+                }),
+                Err(error) => {
+                    job.notes.keep(draft);
+                    Err(error)
+                }
+            }
+        })
+        .and_then(with_every_state_reached)
+    }
+}
+
+/// How far a graph has come.
+#[derive(Default)]
+struct Draft {
+    has_states: bool,
+    successors: Links,
+    reversal: Reversal,
+    parents: Vec<u32>,
+}
+
+impl Draft {
+    fn complete<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P: FnMut(&Stats)>(
+        &mut self,
+        core: &mut Core<S, InMemory<S::State, H>, X>,
+        job: &mut Job<'_, '_, S, NoGoal, P>,
+    ) -> Result<Table<S, H>, Error>
+    where
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        if !self.has_states {
+            find_all(core, core.rules, job)?;
+            self.has_states = true;
+        }
+        let mut batch = Batch::default();
+        let outcome = self.list_moves(core, job, &mut batch);
+        job.watch.meter.give_back(batch.bytes());
+        outcome?;
+
+        let budget = job.watch.budget();
+        self.reversal.complete(&self.successors, budget)?;
+        take_table(&mut core.engine, core.rules, &mut self.parents, job)
+    }
+
+    fn list_moves<S: SearchSpace, H: BuildHasher, X, P: FnMut(&Stats)>(
+        &mut self,
+        core: &Core<S, InMemory<S::State, H>, X>,
+        job: &mut Job<'_, '_, S, NoGoal, P>,
+        batch: &mut Batch<S::State>,
+    ) -> Result<(), Error> {
+        let store = core.engine.reached.store();
+        let hashing = &core.engine.hashing;
+        let meter = job.watch.meter;
+        let links = &mut self.successors;
+        while links.state_count() < store.len() {
+            job.watch.check()?;
+            let states = &store.items()[links.state_count()..];
+            let expanded = (core.rules.expand)(job.space, states, batch, meter)?;
+            links.extend(batch, expanded, store, hashing, meter)?;
+            job.watch.stats.expanded += expanded as u64;
+        }
+        Ok(())
+    }
+}
+
+/// Catches a closure that lists a state only once, whose graph would be all dead ends.
+fn with_every_state_reached<S: SearchSpace, H: BuildHasher>(
+    graph: StateGraph<S, H>,
+) -> Result<StateGraph<S, H>, Error> {
+    let mut past_starts = graph.table.layer(0).len()..graph.states().len();
+    if past_starts.any(|number| graph.predecessors.of(number).is_empty()) {
+        return Err(moves_changed());
+    }
+    Ok(graph)
+}
