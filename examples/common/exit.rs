@@ -25,6 +25,12 @@ impl From<InputError> for Failure {
 
 impl From<statesearch::Error> for Failure {
     fn from(error: statesearch::Error) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl From<&statesearch::Error> for Failure {
+    fn from(error: &statesearch::Error) -> Self {
         match error.kind() {
             ErrorKind::MemoryLimit => Self::Limit(format!("{error}; raise --memory")),
             // The library's message gives the time that was left for the last of a run's searches.

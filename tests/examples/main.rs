@@ -9,3 +9,4 @@ mod robots;
 mod route;
 mod rush_hour;
 mod tiles;
+mod two_phase;

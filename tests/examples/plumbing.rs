@@ -13,6 +13,7 @@ fn help_explains_each_format() {
         ("rush_hour", "36 cells"),
         ("tiles", "9 or 16 numbers"),
         ("route", "type octile"),
+        ("two_phase", "resource managers"),
     ];
     for (example, phrase) in phrases {
         assert!(
