@@ -17,6 +17,7 @@ mod everyday;
 mod harness;
 mod longest_call;
 mod peers;
+mod verifying;
 mod worlds;
 
 use breadth_first::{
@@ -101,7 +102,7 @@ const MEANS: &[Mean] = &[
 ];
 
 fn main() {
-    let rows = [everyday::ROWS, ROWS].concat();
+    let rows = [everyday::ROWS, ROWS, verifying::ROWS].concat();
     let means = [everyday::MEANS, MEANS].concat();
     harness::run(&rows, &means);
 }

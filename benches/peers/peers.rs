@@ -97,18 +97,32 @@ pub fn plain_bfs<S: SearchSpace>(space: &S, start: S::State) -> u64 {
 }
 
 /// A space as a model whose actions are the next states, so that moves are generated only once.
-struct AsModel<S: SearchSpace>(S, S::State);
+pub struct AsModel<S: SearchSpace> {
+    space: S,
+    start: S::State,
+    properties: fn() -> Vec<Property<Self>>,
+}
+
+impl<S: SearchSpace> AsModel<S> {
+    pub fn new(space: S, start: S::State, properties: fn() -> Vec<Property<Self>>) -> Self {
+        Self {
+            space,
+            start,
+            properties,
+        }
+    }
+}
 
 impl<S: SearchSpace> Model for AsModel<S> {
     type State = S::State;
     type Action = S::State;
 
     fn init_states(&self) -> Vec<S::State> {
-        vec![self.1.clone()]
+        vec![self.start.clone()]
     }
 
     fn actions(&self, state: &S::State, actions: &mut Vec<S::State>) {
-        self.0
+        self.space
             .successors(state, &mut Each(|_, next| actions.push(next)));
     }
 
@@ -116,9 +130,8 @@ impl<S: SearchSpace> Model for AsModel<S> {
         Some(next)
     }
 
-    // Its search ends once every property is decided.
     fn properties(&self) -> Vec<Property<Self>> {
-        vec![Property::always("true", |_, _| true)]
+        (self.properties)()
     }
 }
 
@@ -127,7 +140,8 @@ pub fn stateright_bfs<S: SearchSpace<State: Send + Sync> + Send + Sync + 'static
     start: S::State,
     threads: usize,
 ) -> u64 {
-    AsModel(space, start)
+    // Its search ends once every property is decided.
+    AsModel::new(space, start, || vec![Property::always("true", |_, _| true)])
         .checker()
         .threads(threads)
         .spawn_bfs()
