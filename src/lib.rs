@@ -138,3 +138,7 @@ struct Manual;
 #[doc = include_str!("../docs/past-memory.md")]
 struct ManualOfFeatures;
 
+/// The same for the page that uses `petgraph`.
+#[cfg(all(doctest, feature = "petgraph"))]
+#[doc = include_str!("../docs/verifying.md")]
+struct ManualOfGraphs;
