@@ -25,6 +25,7 @@ pub enum Question {
     Distance,
     Path,
     AllPaths,
+    Nearest,
     Iterate,
     Table,
     GoalTable,

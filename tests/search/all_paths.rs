@@ -6,7 +6,7 @@ use statesearch::{Bfs, ErrorKind, Limits};
 
 use crate::graph::{Graph, ids};
 use crate::models::{any_tangle, diamonds, grid, rng, switches};
-use crate::reference::{Truth, replay};
+use crate::reference::{Truth, depths, replay};
 
 fn count(graph: &'static Graph) -> Result<u128, statesearch::Error> {
     Bfs::new(graph.small())
@@ -41,6 +41,16 @@ fn too_many_paths_overflow_yet_the_first_is_listed_at_once() {
         );
         assert!(graph.expansions.load(Relaxed) <= 3 * graph.size);
     }
+}
+
+#[test]
+fn states_on_too_many_paths_are_found_at_once() {
+    let graph = grid(80).leak();
+    assert_eq!(count(graph).unwrap_err().kind(), ErrorKind::Overflow);
+    graph.expansions.store(0, Relaxed);
+    let mut query = Bfs::new(graph.small()).into_query(graph.states(&[0]));
+    assert_eq!(query.states_on_shortest_paths().unwrap().len(), 80 * 80);
+    assert!(graph.expansions.load(Relaxed) <= 2 * graph.size);
 }
 
 #[test]
@@ -90,6 +100,14 @@ fn listed_paths_are_all_the_shortest_walks() {
         let mut listed: Vec<_> = paths.map(|path| ids(path.states())).collect();
         listed.sort();
         assert_eq!(listed, walks);
+        let mut on_walks = walks.concat();
+        on_walks.sort();
+        on_walks.dedup();
+        let mut on_paths = ids(&query.states_on_shortest_paths().unwrap());
+        let depths = depths(graph, &graph.starts);
+        assert!(on_paths.is_sorted_by_key(|id| depths[id]));
+        on_paths.sort();
+        assert_eq!(on_paths, on_walks);
         if let Some(short) = distance.and_then(|distance| distance.checked_sub(1)) {
             assert_eq!(
                 query.within(short as usize).count_shortest_paths().unwrap(),

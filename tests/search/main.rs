@@ -20,6 +20,7 @@ mod costs;
 mod custom_costs;
 mod depth_first;
 mod gears;
+mod least_measure;
 mod patterns;
 mod protocols;
 mod pruning;

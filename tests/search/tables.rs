@@ -45,8 +45,12 @@ fn judge(graph: &'static Graph, table: &Table<Space<Small>>, depths: HashMap<u64
     assert_eq!(table.farthest(), table.layer(sizes.len().saturating_sub(1)));
     for (state, depth) in entries(graph, depths) {
         assert_eq!(table.distance(&state), depth.map(|depth| depth as usize));
-        let path = summary(graph, table.path_to(&state))
-            .inspect(|path| assert!(graph.starts.contains(&path.0)));
+        let path = table.path_to(&state).unwrap();
+        let last_but_one = path
+            .as_ref()
+            .and_then(|path| path.states().iter().nth_back(1));
+        assert_eq!(table.parent(&state), last_but_one);
+        let path = summary(graph, Ok(path)).inspect(|path| assert!(graph.starts.contains(&path.0)));
         assert_eq!(
             path.map(|(_, end, cost)| (end, cost)),
             depth.map(|depth| (state.id(), depth))

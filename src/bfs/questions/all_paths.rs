@@ -1,4 +1,4 @@
-//! All shortest paths: how many there are, and each in turn.
+//! All shortest paths: how many there are, each in turn, and the states on them.
 
 use std::hash::{BuildHasher, Hash};
 use std::iter::FusedIterator;
@@ -9,7 +9,7 @@ use crate::bfs::engine::{Core, Engine, Keep};
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::error::{Error, ErrorKind};
-use crate::path::{Path, room_for_path};
+use crate::path::{Path, push_on_path, room_for_path};
 use crate::search::engine::EveryState;
 use crate::search::goal::{Goal, NoGoal};
 use crate::search::job::Job;
@@ -141,6 +141,29 @@ where
             path.inspect_err(|_| choices.clear()).transpose()
         };
         Ok(std::iter::from_fn(next).fuse())
+    }
+
+    /// Each state on any path that [`count_shortest_paths`](Query::count_shortest_paths) counts, once,
+    /// nearest first. No path is listed, so they may be too many to count.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u8| [n + 1, n + 3]));
+    /// assert_eq!(bfs.start(0).target(4).states_on_shortest_paths()?, [0, 1, 3, 4]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn states_on_shortest_paths(&mut self) -> Result<Vec<S::State>, Error> {
+        let mut on_paths = Vec::new();
+        let Some(ways) = self.ways()? else {
+            return Ok(on_paths);
+        };
+        for (position, state) in ways.layered.states().iter().enumerate() {
+            if ways.count_from(position) != Some(0) {
+                push_on_path(&mut on_paths, state.clone())?;
+            }
+        }
+        Ok(on_paths)
     }
 
     fn ways(&mut self) -> Result<Option<Ways<S::State, H>>, Error> {

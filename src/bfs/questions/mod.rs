@@ -7,6 +7,7 @@ mod failure;
 mod graph;
 mod iter;
 mod layered;
+mod least_measure;
 mod nearest;
 mod table;
 mod trace;

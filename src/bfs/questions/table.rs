@@ -199,6 +199,23 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
             .map(|position| self.layered.depth_at(position))
     }
 
+    /// The state before `state` on the path that [`path_to`](Table::path_to) gives, in constant time.
+    /// `None` for a start, and for a state that is not in the table. Under symmetry it is the
+    /// canonical state of that class.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// let table = Bfs::new(from_fn(|&n: &u8| [n / 2])).start(20).explore()?;
+    /// assert_eq!((table.parent(&5), table.parent(&20)), (Some(&10), None));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn parent(&self, state: &S::State) -> Option<&S::State> {
+        let position = self.position(state)?;
+        let is_start = self.layered.layer(0).contains(&position);
+        (!is_start).then(|| &self.states()[self.parents[position] as usize])
+    }
+
     /// A shortest path from a start to `state`, if it is in the table. Under symmetry it ends in
     /// some state of the same class.
     ///

@@ -1,0 +1,127 @@
+//! The state that comes nearest to what is wanted, by the user's measure.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+
+use crate::bfs::engine::{Engine, Keep};
+use crate::bfs::frontier::InMemory;
+use crate::bfs::options::Bfs;
+use crate::error::Error;
+use crate::path::{Path, push_on_path};
+use crate::search::engine::EveryState;
+use crate::search::goal::{NoGoal, SpaceGoal};
+use crate::search::query::{Query, Question};
+use crate::search::watch::Watch;
+use crate::space::SearchSpace;
+use crate::stats::Stats;
+
+/// How many states are measured between two checks of the limits.
+const STRETCH: usize = 128;
+
+/// The nearest state, where a goal is out of reach.
+impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, SpaceGoal, P>
+where
+    S: SearchSpace,
+    H: BuildHasher,
+    P: FnMut(&Stats),
+{
+    /// A shortest path to the reachable state with the least `measure`. Of several such states, it
+    /// takes one that needs the fewest moves. `None` only if there is no start.
+    ///
+    /// It ignores goals and measures every state, so bound a large space by [`within`](Query::within).
+    ///
+    /// ```
+    /// use statesearch::{Bfs, from_fn};
+    ///
+    /// // These moves reach no odd number.
+    /// let mut bfs = Bfs::new(from_fn(|&n: &i32| [n - 2, n + 4]));
+    /// let path = bfs.start(0).within(10).path_to_nearest(|n| n.abs_diff(7))?.unwrap();
+    /// assert_eq!(path.states(), [0, 4, 8]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::BrokenContract`](crate::ErrorKind::BrokenContract) if a measure is NaN.
+    #[expect(clippy::type_complexity)]
+    pub fn path_to_nearest<M: PartialOrd>(
+        &mut self,
+        measure: impl FnMut(&S::State) -> M,
+    ) -> Result<Option<Path<S::State, S::Action>>, Error>
+    where
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(Question::Nearest, |core, job| {
+            let keep = Keep {
+                parents: true,
+                ..Keep::TABLE
+            };
+            core.search(keep, &mut job.without_goal())?;
+            let reached = &mut core.engine.reached;
+            let states = reached.store().items();
+            if states.is_empty() {
+                return Ok(None);
+            }
+
+            let mut scan: Scan = job.notes.take();
+            if let Err(error) = scan.finish(states, measure, job.watch) {
+                job.notes.keep(scan);
+                return Err(error);
+            }
+            let depth = depth_at(scan.least, core.engine.layers.sizes());
+            let mut trail = Vec::new();
+            for state in reached.trail_back(scan.least, depth) {
+                push_on_path(&mut trail, state)?;
+            }
+            trail.reverse();
+            reached.release(&core.rules, job);
+            core.rules.path(job.space, job.starts, trail).map(Some)
+        })
+    }
+}
+
+/// How far the states have been measured.
+#[derive(Default)]
+struct Scan {
+    measured: usize,
+    /// The position of the first state with the least measure so far.
+    least: usize,
+}
+
+impl Scan {
+    fn finish<T, M: PartialOrd, P: FnMut(&Stats)>(
+        &mut self,
+        states: &[T],
+        mut measure: impl FnMut(&T) -> M,
+        watch: &mut Watch<'_, P>,
+    ) -> Result<(), Error> {
+        // Notes cannot hold a measure, which may borrow, so each call works this one out again.
+        let mut least = measure(&states[self.least]);
+        for stretch in states[self.measured..].chunks(STRETCH) {
+            watch.check()?;
+            for state in stretch {
+                let value = measure(state);
+                if value.partial_cmp(&least).ok_or_else(unordered)? == Ordering::Less {
+                    least = value;
+                    self.least = self.measured;
+                }
+                self.measured += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The depth of the state at `position`, given the sizes of the layers.
+fn depth_at(position: usize, sizes: &[u64]) -> usize {
+    let mut end = 0;
+    let is_before = |&&size: &&u64| {
+        end += size;
+        end <= position as u64
+    };
+    sizes.iter().take_while(is_before).count()
+}
+
+#[cold]
+fn unordered() -> Error {
+    Error::contract("a state's measure cannot be compared with the least so far; none may be NaN")
+}
