@@ -31,6 +31,7 @@
 //! To prove something about a whole space, see [`Properties`] and [`StateGraph`].
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+pub mod generic;
 pub mod rank;
 pub mod spaces;
 
@@ -84,7 +85,8 @@ pub mod closures {
     //! need naming only in a struct.
 
     pub use crate::space::closures::{
-        Codes, Given, Moves, Ranks, SyncFnSpace, Unstated, WeightedMoves, WeightedSyncFnSpace,
+        Codes, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated, WeightedMoves,
+        WeightedSyncFnSpace,
     };
 }
 
@@ -95,22 +97,7 @@ pub mod engines {
     //! `Bfs<S, E, X, Y>` has a space `S`, a place `E` for its states, threads `X`, and a treatment
     //! `Y` of symmetry. `Query<'_, B, G, P>` has an engine `B`, a goal `G` and a progress callback `P`.
     //!
-    //! Code can be generic over the space, but not over `E` or `X`. To pick those at run time, ask the
-    //! question in each arm of a `match`:
-    //!
-    //! ```
-    //! use statesearch::{Bfs, Error, Ranked};
-    //!
-    //! fn layers<S: Ranked>(space: S, start: S::State, is_huge: bool) -> Result<Vec<u64>, Error> {
-    //!     let bfs: Bfs<S> = Bfs::new(space);
-    //!     match is_huge {
-    //!         true => bfs.bit_table().start(start).layers(),
-    //!         false => bfs.dense().start(start).layers(),
-    //!     }
-    //! }
-    //! # let hanoi = statesearch::spaces::Hanoi::new(1).unwrap();
-    //! # assert_eq!(layers(hanoi, hanoi.all_on(0), true).unwrap(), [1, 3]);
-    //! ```
+    //! [`generic`](crate::generic) has the traits for code that takes any engine.
 
     pub use crate::bfs::{BitTable, BothEnds, InMemory};
     #[cfg(feature = "cluster")]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
+use statesearch::generic::CountsLayers;
 use statesearch::{Bfs, Cluster, Packed, Ranked, Undirected, progress_display};
 
 use crate::common::{self, Failure, Options, Store};
@@ -73,43 +74,47 @@ impl Search {
             ));
         }
 
-        // Each engine has a type of its own, and all take the same query.
-        macro_rules! ask {
-            ($bfs:expr) => {{
-                let (mut bfs, depth) = ($bfs, self.within.unwrap_or(usize::MAX));
-                let layers = bfs
-                    .start(start)
-                    .within(depth)
-                    .on_progress(progress_display())
-                    .layers();
-                self.options.report(bfs.stats());
-                Ok(layers?)
-            }};
-        }
-        let (bfs, threads) = (
-            Bfs::new(space).undirected().limits(self.options.limits()),
-            self.threads.into(),
-        );
+        let threads = self.threads.into();
+        let bfs = Bfs::new(space).undirected().limits(self.options.limits());
+        let display = progress_display();
         match engine {
-            Engine::Hashed => ask!(bfs.threads(threads)),
-            Engine::Dense => ask!(bfs.threads(threads).dense()),
-            Engine::Bits => ask!(bfs.threads(threads).bit_table()),
+            Engine::Hashed => self.ask(bfs.threads(threads).start(start).on_progress(display)),
+            Engine::Dense => {
+                let mut bfs = bfs.threads(threads).dense();
+                self.ask(bfs.start(start).on_progress(display))
+            }
+            Engine::Bits => {
+                let mut bfs = bfs.threads(threads).bit_table();
+                self.ask(bfs.start(start).on_progress(display))
+            }
             Engine::Disk => {
                 // This engine fills whatever budget it has, so its own modest default stands.
                 let bfs = bfs.threads(threads).limits(self.options.given_limits());
                 if let Some(dir) = &self.dir {
-                    return ask!(bfs.on_disk(dir));
+                    return self.ask(bfs.on_disk(dir).start(start).on_progress(display));
                 }
-                let refusal = |error| {
-                    Failure::Other(format!(
-                        "cannot make a temporary directory: {error}; give --dir"
-                    ))
-                };
-                let temporary = tempfile::tempdir().map_err(refusal)?;
-                ask!(bfs.on_disk(temporary.path()))
+                let temporary = tempfile::tempdir().map_err(|error| {
+                    let message = format!("cannot make a temporary directory: {error}; give --dir");
+                    Failure::Other(message)
+                })?;
+                let mut bfs = bfs.on_disk(temporary.path());
+                self.ask(bfs.start(start).on_progress(display))
             }
-            Engine::Cluster => ask!(bfs.on_cluster(self.cluster()?.workers(threads))),
+            Engine::Cluster => {
+                let mut bfs = bfs.on_cluster(self.cluster()?.workers(threads));
+                self.ask(bfs.start(start).on_progress(display))
+            }
         }
+    }
+
+    fn ask(&self, query: impl CountsLayers) -> Result<Vec<u64>, Failure> {
+        let mut query = query.within(self.within.unwrap_or(usize::MAX));
+        let layers = query.layers();
+        let stats = query.stats();
+        // This wipes the line of progress, before the report takes its place.
+        drop(query);
+        self.options.report(stats);
+        Ok(layers?)
     }
 
     fn cluster(&self) -> Result<Cluster, Failure> {

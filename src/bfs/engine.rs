@@ -12,14 +12,15 @@ pub struct Core<S: SearchSpace, E, X> {
     pub threads: X,
 }
 
-/// An engine that can run on the threads `X`, with the goal `G` and the progress callback `P`. What
-/// it needs of the user stands as bounds on its impl.
+/// A place for the states of a [`Bfs`](crate::Bfs) that can search `S` on the threads `X`, with the
+/// goal `G` and the progress callback `P`. What it needs of those stands as bounds on its impl.
 #[diagnostic::on_unimplemented(
     message = "this engine cannot answer that question with this space, goal and threads",
     note = "`both_ends` needs `target` or `targets`, and has no `layers`",
     note = "`both_ends` takes no `threads`, and a cluster takes its own `workers`"
 )]
 pub trait Engine<S: SearchSpace, X, G, P> {
+    #[doc(hidden)]
     fn search(
         &mut self,
         rules: &Rules<S>,
@@ -114,6 +115,7 @@ impl<T> Answer<T> {
     }
 }
 
+/// A place for the states of a [`Bfs`](crate::Bfs) that can give a path: any but the bit table.
 #[diagnostic::on_unimplemented(
     message = "a bit table keeps no paths",
     note = "ask for `distance`, or build a `distance_table` and take paths from that"

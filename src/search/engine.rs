@@ -1,7 +1,6 @@
 //! An engine, as a query sees it.
 
 use crate::limits::Limits;
-use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::Meter;
 
@@ -26,15 +25,7 @@ impl<S> Base<S> {
     }
 }
 
-pub trait Searcher {
-    type Space: SearchSpace;
-    /// All that is particular to this kind of engine.
-    type Core;
-
-    fn base(&self) -> &Base<Self::Space>;
-    fn split(&mut self) -> (&mut Base<Self::Space>, &mut Self::Core);
-}
-
+/// An engine whose queries take a `goal`, a `target` or `targets`. One under symmetry does not.
 #[diagnostic::on_unimplemented(
     message = "a search under symmetry takes only the space's own goal",
     note = "it visits one state of each class, and would miss a goal that tells them apart"

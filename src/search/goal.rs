@@ -10,17 +10,22 @@ use crate::space::SearchSpace;
 /// Up to this many targets are compared one by one.
 const FEW_TARGETS: usize = 8;
 
+/// The goal of a query in the space `S`: the space's own, a closure, or targets.
 pub trait Goal<S: SearchSpace> {
     /// Whether no state can be a goal, so that none need be tested.
+    #[doc(hidden)]
     const NEVER: bool = false;
 
+    #[doc(hidden)]
     fn is_reached(&self, space: &S, state: &S::State) -> bool;
 
     /// The goal states, if the query lists them.
+    #[doc(hidden)]
     fn listed(&self) -> Option<&[S::State]> {
         None
     }
 
+    #[doc(hidden)]
     #[inline(always)]
     fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
         states
@@ -60,7 +65,9 @@ pub struct Targets<T> {
     many: FxHashSet<T>,
 }
 
+/// Stands for the goal in the bounds of a question that ignores goals.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct NoGoal;
 
 impl<T: Clone + Eq + Hash> Targets<T> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::engine::{Searcher, TakesAnyGoal};
+use super::engine::{Base, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
 use super::job::{Job, Notes};
 use super::watch::Watch;
@@ -15,6 +15,64 @@ use crate::limits::{Alarm, Limits};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::Budget;
+
+/// Any engine. Its methods are those of the engines themselves, for generic code.
+///
+/// ```
+/// use statesearch::engines::Targets;
+/// use statesearch::generic::{FindsShortestPath, Searcher, TakesAnyGoal};
+/// use statesearch::{Bfs, Error, Query, SearchSpace, from_fn};
+///
+/// fn moves_of_tour<E>(mut engine: E, stops: &[i32]) -> Result<usize, Error>
+/// where
+///     E: Searcher<Space: SearchSpace<State = i32>> + TakesAnyGoal,
+///     for<'e> Query<'e, E, Targets<i32>>: FindsShortestPath,
+/// {
+///     let mut moves = 0;
+///     for leg in stops.windows(2) {
+///         moves += engine.start(leg[0]).target(leg[1]).shortest_path()?.unwrap().moves();
+///     }
+///     Ok(moves)
+/// }
+///
+/// let line = from_fn(|&n: &i32| [n - 1, n + 1]).undirected();
+/// assert_eq!(moves_of_tour(Bfs::new(&line), &[0, 5, 2])?, 8);
+/// assert_eq!(moves_of_tour(Bfs::new(&line).both_ends(), &[0, 5, 2])?, 8);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Searcher: Sized {
+    /// The space that it searches.
+    type Space: SearchSpace;
+    /// All that is particular to this kind of engine.
+    #[doc(hidden)]
+    type Core;
+
+    /// A query from one state.
+    fn start(&mut self, state: <Self::Space as SearchSpace>::State) -> Query<'_, Self> {
+        self.starts([state])
+    }
+
+    /// A query from all of `states` at once.
+    fn starts(
+        &mut self,
+        states: impl IntoIterator<Item = <Self::Space as SearchSpace>::State>,
+    ) -> Query<'_, Self> {
+        Query::borrowing(self, states.into_iter().collect())
+    }
+
+    /// A query that owns its engine.
+    fn into_query<'e>(
+        self,
+        starts: impl IntoIterator<Item = <Self::Space as SearchSpace>::State>,
+    ) -> Query<'e, Self> {
+        Query::owning(self, starts)
+    }
+
+    #[doc(hidden)]
+    fn base(&self) -> &Base<Self::Space>;
+    #[doc(hidden)]
+    fn split(&mut self) -> (&mut Base<Self::Space>, &mut Self::Core);
+}
 
 type StateOf<E> = <<E as Searcher>::Space as SearchSpace>::State;
 

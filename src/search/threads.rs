@@ -69,6 +69,7 @@ mod pool {
         pool: OnceLock<ThreadPool>,
     }
 
+    /// A space that threads can share: any that is `Sync`.
     #[diagnostic::on_unimplemented(
         message = "threads cannot share this space",
         note = "it must be `Sync`; a space from `from_fn` is not, so use `from_sync_fn` or `from_weighted_sync_fn`"

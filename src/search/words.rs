@@ -3,7 +3,7 @@
 /// Gives an engine with the fields `base` and `core` the words that all engines share.
 macro_rules! engine_words {
     ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty) => {
-        impl<S: $bound $(, $param)*> $crate::search::engine::Searcher for $engine<S $(, $param)*> {
+        impl<S: $bound $(, $param)*> $crate::search::query::Searcher for $engine<S $(, $param)*> {
             type Space = S;
             type Core = $core;
 

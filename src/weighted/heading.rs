@@ -27,7 +27,9 @@ pub trait Heading<S: Weighted> {
     ) -> Result<(), Error>;
 }
 
+/// Follows moves in their own direction.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Forwards;
 
 impl<S: Weighted> Heading<S> for Forwards {
@@ -60,7 +62,7 @@ pub struct Backwards<'a, T, C, Via> {
 }
 
 impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
-    pub fn new(meter: &'a Meter) -> Self {
+    pub(super) fn new(meter: &'a Meter) -> Self {
         Self {
             hubs: RwLock::default(),
             hub_bytes: AtomicU64::new(0),

@@ -31,7 +31,9 @@ pub trait Estimate<T, C> {
     fn estimate(&mut self, state: &T) -> C;
 }
 
+/// Stands for the heuristic in the bounds of a search that has none.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Blind;
 
 impl<T, C: Cost> Estimate<T, C> for Blind {
@@ -53,14 +55,15 @@ impl<T, C, F: FnMut(&T) -> C> Estimate<T, C> for Guess<F> {
     }
 }
 
-/// Runs the loop with the goal `G`, the progress callback `P`, the heuristic `E` and the heading `D`.
-/// What threads need of those stands as bounds on their impl.
+/// Threads that can search by cost with the hasher `H`, the goal `G`, the progress callback `P`, the
+/// heuristic `E` and the heading `D`. What they need of those stands as bounds on their impl.
 #[diagnostic::on_unimplemented(
     message = "threads cannot share all that this search uses",
     note = "the space, its states, the hasher and the goal must be `Sync`, and the progress callback `Send`"
 )]
 pub trait Host<S: Weighted, H, G, P, E, D = Forwards> {
     /// The node of the cheapest goal.
+    #[doc(hidden)]
     fn search(
         &self,
         search: &mut BestFirst<S, H>,

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use statesearch::generic::{CountsLayers, FindsShortestPath};
 use statesearch::spaces::{Pancakes, Stack};
 use statesearch::{Bfs, Cluster, Limits};
 
@@ -94,22 +95,28 @@ fn obey(order: &str) {
         panic!("{order}")
     };
     let (pancakes, start) = puzzle();
-    macro_rules! answer {
-        ($place:ident($($argument:expr)*), $limits:expr) => {{
-            let bfs = Bfs::new(pancakes).$place($($argument)*).limits($limits);
-            match task {
-                "Layers" => eprint!("{:?}", bfs.undirected().start(start).layers()),
-                _ => eprint!("{:?}", { bfs }.start(start).shortest_path().map(|path| path.map(|path| path.moves()))),
-            }
-        }};
-    }
+    let bfs = match task {
+        "Layers" => Bfs::new(pancakes).undirected(),
+        _ => Bfs::new(pancakes),
+    };
     if hosts.is_empty() {
-        answer!(on_disk(directory), Limits::new().memory(1 << 20));
+        let limits = Limits::new().memory(1 << 20);
+        answer(task, bfs.on_disk(directory).limits(limits).start(start));
     } else {
         let cluster = Cluster::new(hosts.split(' '), process.parse().unwrap())
             .workers(1)
             .timeout(TIMEOUT);
-        answer!(on_cluster(cluster.checkpoints(directory)), Limits::new());
+        let mut bfs = bfs.on_cluster(cluster.checkpoints(directory));
+        answer(task, bfs.start(start));
+    }
+}
+
+fn answer(task: &str, mut query: impl CountsLayers + FindsShortestPath) {
+    if task == "Layers" {
+        eprint!("{:?}", query.layers());
+    } else {
+        let path = query.shortest_path();
+        eprint!("{:?}", path.map(|path| path.map(|path| path.moves())));
     }
 }
 

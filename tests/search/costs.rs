@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use statesearch::generic::AnyQuery;
 use statesearch::{
-    AStar, Beam, BeamOutcome, Cost, Dijkstra, Error, ErrorKind, IdaStar, Limits, from_weighted_fn,
+    AStar, Beam, BeamOutcome, Cost, Dijkstra, Error, ErrorKind, IdaStar, Lead, Limits,
+    from_weighted_fn,
 };
 
 use crate::engines::{Answer, Engine, Question, Tag::*, engines, heuristic};
@@ -250,6 +252,35 @@ fn beam_as_wide_as_the_space_takes_the_fewest_moves() {
     }
 }
 
+/// Checks the lead under each limit on states in turn, and counts how often its bound rose.
+fn stop_everywhere<Q: AnyQuery>(
+    graph: &Graph,
+    mut query: Q,
+    finishes: impl Fn(&mut Q) -> bool,
+    lead: impl Fn(&Q) -> Result<Option<Lead<Small, Move, u64>>, Error>,
+) -> usize {
+    let best = at_goal(graph, &bellman_ford(graph, &graph.starts)).unwrap_or(u64::MAX);
+    let mut proved = 0;
+    let mut raised = 0;
+    assert_eq!(lead(&query).unwrap(), None);
+    for states in 0.. {
+        query.set_limits(Limits::new().states(states));
+        if finishes(&mut query) {
+            break;
+        }
+        let Some(lead) = lead(&query).unwrap() else {
+            continue;
+        };
+        assert!((proved..=best).contains(&lead.lower_bound));
+        assert!(graph.starts.contains(&lead.path.states()[0].id()));
+        replay(graph, &ids(lead.path.states()), lead.path.actions());
+        raised += usize::from(lead.lower_bound > proved);
+        proved = lead.lower_bound;
+    }
+    assert_eq!(lead(&query).unwrap(), None);
+    raised
+}
+
 #[test]
 fn lead_is_a_true_bound_and_a_real_path_at_every_stop() {
     let mut rng = rng();
@@ -259,29 +290,31 @@ fn lead_is_a_true_bound_and_a_real_path_at_every_stop() {
             tangle(&mut rng, 12, 2, false, |rng| rng.u64(..9)),
             &mut rng,
         );
-        let best = at_goal(graph, &bellman_ford(graph, &graph.starts)).unwrap_or(u64::MAX);
-        macro_rules! stop_everywhere {
-            ($engine:expr, $question:ident($($heuristic:expr)?)) => {
-                let (mut query, mut proved) = ($engine.into_query(graph.states::<Small>(&graph.starts)), 0);
-                assert_eq!(query.lead().unwrap(), None);
-                for states in 0.. {
-                    query.set_limits(Limits::new().states(states));
-                    if query.$question($($heuristic)?).is_ok() {
-                        break;
-                    }
-                    let Some(lead) = query.lead().unwrap() else { continue };
-                    assert!((proved..=best).contains(&lead.lower_bound) && graph.starts.contains(&lead.path.states()[0].id()));
-                    replay(graph, &ids(lead.path.states()), lead.path.actions());
-                    raised += usize::from(lead.lower_bound > proved);
-                    proved = lead.lower_bound;
-                }
-                assert_eq!(query.lead().unwrap(), None);
-            };
-        }
-        stop_everywhere!(Dijkstra::new(graph.small()), cost());
-        stop_everywhere!(AStar::new(graph.small()), cost(heuristic(graph)));
-        stop_everywhere!(IdaStar::new(graph.small()), cost(heuristic(graph)));
-        stop_everywhere!(Beam::new(graph.small(), 2), some_path(heuristic(graph)));
+        let starts = || graph.states(&graph.starts);
+        raised += stop_everywhere(
+            graph,
+            Dijkstra::new(graph.small()).starts(starts()),
+            |query| query.cost().is_ok(),
+            |query| query.lead(),
+        );
+        raised += stop_everywhere(
+            graph,
+            AStar::new(graph.small()).starts(starts()),
+            |query| query.cost(heuristic(graph)).is_ok(),
+            |query| query.lead(),
+        );
+        raised += stop_everywhere(
+            graph,
+            IdaStar::new(graph.small()).starts(starts()),
+            |query| query.cost(heuristic(graph)).is_ok(),
+            |query| query.lead(),
+        );
+        raised += stop_everywhere(
+            graph,
+            Beam::new(graph.small(), 2).starts(starts()),
+            |query| query.some_path(heuristic(graph)).is_ok(),
+            |query| query.lead(),
+        );
     }
     assert!(raised > 100);
 }

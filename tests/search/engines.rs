@@ -2,7 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use statesearch::{AStar, Bfs, Cluster, Dijkstra, Error, IdaStar, Limits, Path, Stats};
+use statesearch::engines::Targets;
+use statesearch::generic::{
+    AnyQuery, CountsLayers, FindsCheapestPath, FindsDistance, FindsShortestPath, Searcher,
+    TakesAnyGoal,
+};
+use statesearch::{
+    AStar, Bfs, Cluster, Dijkstra, Error, IdaStar, Limits, Path, Query, SearchSpace, Stats,
+};
 
 use crate::graph::{Graph, Heap, Move, OneWay, Price, State, UNRANKED, ids};
 use Tag::*;
@@ -35,82 +42,82 @@ pub enum Tag {
 
 #[rustfmt::skip]
 pub static ENGINES: &[Engine] = &[
-    Engine("hashed", &[], |g| bfs!(g, Bfs::new(g.small()))),
-    Engine("hashed, heap", &[], |g| bfs!(g, Bfs::new(g.heap()))),
-    Engine("dense", &[Ranks], |g| bfs!(g, Bfs::new(g.small()).dense())),
-    Engine("dense, heap", &[Ranks], |g| bfs!(g, Bfs::new(g.heap()).dense())),
-    Engine("undirected", &[Undoes], |g| bfs!(g, Bfs::new(g.small()).undirected())),
-    Engine("undirected, heap", &[Undoes], |g| bfs!(g, Bfs::new(g.heap()).undirected())),
-    Engine("undirected, dense", &[Undoes, Ranks], |g| bfs!(g, Bfs::new(g.small()).undirected().dense())),
-    Engine("symmetric", &[Classes], |g| bfs!(g, Bfs::new(g.small()).symmetric())),
-    Engine("1 thread", &[], |g| bfs!(g, Bfs::new(g.small()).threads(1))),
-    Engine("2 threads", &[Threads], |g| bfs!(g, Bfs::new(g.small()).threads(2))),
-    Engine("3 threads, heap", &[Threads], |g| bfs!(g, Bfs::new(g.heap()).threads(3))),
-    Engine("3 threads, dense", &[Threads, Ranks], |g| bfs!(g, Bfs::new(g.small()).dense().threads(3))),
-    Engine("4 threads, undirected", &[Threads, Undoes], |g| bfs!(g, Bfs::new(g.small()).undirected().threads(4))),
-    Engine("16 threads", &[Threads], |g| bfs!(g, Bfs::new(g.small()).threads(16))),
-    Engine("2 threads, dense, heap", &[Threads, Ranks], |g| bfs!(g, Bfs::new(g.heap()).dense().threads(2))),
-    Engine("2 threads, all options", &[Threads, Undoes, Classes], |g| bfs!(g, Bfs::new(g.heap()).undirected().symmetric().threads(2))),
-    Engine("both ends", &[BothEnds], |g| both_ends!(g, Bfs::new(g.one_way()).both_ends())),
-    Engine("both ends, dense", &[BothEnds, Ranks], |g| both_ends!(g, Bfs::new(g.one_way()).dense().both_ends())),
-    Engine("both ends, undirected, heap", &[BothEnds, Undoes], |g| both_ends!(g, Bfs::new(g.heap()).both_ends())),
-    Engine("bit table", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.one_way()).bit_table())),
-    Engine("bit table, reversible", &[Bits, Ranks], |g| bits!(g, Bfs::new(g.one_way()).bit_table().reversible())),
-    Engine("bit table, symmetric", &[Bits, Ranks, Classes], |g| bits!(g, Bfs::new(g.one_way()).symmetric().bit_table().reversible())),
-    Engine("bit table, 2 threads", &[Bits, Ranks, Threads], |g| bits!(g, Bfs::new(g.small()).bit_table().threads(2))),
-    Engine("bit table, 16 threads, undirected", &[Bits, Ranks, Threads, Undoes], |g| bits!(g, Bfs::new(g.small()).undirected().bit_table().threads(16))),
-    Engine("disk", &[Codes, Files], |g| in_folder(|at| bfs!(g, Bfs::new(g.small()).on_disk(at)))),
-    Engine("disk, all options", &[Codes, Files, Threads, Undoes, Classes], |g| in_folder(|at| bfs!(g, Bfs::new(g.heap()).undirected().symmetric().threads(3).on_disk(at)))),
-    Engine("cluster", &[Codes], |g| bfs!(g, Bfs::new(g.small()).on_cluster(Cluster::local().workers(3)))),
-    Engine("cluster, all options", &[Codes, Files, Undoes, Classes], |g| in_folder(|at| bfs!(g, Bfs::new(g.small()).undirected().symmetric().on_cluster(Cluster::local().workers(2).checkpoints(at))))),
-    Engine("Dijkstra", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()))),
-    Engine("Dijkstra, dense", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense())),
-    Engine("Dijkstra, heap", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.heap()))),
-    Engine("Dijkstra, dense, heap", &[Costs, Ranks], |g| dijkstra!(g, Dijkstra::new(g.heap()).dense())),
-    Engine("Dijkstra, floats, heap", &[Costs, Floats], |g| dijkstra!(g, Dijkstra::new(floats(g)))),
-    Engine("Dijkstra, 1 thread", &[Costs], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(1))),
-    Engine("Dijkstra, 2 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(2))),
-    Engine("Dijkstra, 3 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(3))),
-    Engine("Dijkstra, 16 threads", &[Costs, Threads], |g| dijkstra!(g, Dijkstra::new(g.small()).threads(16))),
-    Engine("Dijkstra, 2 threads, dense", &[Costs, Threads, Ranks], |g| dijkstra!(g, Dijkstra::new(g.small()).dense().threads(2))),
-    Engine("A*", &[Costs, Guided], |g| guided!(g, AStar::new(g.small()))),
-    Engine("A*, dense", &[Costs, Guided, Ranks], |g| guided!(g, AStar::new(g.small()).dense())),
-    Engine("A*, heap", &[Costs, Guided], |g| guided!(g, AStar::new(g.heap()))),
-    Engine("A*, dense, heap", &[Costs, Guided, Ranks], |g| guided!(g, AStar::new(g.heap()).dense())),
-    Engine("A*, floats, heap", &[Costs, Guided, Floats], |g| guided!(g, AStar::new(floats(g)))),
-    Engine("A*, 1 thread", &[Costs, Guided], |g| guided!(g, AStar::new(g.small()).threads(1))),
-    Engine("A*, 2 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(2))),
-    Engine("A*, 3 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(3))),
-    Engine("A*, 16 threads", &[Costs, Guided, Threads], |g| guided!(g, AStar::new(g.small()).threads(16))),
-    Engine("A*, 2 threads, dense", &[Costs, Guided, Threads, Ranks], |g| guided!(g, AStar::new(g.small()).dense().threads(2))),
-    Engine("A*, 3 threads, floats, heap", &[Costs, Guided, Threads, Floats], |g| guided!(g, AStar::new(floats(g)).threads(3))),
-    Engine("IDA*", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.small()))),
-    Engine("IDA*, floats, heap", &[Costs, Guided, Dives, Floats], |g| guided!(g, IdaStar::new(floats(g)))),
-    Engine("IDA*, 1 thread", &[Costs, Guided, Dives], |g| guided!(g, IdaStar::new(g.small()).threads(1))),
-    Engine("IDA*, 2 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(2))),
-    Engine("IDA*, 3 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(3))),
-    Engine("IDA*, 16 threads", &[Costs, Guided, Dives, Threads], |g| guided!(g, IdaStar::new(g.small()).threads(16))),
-    Engine("IDA*, 3 threads, floats, heap", &[Costs, Guided, Dives, Threads, Floats], |g| guided!(g, IdaStar::new(floats(g)).threads(3))),
+    Engine("hashed", &[], |g| bfs(g, Bfs::new(g.small()))),
+    Engine("hashed, heap", &[], |g| bfs(g, Bfs::new(g.heap()))),
+    Engine("dense", &[Ranks], |g| bfs(g, Bfs::new(g.small()).dense())),
+    Engine("dense, heap", &[Ranks], |g| bfs(g, Bfs::new(g.heap()).dense())),
+    Engine("undirected", &[Undoes], |g| bfs(g, Bfs::new(g.small()).undirected())),
+    Engine("undirected, heap", &[Undoes], |g| bfs(g, Bfs::new(g.heap()).undirected())),
+    Engine("undirected, dense", &[Undoes, Ranks], |g| bfs(g, Bfs::new(g.small()).undirected().dense())),
+    Engine("symmetric", &[Classes], |g| bfs(g, Bfs::new(g.small()).symmetric())),
+    Engine("1 thread", &[], |g| bfs(g, Bfs::new(g.small()).threads(1))),
+    Engine("2 threads", &[Threads], |g| bfs(g, Bfs::new(g.small()).threads(2))),
+    Engine("3 threads, heap", &[Threads], |g| bfs(g, Bfs::new(g.heap()).threads(3))),
+    Engine("3 threads, dense", &[Threads, Ranks], |g| bfs(g, Bfs::new(g.small()).dense().threads(3))),
+    Engine("4 threads, undirected", &[Threads, Undoes], |g| bfs(g, Bfs::new(g.small()).undirected().threads(4))),
+    Engine("16 threads", &[Threads], |g| bfs(g, Bfs::new(g.small()).threads(16))),
+    Engine("2 threads, dense, heap", &[Threads, Ranks], |g| bfs(g, Bfs::new(g.heap()).dense().threads(2))),
+    Engine("2 threads, all options", &[Threads, Undoes, Classes], |g| bfs(g, Bfs::new(g.heap()).undirected().symmetric().threads(2))),
+    Engine("both ends", &[BothEnds], |g| both_ends(g, Bfs::new(g.one_way()).both_ends())),
+    Engine("both ends, dense", &[BothEnds, Ranks], |g| both_ends(g, Bfs::new(g.one_way()).dense().both_ends())),
+    Engine("both ends, undirected, heap", &[BothEnds, Undoes], |g| both_ends(g, Bfs::new(g.heap()).both_ends())),
+    Engine("bit table", &[Bits, Ranks], |g| bits(g, Bfs::new(g.one_way()).bit_table())),
+    Engine("bit table, reversible", &[Bits, Ranks], |g| bits(g, Bfs::new(g.one_way()).bit_table().reversible())),
+    Engine("bit table, symmetric", &[Bits, Ranks, Classes], |g| bits(g, Bfs::new(g.one_way()).symmetric().bit_table().reversible())),
+    Engine("bit table, 2 threads", &[Bits, Ranks, Threads], |g| bits(g, Bfs::new(g.small()).bit_table().threads(2))),
+    Engine("bit table, 16 threads, undirected", &[Bits, Ranks, Threads, Undoes], |g| bits(g, Bfs::new(g.small()).undirected().bit_table().threads(16))),
+    Engine("disk", &[Codes, Files], |g| in_folder(|at| bfs(g, Bfs::new(g.small()).on_disk(at)))),
+    Engine("disk, all options", &[Codes, Files, Threads, Undoes, Classes], |g| in_folder(|at| bfs(g, Bfs::new(g.heap()).undirected().symmetric().threads(3).on_disk(at)))),
+    Engine("cluster", &[Codes], |g| bfs(g, Bfs::new(g.small()).on_cluster(Cluster::local().workers(3)))),
+    Engine("cluster, all options", &[Codes, Files, Undoes, Classes], |g| in_folder(|at| bfs(g, Bfs::new(g.small()).undirected().symmetric().on_cluster(Cluster::local().workers(2).checkpoints(at))))),
+    Engine("Dijkstra", &[Costs], |g| by_cost(g, Dijkstra::new(g.small()))),
+    Engine("Dijkstra, dense", &[Costs, Ranks], |g| by_cost(g, Dijkstra::new(g.small()).dense())),
+    Engine("Dijkstra, heap", &[Costs], |g| by_cost(g, Dijkstra::new(g.heap()))),
+    Engine("Dijkstra, dense, heap", &[Costs, Ranks], |g| by_cost(g, Dijkstra::new(g.heap()).dense())),
+    Engine("Dijkstra, floats, heap", &[Costs, Floats], |g| by_cost(g, Dijkstra::new(floats(g)))),
+    Engine("Dijkstra, 1 thread", &[Costs], |g| by_cost(g, Dijkstra::new(g.small()).threads(1))),
+    Engine("Dijkstra, 2 threads", &[Costs, Threads], |g| by_cost(g, Dijkstra::new(g.small()).threads(2))),
+    Engine("Dijkstra, 3 threads", &[Costs, Threads], |g| by_cost(g, Dijkstra::new(g.small()).threads(3))),
+    Engine("Dijkstra, 16 threads", &[Costs, Threads], |g| by_cost(g, Dijkstra::new(g.small()).threads(16))),
+    Engine("Dijkstra, 2 threads, dense", &[Costs, Threads, Ranks], |g| by_cost(g, Dijkstra::new(g.small()).dense().threads(2))),
+    Engine("A*", &[Costs, Guided], |g| by_cost(g, AStar::new(g.small()))),
+    Engine("A*, dense", &[Costs, Guided, Ranks], |g| by_cost(g, AStar::new(g.small()).dense())),
+    Engine("A*, heap", &[Costs, Guided], |g| by_cost(g, AStar::new(g.heap()))),
+    Engine("A*, dense, heap", &[Costs, Guided, Ranks], |g| by_cost(g, AStar::new(g.heap()).dense())),
+    Engine("A*, floats, heap", &[Costs, Guided, Floats], |g| by_cost(g, AStar::new(floats(g)))),
+    Engine("A*, 1 thread", &[Costs, Guided], |g| by_cost(g, AStar::new(g.small()).threads(1))),
+    Engine("A*, 2 threads", &[Costs, Guided, Threads], |g| by_cost(g, AStar::new(g.small()).threads(2))),
+    Engine("A*, 3 threads", &[Costs, Guided, Threads], |g| by_cost(g, AStar::new(g.small()).threads(3))),
+    Engine("A*, 16 threads", &[Costs, Guided, Threads], |g| by_cost(g, AStar::new(g.small()).threads(16))),
+    Engine("A*, 2 threads, dense", &[Costs, Guided, Threads, Ranks], |g| by_cost(g, AStar::new(g.small()).dense().threads(2))),
+    Engine("A*, 3 threads, floats, heap", &[Costs, Guided, Threads, Floats], |g| by_cost(g, AStar::new(floats(g)).threads(3))),
+    Engine("IDA*", &[Costs, Guided, Dives], |g| by_cost(g, IdaStar::new(g.small()))),
+    Engine("IDA*, floats, heap", &[Costs, Guided, Dives, Floats], |g| by_cost(g, IdaStar::new(floats(g)))),
+    Engine("IDA*, 1 thread", &[Costs, Guided, Dives], |g| by_cost(g, IdaStar::new(g.small()).threads(1))),
+    Engine("IDA*, 2 threads", &[Costs, Guided, Dives, Threads], |g| by_cost(g, IdaStar::new(g.small()).threads(2))),
+    Engine("IDA*, 3 threads", &[Costs, Guided, Dives, Threads], |g| by_cost(g, IdaStar::new(g.small()).threads(3))),
+    Engine("IDA*, 16 threads", &[Costs, Guided, Dives, Threads], |g| by_cost(g, IdaStar::new(g.small()).threads(16))),
+    Engine("IDA*, 3 threads, floats, heap", &[Costs, Guided, Dives, Threads, Floats], |g| by_cost(g, IdaStar::new(floats(g)).threads(3))),
 ];
 
 /// One engine of each kind that stores states, for states of an odd size.
 pub fn engines_for<T: State + 'static>() -> [Engine; 6] {
     [
-        Engine("hashed", &[], |g| bfs!(g, Bfs::new(g.space::<T, u64>()))),
+        Engine("hashed", &[], |g| bfs(g, Bfs::new(g.space::<T, u64>()))),
         Engine("dense", &[Ranks], |g| {
-            bfs!(g, Bfs::new(g.space::<T, u64>()).dense())
+            bfs(g, Bfs::new(g.space::<T, u64>()).dense())
         }),
         Engine("both ends", &[BothEnds], |g| {
-            both_ends!(g, Bfs::new(g.space::<T, u64>()).both_ends())
+            both_ends(g, Bfs::new(g.space::<T, u64>()).both_ends())
         }),
         Engine("bit table", &[Bits, Ranks], |g| {
-            bits!(g, Bfs::new(g.space::<T, u64>()).bit_table())
+            bits(g, Bfs::new(g.space::<T, u64>()).bit_table())
         }),
         Engine("Dijkstra", &[Costs], |g| {
-            dijkstra!(g, Dijkstra::new(g.space::<T, u64>()))
+            by_cost(g, Dijkstra::new(g.space::<T, u64>()))
         }),
         Engine("IDA*", &[Costs, Guided, Dives], |g| {
-            guided!(g, IdaStar::new(g.space::<T, u64>()))
+            by_cost(g, IdaStar::new(g.space::<T, u64>()))
         }),
     ]
 }
@@ -221,6 +228,19 @@ struct Ask<'a> {
     allowance: Allowance<'a>,
 }
 
+impl Ask<'_> {
+    fn of<Q: AnyQuery>(
+        self,
+        mut query: Q,
+        answer: impl Fn(&mut Q, Question) -> Result<Answer, Error>,
+    ) -> Outcome {
+        in_stages(self.allowance, &mut |limits| {
+            query.set_limits(limits);
+            (answer(&mut query, self.question), query.stats())
+        })
+    }
+}
+
 impl Solver<'_> {
     pub fn ask(&mut self, question: Question) -> Outcome {
         self.ask_under(question, Limits::new())
@@ -291,67 +311,70 @@ fn priced_path<T: State, C: Price>(found: Option<(Path<T, Move>, C)>) -> Answer 
     path(found.map(|(path, _)| path))
 }
 
-/// A `Run`. The engines' query types have no public trait in common, so this cannot be a function.
-macro_rules! run {
-    ($graph:ident, $engine:expr, |$query:ident, $ask:ident| $ready:expr, $($question:ident => $answer:expr),+) => {{
-        let mut engine = $engine;
-        Box::new(move |$ask: Ask<'_>| {
-            let $query = engine.starts($graph.states($ask.starts));
-            let mut $query = $ready;
-            in_stages($ask.allowance, &mut |limits| {
-                $query.set_limits(limits);
-                $(if $ask.question == Question::$question {
-                    return ($answer, $query.stats());
-                })+
-                unreachable!("the engine does not answer {:?}", $ask.question)
-            })
+/// An engine for a graph's states and moves.
+trait OnGraph: Searcher<Space: SearchSpace<State: State, Action = Move>> + 'static {}
+
+impl<E: Searcher<Space: SearchSpace<State: State, Action = Move>> + 'static> OnGraph for E {}
+
+type StateOf<E> = <<E as Searcher>::Space as SearchSpace>::State;
+
+fn bfs<E: OnGraph>(graph: &'static Graph, mut engine: E) -> Run
+where
+    for<'e> Query<'e, E>: CountsLayers + FindsShortestPath<State = StateOf<E>, Action = Move>,
+{
+    Box::new(move |ask| {
+        let query = engine.starts(graph.states(ask.starts)).within(ask.within);
+        ask.of(query, |query, question| match question {
+            Question::Layers => query.layers().map(Answer::Layers),
+            Question::Length => query.distance().map(distance),
+            Question::Path => query.shortest_path().map(path),
         })
-    }};
+    })
 }
 
-macro_rules! bfs {
-    ($graph:ident, $engine:expr) => {
-        run!($graph, $engine, |query, ask| query.within(ask.within),
-            Layers => query.layers().map(Answer::Layers),
-            Length => query.distance().map(distance),
-            Path => query.shortest_path().map(path))
-    };
+fn both_ends<E: OnGraph + TakesAnyGoal>(graph: &'static Graph, mut engine: E) -> Run
+where
+    for<'e> Query<'e, E, Targets<StateOf<E>>>: FindsShortestPath<State = StateOf<E>, Action = Move>,
+{
+    Box::new(move |ask| {
+        let query = engine.starts(graph.states(ask.starts));
+        let query = query.targets(graph.states(&graph.goals)).within(ask.within);
+        ask.of(query, |query, question| match question {
+            Question::Layers => unreachable!("a search from both ends has no layers"),
+            Question::Length => query.distance().map(distance),
+            Question::Path => query.shortest_path().map(path),
+        })
+    })
 }
 
-macro_rules! both_ends {
-    ($graph:ident, $engine:expr) => {
-        run!($graph, $engine, |query, ask| query.within(ask.within).targets($graph.states(&$graph.goals)),
-            Length => query.distance().map(distance),
-            Path => query.shortest_path().map(path))
-    };
+fn bits<E: OnGraph>(graph: &'static Graph, mut engine: E) -> Run
+where
+    for<'e> Query<'e, E>: CountsLayers,
+{
+    Box::new(move |ask| {
+        let query = engine.starts(graph.states(ask.starts)).within(ask.within);
+        ask.of(query, |query, question| match question {
+            Question::Layers => query.layers().map(Answer::Layers),
+            Question::Length => query.distance().map(distance),
+            Question::Path => unreachable!("a bit table keeps no paths"),
+        })
+    })
 }
 
-macro_rules! bits {
-    ($graph:ident, $engine:expr) => {
-        run!($graph, $engine, |query, ask| query.within(ask.within),
-            Layers => query.layers().map(Answer::Layers),
-            Length => query.distance().map(distance))
-    };
-}
-
-macro_rules! dijkstra {
-    ($graph:ident, $engine:expr) => {
-        run!($graph, $engine, |query, ask| query,
-            Length => query.cost().map(cost),
-            Path => query.cheapest_path().map(priced_path))
-    };
-}
-
-macro_rules! guided {
-    ($graph:ident, $engine:expr) => {
-        run!($graph, $engine, |query, ask| query,
-            Length => query.cost(heuristic($graph)).map(cost),
-            Path => query.cheapest_path(heuristic($graph)).map(priced_path))
-    };
+fn by_cost<E: OnGraph, C: Price>(graph: &'static Graph, mut engine: E) -> Run
+where
+    for<'e> Query<'e, E>: FindsCheapestPath<State = StateOf<E>, Action = Move, Cost = C>,
+{
+    Box::new(move |ask| {
+        let query = engine.starts(graph.states(ask.starts));
+        ask.of(query, |query, question| match question {
+            Question::Layers => unreachable!("a search by cost has no layers"),
+            Question::Length => query.cost(heuristic(graph)).map(cost),
+            Question::Path => query.cheapest_path(heuristic(graph)).map(priced_path),
+        })
+    })
 }
 
 pub fn heuristic<T: State, C: Price>(graph: &'static Graph) -> impl Fn(&T) -> C {
     |state| C::of((graph.estimate)(state.id()))
 }
-
-use {bfs, bits, both_ends, dijkstra, guided, run};

@@ -5,8 +5,11 @@ use std::hash::RandomState;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use statesearch::engines::SpaceGoal;
+use statesearch::generic::{CountsLayers, Searcher};
 use statesearch::{
-    AStar, Bfs, Buffers, CostBuffers, Dijkstra, ErrorKind, Limits, from_fn, from_weighted_fn,
+    AStar, Bfs, Buffers, CostBuffers, Dijkstra, ErrorKind, Limits, Query, Stats, from_fn,
+    from_weighted_fn,
 };
 
 use crate::graph::{Call, Graph, Small, State};
@@ -115,22 +118,28 @@ fn iterator_is_lazy_and_ends_at_its_depth_or_after_an_error() {
 
 #[test]
 fn progress_reports_each_layer() {
-    let graph = grid(4).leak();
-    macro_rules! check {
-        ($($engine:expr),*) => {$(
-            let mut reports = Vec::new();
-            let query = $engine.into_query(graph.states(&[0]));
-            query.on_progress(|stats| reports.extend(stats.depth.zip(Some(stats.found)))).layers().unwrap();
-            // A slow machine may add reports from inside a layer.
-            reports.dedup_by_key(|&mut (depth, _)| depth);
-            assert_eq!(reports, Vec::from_iter([1, 3, 6, 10, 13, 15, 16].into_iter().enumerate()));
-        )*};
+    type Report = Box<dyn FnMut(&Stats) + Send>;
+
+    fn check<'e, E: Searcher>(query: Query<'e, E>)
+    where
+        Query<'e, E, SpaceGoal, Report>: CountsLayers,
+    {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let report: Report = Box::new(move |stats| sender.send(*stats).unwrap());
+        query.on_progress(report).layers().unwrap();
+        let in_layer = |stats: Stats| Some((stats.depth?, stats.found));
+        let mut reports: Vec<_> = receiver.try_iter().filter_map(in_layer).collect();
+        // A slow machine may add reports from inside a layer.
+        reports.dedup_by_key(|&mut (depth, _)| depth);
+        let totals = [1, 3, 6, 10, 13, 15, 16];
+        assert_eq!(reports, Vec::from_iter(totals.into_iter().enumerate()));
     }
-    check!(
-        Bfs::new(graph.small()),
-        Bfs::new(graph.small()).threads(2),
-        Bfs::new(graph.small()).bit_table()
-    );
+
+    let graph = grid(4).leak();
+    let bfs = || Bfs::new(graph.small());
+    check(bfs().starts(graph.states(&[0])));
+    check(bfs().threads(2).starts(graph.states(&[0])));
+    check(bfs().bit_table().starts(graph.states(&[0])));
 }
 
 #[test]
@@ -141,7 +150,7 @@ fn progress_reports_inside_a_long_layer_and_where_there_are_none() {
             .then(|| std::thread::sleep(Duration::from_millis(110)))
     });
     let (graph, expanded) = (graph.leak(), Cell::new(0));
-    let note = |stats: &statesearch::Stats| expanded.set(expanded.get().max(stats.expanded));
+    let note = |stats: &Stats| expanded.set(expanded.get().max(stats.expanded));
     Bfs::new(graph.small())
         .starts(graph.states(&[0]))
         .on_progress(note)

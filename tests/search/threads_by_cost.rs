@@ -7,10 +7,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fastrand::Rng;
-use statesearch::{AStar, Cancel, ErrorKind, IdaStar, Limits, Stats};
+use statesearch::engines::SpaceGoal;
+use statesearch::generic::{FindsCheapestPath, Searcher};
+use statesearch::{AStar, Cancel, ErrorKind, IdaStar, Limits, Query, Stats};
 
 use crate::engines::{Answer, Engine, Question, Tag::*, engines, heuristic};
-use crate::graph::{Call, Graph, Move};
+use crate::graph::{Call, Graph, Move, Small, Space};
 use crate::models::{grid, rng, tangle};
 use crate::reference::{Truth, bellman_ford};
 use crate::threads::attended;
@@ -250,26 +252,29 @@ fn panic_on_a_thread_of_the_pool_reaches_the_caller_and_spares_the_next_query() 
 
 #[test]
 fn progress_is_reported_from_the_pool() {
+    type Report = Box<dyn FnMut(&Stats) + Send>;
+
+    fn reports<E>((graph, flag): &(&'static Graph, Arc<AtomicBool>), engine: E)
+    where
+        E: Searcher<Space = Space<Small>> + 'static,
+        Query<'static, E, SpaceGoal, Report>: FindsCheapestPath<State = Small, Cost = u64>,
+    {
+        flag.store(true, Relaxed);
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let report: Report = Box::new(move |stats| sender.send(stats.found).unwrap());
+        let query = engine.into_query(graph.states(&graph.starts));
+        let mut query = query.on_progress(report);
+        assert_eq!(query.cost(heuristic(graph)).unwrap(), Truth::of(graph).cost);
+        let found: Vec<_> = receiver.try_iter().collect();
+        assert!(!flag.load(Relaxed) && found.is_sorted());
+        assert!((2048..=query.stats().found).contains(found.last().unwrap()));
+    }
+
     // The pause is longer than the time between two reports.
     let pause = || std::thread::sleep(Duration::from_millis(110));
     let [wide, winding] = both_kinds().map(|graph| armed(graph, pause));
-    macro_rules! reports {
-        ($armed:expr, $engine:ident) => {
-            let (graph, flag) = $armed;
-            flag.store(true, Relaxed);
-            let mut found = Vec::new();
-            let mut engine = $engine::new(graph.small()).threads(2);
-            let cost = engine
-                .starts(graph.states(&graph.starts))
-                .on_progress(|stats| found.push(stats.found))
-                .cost(heuristic(graph));
-            assert_eq!(cost.unwrap(), Truth::of(graph).cost);
-            assert!(!flag.load(Relaxed) && found.is_sorted());
-            assert!((2048..=engine.stats().found).contains(found.last().unwrap()));
-        };
-    }
-    reports!(wide, AStar);
-    reports!(winding, IdaStar);
+    reports(&wide, AStar::new(wide.0.small()).threads(2));
+    reports(&winding, IdaStar::new(winding.0.small()).threads(2));
 }
 
 /// The answer, or `None` for the space's own failure.

@@ -12,4 +12,4 @@ pub use moves::{
     FnSpace, Moves, SyncFnSpace, WeightedFnSpace, WeightedMoves, WeightedSyncFnSpace, from_fn,
     from_sync_fn, from_weighted_fn, from_weighted_sync_fn,
 };
-pub use space::ClosureSpace;
+pub use space::{ClosureSpace, ListsMoves};

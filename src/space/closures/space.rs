@@ -54,14 +54,18 @@ pub struct ClosureSpace<
     pub(super) heap: Heap,
 }
 
-/// A successor closure, weighted or not.
+/// A successor closure, weighted or not. Only the library implements this.
 pub trait ListsMoves {
+    /// What the closure takes.
     type State: Clone + Eq + Hash;
+    /// The cost of a move, or `()` if it has none.
     type Action;
 
     /// The action of every move, if they all have the same.
+    #[doc(hidden)]
     const ONLY_ACTION: Option<fn() -> Self::Action>;
 
+    #[doc(hidden)]
     fn list(&self, state: &Self::State, out: &mut impl Successors<Self::Action, Self::State>);
 }
 

@@ -9,4 +9,4 @@ mod shared;
 mod trail;
 
 pub use engine::IdaStar;
-pub use pruning::{EveryMove, PrunedMoves};
+pub use pruning::{EveryMove, MoveRule, PrunedMoves};

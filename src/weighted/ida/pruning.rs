@@ -13,8 +13,10 @@ pub struct EveryMove;
 #[non_exhaustive]
 pub struct PrunedMoves;
 
+/// A rule for the moves that [`IdaStar`](crate::IdaStar) tries, which the space `S` can serve.
 pub trait MoveRule<S: SearchSpace>: Copy + Send + Sync {
     /// The number to remember `action` by, unless it may not follow the move `last`.
+    #[doc(hidden)]
     fn admit(self, space: &S, last: Option<u32>, action: &S::Action) -> Option<u32>;
 }
 
