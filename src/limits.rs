@@ -112,7 +112,7 @@ impl Cancel {
 }
 
 /// The limits that any thread can check, during one call of a question.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Alarm<'a> {
     cancel: Option<&'a Cancel>,
     /// When the time is up, and the limit that says so.

@@ -18,11 +18,7 @@ use crate::weighted::{Dijkstra, PatternDatabase};
 
 impl<T> Origin<T> {
     fn identity<S: Ranked<State = T> + Packed>(&self, space: &S, table: &str) -> Identity {
-        let within = if self.within == usize::MAX {
-            "any".into()
-        } else {
-            self.within.to_string()
-        };
+        let within = self.within.as_deref().unwrap_or("any");
         let identity = Identity::new(space, &self.starts, format!("{table} of {}", self.unit));
         identity
             .and("within", within)
@@ -168,13 +164,13 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     fn load<G, P>(
         path: &Path,
         job: &Job<'_, '_, S, G, P>,
-        unit: &'static str,
+        origin: Origin<S::State>,
     ) -> Result<Self, Error>
     where
         S: Clone,
     {
         let form = file_form::<C>()?;
-        let (space, origin) = (job.space.clone(), job.origin(unit));
+        let space = job.space.clone();
         let mut file = Reader::open(path.into(), &origin.identity(&space, "pattern database"))?;
         let (mut levels, mut entries) = (Box::new([C::no_cost(); 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
@@ -216,7 +212,7 @@ where
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), job, MOVES)
+            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES))
         })
     }
 }
@@ -237,7 +233,7 @@ where
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), job, MOVES)
+            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES))
         })
     }
 }
@@ -254,12 +250,8 @@ impl<S: Ranked + Packed + Weighted + Clone, H, X, P: FnMut(&Stats)>
         &mut self,
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S, S::Cost>, Error> {
-        self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(
-                path.as_ref(),
-                job,
-                <S::Cost as crate::space::Arithmetic>::NAME,
-            )
+        self.ask(Question::Load, |core, job| {
+            PatternDatabase::load(path.as_ref(), job, core.origin(job))
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::search::threads::OneThread;
 use crate::search::threads::Threads;
 use crate::space::{Cost, Weighted};
 use crate::stats::Stats;
-use crate::weighted::{AStar, Blind, Dijkstra, Host, IdaStar, MoveRule};
+use crate::weighted::{AStar, Blind, Classing, Dijkstra, Forwards, Host, IdaStar, MoveRule};
 
 /// A query that finds a cheapest path, given a heuristic that never overestimates.
 ///
@@ -51,10 +51,10 @@ pub trait FindsCheapestPath: AnyQuery {
     ) -> Result<Option<(Path<Self::State, Self::Action>, Self::Cost)>, Error>;
 }
 
-impl<S, H, X, G, P> FindsCheapestPath for Query<'_, Dijkstra<S, H, X>, G, P>
+impl<S, H, X, Y, G, P> FindsCheapestPath for Query<'_, Dijkstra<S, H, X, Y>, G, P>
 where
     S: Weighted,
-    X: Host<S, H, G, P, Blind>,
+    X: Host<S, H, G, P, Blind, Forwards<Y>>,
     P: FnMut(&Stats),
 {
     type Cost = S::Cost;
@@ -92,9 +92,10 @@ macro_rules! pass_heuristic_on {
     };
 }
 
-impl<S, H, G, P> FindsCheapestPath for Query<'_, AStar<S, H, OneThread>, G, P>
+impl<S, H, Y, G, P> FindsCheapestPath for Query<'_, AStar<S, H, OneThread, Y>, G, P>
 where
     S: Weighted,
+    Y: Classing<S>,
     H: BuildHasher,
     G: Goal<S>,
     P: FnMut(&Stats),
@@ -103,9 +104,10 @@ where
 }
 
 #[cfg(feature = "rayon")]
-impl<S, H, G, P> FindsCheapestPath for Query<'_, AStar<S, H, Threads>, G, P>
+impl<S, H, Y, G, P> FindsCheapestPath for Query<'_, AStar<S, H, Threads, Y>, G, P>
 where
     S: Weighted<State: Send + Sync> + Sync,
+    Y: Classing<S>,
     H: BuildHasher + Send + Sync,
     G: Goal<S> + Sync,
     P: FnMut(&Stats) + Send,

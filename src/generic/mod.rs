@@ -43,4 +43,4 @@ pub use crate::search::goal::{Goal, NoGoal};
 pub use crate::search::query::Searcher;
 #[cfg(feature = "rayon")]
 pub use crate::search::threads::Shareable;
-pub use crate::weighted::{Backwards, Blind, Forwards, Host, MoveRule};
+pub use crate::weighted::{Backwards, Blind, Classing, Forwards, Host, MoveRule};

@@ -41,10 +41,24 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
         }
     }
 
+    /// The same job, from other starts.
+    #[inline]
+    pub fn with_starts<'s>(&'s mut self, starts: &'s [S::State]) -> Job<'s, 'w, S, G, P> {
+        Job {
+            space: self.space,
+            starts,
+            goal: self.goal,
+            within: self.within,
+            fresh: self.fresh,
+            watch: self.watch,
+            notes: self.notes,
+        }
+    }
+
     pub(crate) fn origin(&self, unit: &'static str) -> Origin<S::State> {
         Origin {
             starts: self.starts.to_vec(),
-            within: self.within,
+            within: (self.within != usize::MAX).then(|| self.within.to_string()),
             unit,
         }
     }
@@ -55,7 +69,8 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
 #[cfg_attr(not(feature = "disk"), expect(dead_code))]
 pub(crate) struct Origin<T> {
     pub starts: Vec<T>,
-    pub within: usize,
+    /// The most moves or the highest cost.
+    pub within: Option<String>,
     /// [`MOVES`], or the type of the costs.
     pub unit: &'static str,
 }

@@ -72,6 +72,9 @@ pub trait Searcher: Sized {
     fn base(&self) -> &Base<Self::Space>;
     #[doc(hidden)]
     fn split(&mut self) -> (&mut Base<Self::Space>, &mut Self::Core);
+    /// Drops what the last query has set in the core.
+    #[doc(hidden)]
+    fn forget_query(&mut self) {}
 }
 
 type StateOf<E> = <<E as Searcher>::Space as SearchSpace>::State;
@@ -92,6 +95,9 @@ pub enum Question {
     Graph,
     /// With the identity of the properties.
     Verify(u64),
+    SettledTable,
+    /// An iterator, as is `Iterate`.
+    IteratePaths,
     #[cfg(feature = "disk")]
     Load,
 }
@@ -99,7 +105,10 @@ pub enum Question {
 impl Question {
     #[inline]
     fn needs_goal(self) -> bool {
-        matches!(self, Self::Distance | Self::Path | Self::AllPaths)
+        matches!(
+            self,
+            Self::Distance | Self::Path | Self::AllPaths | Self::IteratePaths
+        )
     }
 }
 
@@ -176,7 +185,8 @@ impl<'e, E: Searcher> Query<'e, E> {
     }
 
     #[inline]
-    fn new(engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
+    fn new(mut engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
+        engine.get_mut().forget_query();
         let terms = Terms {
             engine,
             starts,
@@ -293,6 +303,17 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.paused = None;
     }
 
+    /// The engine's core, for a change after which no question can carry on.
+    #[inline]
+    pub(crate) fn start_over(&mut self) -> &mut E::Core {
+        self.terms.paused = None;
+        self.terms.engine.get_mut().split().1
+    }
+
+    pub(crate) fn real_starts(&self) -> &[StateOf<E>] {
+        &self.terms.starts
+    }
+
     /// The question that a limit has stopped.
     pub(crate) fn paused(&self) -> Option<Question> {
         self.terms.paused
@@ -329,7 +350,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         base.meter.set_limit(limits.memory);
         base.meter.set_timed(limits.time.is_some());
         // An iterator asks many times over, and its time limit covers them all.
-        let is_iterator = question == Question::Iterate;
+        let is_iterator = matches!(question, Question::Iterate | Question::IteratePaths);
         let spent = if is_iterator {
             base.stats.elapsed
         } else {

@@ -1,8 +1,9 @@
 //! The methods that every engine has.
 
-/// Gives an engine with the fields `base` and `core` the words that all engines share.
+/// Gives an engine with the fields `base` and `core` the words that all engines share. `$option` is
+/// where the core keeps an option that lasts for one query.
 macro_rules! engine_words {
-    ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty) => {
+    ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty $(, $($option:ident).+)?) => {
         impl<S: $bound $(, $param)*> $crate::search::query::Searcher for $engine<S $(, $param)*> {
             type Space = S;
             type Core = $core;
@@ -14,6 +15,13 @@ macro_rules! engine_words {
             fn split(&mut self) -> (&mut $crate::search::engine::Base<S>, &mut $core) {
                 (&mut self.base, &mut self.core)
             }
+
+            $(
+                #[inline]
+                fn forget_query(&mut self) {
+                    self.core.$($option).+ = Default::default();
+                }
+            )?
         }
 
         impl<S: $bound $(, $param)*> $engine<S $(, $param)*> {

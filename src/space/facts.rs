@@ -114,7 +114,7 @@ pub trait Reversible: SearchSpace {
 )]
 pub trait Symmetric: SearchSpace {
     /// The state that stands for the class of `state`. All states of a class must agree on being a
-    /// goal, and have moves to the same classes.
+    /// goal, and have moves to the same classes, at the same costs.
     fn canonical(&self, state: &Self::State) -> Self::State;
 }
 

@@ -85,6 +85,11 @@ impl<T, C> Nodes<T, C> {
         self.closed[node as usize / 64] &= !(1 << (node % 64));
     }
 
+    pub fn closed_count(&self) -> usize {
+        let words = self.closed.iter();
+        words.map(|word| word.count_ones() as usize).sum()
+    }
+
     /// `node`, its parent, and so on to a start.
     pub fn ancestors(&self, node: u32) -> impl Iterator<Item = u32> + Clone {
         let parent =

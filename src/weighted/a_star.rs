@@ -4,19 +4,22 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::host::{Guess, Hosted};
+use super::heading::Classing;
+use super::host::Guess;
+use super::hosted::Hosted;
 use super::options::{store_words, thread_words};
 use super::paths::Lead;
+use super::reach::reach_words;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
 use crate::search::words::engine_words;
-use crate::space::Weighted;
+use crate::space::{Symmetric, Weighted};
 use crate::stats::Stats;
 
 /// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
@@ -43,13 +46,26 @@ use crate::stats::Stats;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread> {
+pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     base: Base<S>,
-    core: Hosted<S, H, X>,
+    pub(super) core: Hosted<S, H, X, Y>,
 }
 
-engine_words!(AStar<S: Weighted, H, X>, Hosted<S, H, X>);
-store_words!(AStar<S, H, X>, search.tree);
+engine_words!(AStar<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
+store_words!(AStar<S, H, X, Y>, search.tree);
+reach_words! {
+    /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
+    /// estimate is infinity or `MAX`.
+    ///
+    /// ```
+    /// use statesearch::{AStar, from_weighted_fn};
+    ///
+    /// let mut a_star = AStar::new(from_weighted_fn(|&n: &i32| [(n - 1, 1), (n + 1, 1)]));
+    /// assert_eq!(a_star.start(0).target(9).within_cost(8).cost(|n| n.abs_diff(9))?, None);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    AStar<S, H, X, Y>, search.tree.course.reach
+}
 thread_words! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
     /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
@@ -67,7 +83,7 @@ thread_words! {
     /// assert_eq!(engine.start(board).cost(|b| tiles.manhattan(b))?, Some(31));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    impl<H> AStar: AStar<S, H> => AStar<S, H, Threads>
+    impl<H, Y> AStar: AStar<S, H, OneThread, Y> => AStar<S, H, Threads, Y>
 }
 
 impl<S: Weighted, H, X> TakesAnyGoal for AStar<S, H, X> {}
@@ -83,11 +99,69 @@ impl<S: Weighted> AStar<S> {
     }
 }
 
-/// The questions that take a heuristic. The compiler picks a closure's kind from its bound, so one
-/// thread and a pool each need their own copy.
+impl<S: Weighted, H, X> AStar<S, H, X> {
+    /// Searches one state of each class, which pays when a class has many states and its canonical
+    /// form is cheap. Paths are real ones, from the real start. Only the space's own goal is allowed,
+    /// since another might tell the states of a class apart. The heuristic is given canonical
+    /// states.
+    ///
+    /// ```
+    /// use statesearch::spaces::{Board, Pieces};
+    /// use statesearch::{AStar, UnitCost};
+    ///
+    /// let board = Board::from_cells([(0, 0), (4, 4)]).unwrap();
+    /// let mut engine = AStar::new(UnitCost(Pieces::new(board))).symmetric();
+    /// let (path, cost) = engine.start(board).cheapest_path(|_| 0)?.unwrap();
+    /// assert_eq!((path.states()[0], cost), (board, 7));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn symmetric(self) -> AStar<S, H, X, OnePerClass>
+    where
+        S: Symmetric,
+    {
+        AStar {
+            base: self.base,
+            core: self.core.with_classes(),
+        }
+    }
+}
+
+/// Gives `AStar` the `$questions` that take a heuristic. The compiler picks a closure's kind from its
+/// bound, so one thread and a pool each need their own copy. With `$classes` they allow symmetry.
+macro_rules! for_each_host {
+    ($title:literal, $questions:ident $(, $classes:ident)?) => {
+        #[doc = concat!($title, " with [`AStar`].")]
+        impl<S, H, $($classes,)? G, P> Query<'_, AStar<S, H, $crate::search::threads::OneThread $(, $classes)?>, G, P>
+        where
+            S: Weighted,
+            H: BuildHasher,
+            $($classes: Classing<S>,)?
+            G: Goal<S>,
+            P: FnMut(&Stats),
+        {
+            $questions!(FnMut(&S::State) -> S::Cost);
+        }
+
+        #[doc = concat!($title, " with [`AStar`] on threads.")]
+        #[cfg(feature = "rayon")]
+        impl<S, H, $($classes,)? G, P> Query<'_, AStar<S, H, Threads $(, $classes)?>, G, P>
+        where
+            S: Weighted<State: Send + Sync> + Sync,
+            H: BuildHasher + Send + Sync,
+            $($classes: Classing<S>,)?
+            G: Goal<S> + Sync,
+            P: FnMut(&Stats) + Send,
+        {
+            $questions!(Fn(&S::State) -> S::Cost + Sync);
+        }
+    };
+}
+pub(super) use for_each_host;
+
 macro_rules! questions {
     ($($heuristic:tt)+) => {
         /// The cheapest path from a start to a goal, and its cost.
+        #[expect(clippy::type_complexity)]
         pub fn cheapest_path(
             &mut self,
             heuristic: impl $($heuristic)+,
@@ -101,28 +175,10 @@ macro_rules! questions {
         }
     };
 }
-
-/// Questions for [`AStar`].
-#[expect(clippy::type_complexity)]
-impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, AStar<S, H>, G, P> {
-    questions!(FnMut(&S::State) -> S::Cost);
-}
-
-/// Questions for [`AStar`] on threads.
-#[cfg(feature = "rayon")]
-#[expect(clippy::type_complexity)]
-impl<S, H, G, P> Query<'_, AStar<S, H, Threads>, G, P>
-where
-    S: Weighted<State: Send + Sync> + Sync,
-    H: BuildHasher + Send + Sync,
-    G: Goal<S> + Sync,
-    P: FnMut(&Stats) + Send,
-{
-    questions!(Fn(&S::State) -> S::Cost + Sync);
-}
+for_each_host!("One cheapest path", questions, Y);
 
 /// A stopped [`AStar`].
-impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X>, G, P> {
+impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X, Y>, G, P> {
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has found
     /// no state yet.
     ///

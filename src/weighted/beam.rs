@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
-use super::heading::Forwards;
+use super::heading::FORWARDS;
 use super::options::store_words;
 use super::paths::{Lead, Priced};
+use super::reach::reach_words;
 use super::tree::Tree;
 use crate::error::Error;
 use crate::path::Path;
@@ -60,8 +61,12 @@ pub enum BeamOutcome<S, A, C> {
     Inconclusive,
 }
 
-engine_words!(Beam<S: Weighted, H>, BeamCore<S, H>);
+engine_words!(Beam<S: Weighted, H>, BeamCore<S, H>, tree.course.reach);
 store_words!(Beam<S, H>, tree);
+reach_words! {
+    /// A beam's heuristic may overestimate, so it rules a state out only with infinity or `MAX`.
+    Beam<S, H>, tree.course.reach
+}
 
 impl<S: Weighted, H> TakesAnyGoal for Beam<S, H> {}
 
@@ -164,6 +169,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         if job.fresh {
             self.clear(None);
             self.tree.inherit(meter);
+            self.tree.course.reach.check()?;
         }
         loop {
             job.watch.check()?;
@@ -179,7 +185,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
                 if !offers.is_empty() {
                     self.apply(job, &mut heuristic)?;
                 } else if todo.start < todo.end {
-                    graph.list_screened(space, &Forwards, todo.start, offers, meter)?;
+                    graph.list_screened(space, &FORWARDS, todo.start, offers, meter)?;
                     self.source = todo.start;
                     todo.start += 1;
                     job.watch.stats.expanded += 1;
@@ -207,21 +213,24 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<(), Error> {
         let meter = job.watch.meter;
+        let reach = self.tree.course.reach;
         let Tree { graph, offers, .. } = &mut self.tree;
         let source = graph.nodes.list().get(self.source as usize);
         let total = source.map_or(S::Cost::no_cost(), |source| source.cost);
         let (offer, _) = offers.first();
         let cost = add_cost(total, offer.step)?;
         let is_new = graph.node_of(job.space, &offer.state).is_none();
-        let Some(cost) = cost.filter(|_| is_new) else {
-            if is_new {
-                self.overflow.get_or_insert((total, offer.step));
-            }
+        if is_new && cost.is_none() && reach.most().is_none() {
+            self.overflow.get_or_insert((total, offer.step));
+        }
+        let cost = cost.filter(|&cost| is_new && !reach.excludes(cost));
+        let estimated = cost.map(|cost| (cost, heuristic(&offer.state)));
+        let is_hopeful = |&(cost, estimate): &_| !reach.rules_out(cost, estimate);
+        let Some((cost, estimate)) = estimated.filter(is_hopeful) else {
             let offer = offers.take_first();
             offers.recycle(offer.state);
             return Ok(());
         };
-        let estimate = heuristic(&offer.state);
         let priority = add_estimate(cost, estimate)?;
         meter.reserve_heap(&mut self.applicants, 1)?;
         meter.take(heap_of(job.space, &offer.state))?;

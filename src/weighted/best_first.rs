@@ -13,8 +13,8 @@ use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
-use crate::store::Meter;
 use crate::store::queue::{Entry, Peeked};
+use crate::store::{Budget, Meter};
 
 /// The limits are looked at after this many steps.
 const STEPS_A_CHECK: u32 = 16;
@@ -30,6 +30,12 @@ pub trait Team<S: Weighted, H, D> {
     const FEWEST_COUNTED: usize;
 
     fn estimate(&mut self, state: &S::State) -> S::Cost;
+
+    /// Is shown each node that is no goal in its turn, and says whether to treat it as one.
+    #[inline(always)]
+    fn stops_at(&mut self, _node: u32, _state: &S::State) -> bool {
+        false
+    }
 
     /// How many nodes to hold next. It must follow from the counts alone, so that paths repeat.
     fn plan(&self, counts: &Counts) -> Pace;
@@ -70,7 +76,7 @@ pub struct Hold {
 pub enum Stop {
     /// This node is a cheapest goal.
     Goal(u32),
-    /// Every node has its least cost.
+    /// Every node that matters has its least cost.
     Exhausted,
     #[cfg(feature = "rayon")]
     Paused,
@@ -120,6 +126,26 @@ impl<S: Weighted, H> BestFirst<S, H> {
         self.is_seeded = false;
     }
 
+    pub fn is_seeded(&self) -> bool {
+        self.is_seeded
+    }
+
+    /// Has a search that has stopped at a goal go on as if that were none.
+    #[inline]
+    pub fn pass_goal(&mut self) {
+        self.tree.offers.clear();
+        self.tree.course.unlisted = Some(self.tree.course.source.node);
+    }
+
+    /// Leaves only those nodes closed that have had their turn.
+    pub fn reopen_held(&mut self) {
+        if self.unheld.is_some() {
+            for node in self.ahead.nodes() {
+                self.tree.graph.nodes.reopen(node);
+            }
+        }
+    }
+
     /// See [`Ahead::shed`].
     pub fn shed(&mut self, meter: &Meter) -> bool {
         self.ahead.shed(meter)
@@ -148,11 +174,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         loop {
             job.watch.check()?;
             if !self.is_seeded {
-                self.tree.queue.begin(job.watch.meter)?;
-                let Tree { graph, offers, .. } = &mut self.tree;
-                graph.nodes.tidy(job.watch.alarm)?;
-                graph.offer_starts(job.space, job.starts, offers, job.watch.meter)?;
-                self.is_seeded = true;
+                self.seed(job.space, job.starts, job.watch.budget())?;
             }
             for _ in 0..STEPS_A_CHECK {
                 if !self.finish_turn(heading, team, job)? {
@@ -176,12 +198,22 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                     Next::Again => break,
                     Next::Stop(stop) => return Ok(stop),
                 };
+                if self
+                    .tree
+                    .ties
+                    .as_ref()
+                    .is_some_and(|ties| ties.end_before(entry.priority))
+                {
+                    return Ok(Stop::Exhausted);
+                }
                 let is_counted = self.tree.queue.len() >= T::FEWEST_COUNTED;
                 let Tree { graph, course, .. } = &mut self.tree;
                 graph.nodes.close(entry.node);
                 let node = graph.nodes.get(entry.node);
                 course.begin_turn(entry, node, is_counted);
-                if job.goal.is_reached(job.space, &node.state) {
+                if job.goal.is_reached(job.space, &node.state)
+                    || team.stops_at(entry.node, &node.state)
+                {
                     return Ok(Stop::Goal(entry.node));
                 }
                 match moves {
@@ -191,6 +223,22 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 }
             }
         }
+    }
+
+    /// Offers `starts` to a cleared search.
+    #[inline]
+    pub fn seed(
+        &mut self,
+        space: &S,
+        starts: &[S::State],
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
+        self.tree.queue.begin(budget.meter)?;
+        let Tree { graph, offers, .. } = &mut self.tree;
+        graph.nodes.tidy(budget.alarm)?;
+        graph.offer_starts(space, starts, offers, budget.meter)?;
+        self.is_seeded = true;
+        Ok(())
     }
 
     /// Does more of what is left of the last turn, and says whether that is all.
@@ -233,6 +281,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         let queued = self.tree.queue.len();
         suits_sprints::<S::State>()
             && queued > 0
+            && self.tree.ties.is_none()
             && self.ahead.is_empty()
             && self.unheld.is_none()
             && (queued < T::FEWEST_COUNTED || self.tree.course.plan(team, queued).is_single())
@@ -285,7 +334,9 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                     }
                 }
                 (_, None) => {
-                    self.tree.check_overflows(job.space)?;
+                    if !self.tree.ties.as_ref().is_some_and(|ties| ties.has_goal()) {
+                        self.tree.check_overflows(job.space)?;
+                    }
                     return Ok(Next::Stop(Stop::Exhausted));
                 }
             }

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::best_first::{Pace, Team};
+use super::reach::Reach;
 use crate::error::Error;
 use crate::space::{Cost, Weighted, add_estimate};
 use crate::store::Meter;
@@ -27,6 +28,8 @@ pub struct Course<C> {
     pub most_promising: Option<(C, u32)>,
     /// Whether a priority has fallen along a move, by more than rounding explains.
     pub is_inconsistent: bool,
+    /// It belongs to the query, and so outlasts a search.
+    pub reach: Reach<C>,
     counts: Counts,
 }
 
@@ -86,12 +89,21 @@ impl<C: Cost> Default for Course<C> {
             lower_bound: C::no_cost(),
             most_promising: None,
             is_inconsistent: false,
+            reach: Reach::default(),
             counts: Counts::default(),
         }
     }
 }
 
 impl<C: Cost> Course<C> {
+    #[inline]
+    pub fn restart(&mut self) {
+        *self = Self {
+            reach: self.reach,
+            ..Self::default()
+        };
+    }
+
     #[inline(always)]
     pub fn plan<S: Weighted, H, D>(&mut self, team: &impl Team<S, H, D>, queued: usize) -> Pace {
         self.counts.queued = queued;
@@ -130,8 +142,17 @@ impl<C: Cost> Course<C> {
         Ok(priority)
     }
 
+    /// Queues a node of this `cost`, unless the bound rules it out. There must be room.
     #[inline(always)]
-    pub fn note_estimate(&mut self, estimate: C, node: u32) {
+    pub fn enqueue(&mut self, entry: Entry<C>, cost: C, estimate: C, queue: &mut Queue<C>) {
+        if !self.reach.rules_out(entry.priority, estimate) {
+            queue.push(entry, cost);
+        }
+        self.note_estimate(estimate, entry.node);
+    }
+
+    #[inline(always)]
+    fn note_estimate(&mut self, estimate: C, node: u32) {
         let (least, holder) = self.most_promising.unwrap_or((estimate, node));
         let best = select_unpredictable(estimate <= least, (estimate, node), (least, holder));
         self.most_promising = Some(best);
@@ -158,8 +179,7 @@ impl<C: Cost> Course<C> {
             if priority.is_hopeless_cost() {
                 queue.reserve_hopeless(meter)?;
             }
-            queue.push(Entry { priority, node }, *cost);
-            self.note_estimate(estimate, node);
+            self.enqueue(Entry { priority, node }, *cost, estimate, queue);
         }
         self.unqueued.waiting = 0..0;
         Ok(())

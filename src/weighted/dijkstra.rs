@@ -4,19 +4,21 @@ use rustc_hash::FxBuildHasher;
 
 use super::cost_table::CostTable;
 use super::heading::Forwards;
-use super::host::{Blind, Host, Hosted};
+use super::host::{Blind, Host};
+use super::hosted::{Hosted, Purpose};
 use super::options::{store_words, thread_words};
 use super::paths::Lead;
+use super::reach::reach_words;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
 use crate::search::goal::NoGoal;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
 use crate::search::words::engine_words;
-use crate::space::Weighted;
+use crate::space::{Symmetric, Weighted};
 use crate::stats::Stats;
 
 /// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
@@ -39,13 +41,24 @@ use crate::stats::Stats;
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 #[must_use]
-pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread> {
+pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     base: Base<S>,
-    core: Hosted<S, H, X>,
+    pub(super) core: Hosted<S, H, X, Y>,
 }
 
-engine_words!(Dijkstra<S: Weighted, H, X>, Hosted<S, H, X>);
-store_words!(Dijkstra<S, H, X>, search.tree);
+engine_words!(Dijkstra<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
+store_words!(Dijkstra<S, H, X, Y>, search.tree);
+reach_words! {
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// let line = from_weighted_fn(|&n: &i32| [(n - 1, 2), (n + 1, 3)]);
+    /// let range = Dijkstra::new(line).start(0).within_cost(6).explore()?;
+    /// assert_eq!(range.costs().len(), 6); // from -3 to 2
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    Dijkstra<S, H, X, Y>, search.tree.course.reach
+}
 thread_words! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
     /// one, but among equally cheap ones it may not be that of one thread. It pays where moves are
@@ -63,7 +76,7 @@ thread_words! {
     /// assert_eq!(engine.start(board).cost()?, Some(31));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    impl<H> Dijkstra: Dijkstra<S, H> => Dijkstra<S, H, Threads>
+    impl<H, Y> Dijkstra: Dijkstra<S, H, OneThread, Y> => Dijkstra<S, H, Threads, Y>
 }
 
 impl<S: Weighted, H, X> TakesAnyGoal for Dijkstra<S, H, X> {}
@@ -79,13 +92,40 @@ impl<S: Weighted> Dijkstra<S> {
     }
 }
 
+impl<S: Weighted, H, X> Dijkstra<S, H, X> {
+    /// Searches one state of each class, which pays when a class has many states and its canonical
+    /// form is cheap. Paths are real ones, from the real start. Only the space's own goal is allowed,
+    /// since another might tell the states of a class apart. `explore` and `into_states` describe
+    /// classes.
+    ///
+    /// ```
+    /// use statesearch::spaces::{Board, Pieces};
+    /// use statesearch::{Dijkstra, UnitCost};
+    ///
+    /// let board = Board::from_cells([(0, 0), (4, 4)]).unwrap();
+    /// let mut engine = Dijkstra::new(UnitCost(Pieces::new(board))).symmetric();
+    /// let (path, cost) = engine.start(board).cheapest_path()?.unwrap();
+    /// assert_eq!((path.states()[0], cost), (board, 7));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn symmetric(self) -> Dijkstra<S, H, X, OnePerClass>
+    where
+        S: Symmetric,
+    {
+        Dijkstra {
+            base: self.base,
+            core: self.core.with_classes(),
+        }
+    }
+}
+
 /// Questions for [`Dijkstra`].
 #[expect(clippy::type_complexity)]
-impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
+impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, G, P> {
     /// The cheapest path from a start to a goal, and its cost.
     pub fn cheapest_path(&mut self) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error>
     where
-        X: Host<S, H, G, P, Blind>,
+        X: Host<S, H, G, P, Blind, Forwards<Y>>,
     {
         self.ask(Question::Path, |core, job| core.cheapest_path(Blind, job))
     }
@@ -93,7 +133,7 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> 
     /// The least cost from a start to a goal.
     pub fn cost(&mut self) -> Result<Option<S::Cost>, Error>
     where
-        X: Host<S, H, G, P, Blind>,
+        X: Host<S, H, G, P, Blind, Forwards<Y>>,
     {
         self.ask(Question::Distance, |core, job| core.cost(Blind, job))
     }
@@ -114,10 +154,11 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> 
     where
         S: Clone,
         H: Clone,
-        X: Host<S, H, NoGoal, P, Blind>,
+        X: Host<S, H, NoGoal, P, Blind, Forwards<Y>>,
     {
         self.ask(Question::Table, |core, job| {
-            core.find(&Forwards, &mut Blind, &mut job.without_goal())?;
+            core.begin(Purpose::OneWay, job)?;
+            core.find_forwards(&mut Blind, &mut job.without_goal())?;
             Ok(CostTable::new(
                 job.space.clone(),
                 core.search.tree.graph.take(),

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::heading::Heading;
-use super::paths::cheapest_through;
+use super::paths::{cheapest_through, cheapest_through_classes};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::replay::PathOf;
@@ -24,6 +24,10 @@ pub struct Graph<S: Weighted, H> {
     pub rules: Rules<S>,
     pub hashing: Hashing<H>,
     pub nodes: Nodes<S::State, S::Cost>,
+    /// Whether a move that is no cheaper than a known way may still matter, so that none is screened.
+    pub wants_every_move: bool,
+    /// Under symmetry the nodes are classes, and a path must begin at one of these.
+    real_starts: Vec<S::State>,
 }
 
 impl<S: Weighted> Graph<S, FxBuildHasher> {
@@ -33,6 +37,8 @@ impl<S: Weighted> Graph<S, FxBuildHasher> {
             rules: Rules::new(),
             hashing: Hashing::default(),
             nodes: Nodes::default(),
+            wants_every_move: false,
+            real_starts: Vec::new(),
         }
     }
 }
@@ -43,6 +49,8 @@ impl<S: Weighted, H> Graph<S, H> {
             rules: self.rules,
             hashing: Hashing::chosen(hasher),
             nodes: self.nodes,
+            wants_every_move: false,
+            real_starts: Vec::new(),
         }
     }
 
@@ -62,6 +70,8 @@ impl<S: Weighted, H> Graph<S, H> {
             rules: self.rules,
             hashing: self.hashing.clone(),
             nodes: std::mem::take(&mut self.nodes),
+            wants_every_move: false,
+            real_starts: std::mem::take(&mut self.real_starts),
         }
     }
 
@@ -89,9 +99,12 @@ impl<S: Weighted, H> Graph<S, H> {
         let keeps_steps = S::ACTION_OF_COST.is_some();
         self.nodes
             .begin(self.rules.rank_count(space), keeps_steps, meter)?;
+        if self.rules.canonical.is_some() {
+            self.real_starts = starts.to_vec();
+        }
         for start in starts {
             offers.push(Offer {
-                state: start.clone(),
+                state: self.rules.kept_for(space, start).into_owned(),
                 step: S::Cost::no_cost(),
             });
         }
@@ -102,6 +115,9 @@ impl<S: Weighted, H> Graph<S, H> {
     #[inline]
     pub fn path_to(&self, space: &S, node: u32) -> Result<PathOf<S>, Error> {
         let states = self.nodes.trail(node)?;
+        if let Some(canonical) = self.rules.canonical {
+            return cheapest_through_classes(space, &self.real_starts, states, canonical);
+        }
         let Some((action_of, steps)) = S::ACTION_OF_COST.zip(self.nodes.steps_back(node)) else {
             return cheapest_through(space, states);
         };
@@ -124,6 +140,9 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         offers: &mut OffersOf<S>,
         meter: &Meter,
     ) -> Result<(), Error> {
+        if self.wants_every_move {
+            return self.list_all(space, heading, node, offers, meter);
+        }
         let store = self.nodes.store();
         let source = self.nodes.get(node);
         // Each kind of key gets a loop of its own, so that no successor pays for the choice.
@@ -181,10 +200,8 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
     /// Whether an offer from a node of this `cost` may be new or cheaper. The store is hashed.
     #[inline(always)]
     pub fn screen(&self, key: u64, offer: &Offer<S::State, S::Cost>, cost: S::Cost) -> bool {
-        is_useful(
-            self.nodes.store().glance_twice(key, &offer.state),
-            total(cost, offer.step),
-        )
+        let glance = self.nodes.store().glance_twice(key, &offer.state);
+        self.wants_every_move | is_useful(glance, total(cost, offer.step))
     }
 
     /// As [`Nodes::probe`]. There must be room.

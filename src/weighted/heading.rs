@@ -10,7 +10,10 @@ use std::sync::{PoisonError, RwLock};
 use smallvec::SmallVec;
 
 use crate::error::Error;
-use crate::space::{Cost, Predecessors, Visitor, Weighted, add_cost, visit};
+use crate::search::engine::{EveryState, OnePerClass};
+use crate::space::{
+    Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, visit,
+};
 use crate::store::Meter;
 use crate::store::fused::heap_of;
 
@@ -27,12 +30,40 @@ pub trait Heading<S: Weighted> {
     ) -> Result<(), Error>;
 }
 
-/// Follows moves in their own direction.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Forwards;
+/// A treatment of symmetry that suits the space: [`EveryState`] or [`OnePerClass`].
+pub trait Classing<S: SearchSpace> {
+    /// The state that a search keeps for `state`.
+    #[doc(hidden)]
+    fn kept_for<'s>(space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State>;
+}
 
-impl<S: Weighted> Heading<S> for Forwards {
+impl<S: SearchSpace> Classing<S> for EveryState {
+    #[inline(always)]
+    fn kept_for<'s>(_: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
+        state
+    }
+}
+
+impl<S: Symmetric> Classing<S> for OnePerClass {
+    #[inline(always)]
+    fn kept_for<'s>(space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
+        Cow::Owned(space.canonical(&state))
+    }
+}
+
+/// Follows moves in their own direction, to the states that `Y` keeps.
+#[derive(Debug)]
+pub struct Forwards<Y = EveryState>(PhantomData<fn(Y)>);
+
+pub const FORWARDS: Forwards = Forwards::new();
+
+impl<Y> Forwards<Y> {
+    pub(super) const fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<S: Weighted, Y: Classing<S>> Heading<S> for Forwards<Y> {
     #[inline(always)]
     fn each_move(
         &self,
@@ -44,7 +75,7 @@ impl<S: Weighted> Heading<S> for Forwards {
             space,
             from,
             #[inline(always)]
-            |action, to| each(space.cost(from, &action, &to), to),
+            |action, to| each(space.cost(from, &action, &to), Y::kept_for(space, to)),
         )
     }
 }
@@ -92,7 +123,7 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         self.meter.take(bytes)?;
         self.hub_bytes.fetch_add(bytes, Relaxed);
         let mut outcome = Ok(());
-        Forwards.each_move(space, hub, |cost, to| {
+        FORWARDS.each_move(space, hub, |cost, to| {
             if let Err(error) = add_cost(C::no_cost(), cost) {
                 outcome = Err(error);
             }
@@ -133,7 +164,7 @@ impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<'_, S::State
                 }
             }
             let mut count = 0;
-            Forwards.each_move(space, from, |cost, next| {
+            FORWARDS.each_move(space, from, |cost, next| {
                 count += 1;
                 if *next == *to {
                     each(cost, Cow::Borrowed(from));

@@ -2,15 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
-
 use super::ahead::{Bundle, Lister};
 use super::best_first::{BestFirst, Hold, Pace, Stop, Team};
 use super::course::Counts;
 use super::heading::{Forwards, Heading};
-use super::paths::Priced;
-use super::tree::Tree;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::threads::OneThread;
@@ -29,6 +25,12 @@ pub trait Estimate<T, C> {
     const IS_BLIND: bool = false;
 
     fn estimate(&mut self, state: &T) -> C;
+
+    /// See [`Team::stops_at`].
+    #[inline(always)]
+    fn stops_at(&mut self, _node: u32, _state: &T) -> bool {
+        false
+    }
 }
 
 /// Stands for the heuristic in the bounds of a search that has none.
@@ -52,6 +54,24 @@ impl<T, C, F: FnMut(&T) -> C> Estimate<T, C> for Guess<F> {
     #[inline(always)]
     fn estimate(&mut self, state: &T) -> C {
         (self.0)(state)
+    }
+}
+
+/// No heuristic, but a closure that is shown each node in its turn, and can stop the search there.
+#[derive(Debug)]
+pub struct Onlooker<F>(pub F);
+
+impl<T, C: Cost, F: FnMut(u32, &T) -> bool> Estimate<T, C> for Onlooker<F> {
+    const IS_BLIND: bool = true;
+
+    #[inline(always)]
+    fn estimate(&mut self, _: &T) -> C {
+        C::no_cost()
+    }
+
+    #[inline(always)]
+    fn stops_at(&mut self, node: u32, state: &T) -> bool {
+        (self.0)(node, state)
     }
 }
 
@@ -111,6 +131,11 @@ impl<S: Weighted, H: BuildHasher, D: Heading<S>, E: Estimate<S::State, S::Cost>>
     }
 
     #[inline(always)]
+    fn stops_at(&mut self, node: u32, state: &S::State) -> bool {
+        self.0.stops_at(node, state)
+    }
+
+    #[inline(always)]
     fn plan(&self, counts: &Counts) -> Pace {
         plan_alone::<S::Cost>(counts, E::IS_BLIND)
     }
@@ -141,104 +166,4 @@ pub(super) fn list_alone<S: Weighted, H: BuildHasher, D: Heading<S>>(
     lister: &Lister<'_, S, H, D>,
 ) -> u64 {
     bundles.iter_mut().map(|bundle| bundle.list(lister)).sum()
-}
-
-/// All that is particular to `Dijkstra` and `AStar`.
-#[expect(missing_debug_implementations)]
-pub struct Hosted<S: Weighted, H, X> {
-    pub search: BestFirst<S, H>,
-    pub threads: X,
-}
-
-impl<S: Weighted> Hosted<S, FxBuildHasher, OneThread> {
-    #[inline]
-    pub fn new() -> Self {
-        Self {
-            search: BestFirst::new(Tree::default()),
-            threads: OneThread,
-        }
-    }
-}
-
-impl<S: Weighted, H, X> Hosted<S, H, X> {
-    pub fn with_hasher<K>(self, hasher: K) -> Hosted<S, K, X> {
-        let search = BestFirst::new(self.search.tree.with_hasher(hasher));
-        Hosted {
-            search,
-            threads: self.threads,
-        }
-    }
-
-    #[cfg(feature = "rayon")]
-    pub fn with_threads<Z>(self, threads: Z) -> Hosted<S, H, Z> {
-        Hosted {
-            search: self.search,
-            threads,
-        }
-    }
-
-    /// Starts the search over or carries it on, and gives the node of the cheapest goal.
-    #[inline]
-    pub fn find<G, P, E, D>(
-        &mut self,
-        heading: &D,
-        heuristic: &mut E,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error>
-    where
-        X: Host<S, H, G, P, E, D>,
-    {
-        if job.fresh {
-            self.search.restart(job.watch.meter);
-        }
-        loop {
-            let search = &mut self.search;
-            let outcome = self.threads.search(search, heading, heuristic, job);
-            // Moves that were listed ahead must not crowd out the search itself.
-            let is_cramped =
-                matches!(&outcome, Err(error) if error.kind() == ErrorKind::MemoryLimit);
-            if !is_cramped || !search.shed(job.watch.meter) {
-                return outcome;
-            }
-        }
-    }
-
-    /// Forgets an answered search. What finds no time now is left to the next query.
-    #[inline]
-    fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
-        self.search.clear(Some(job.space));
-        _ = self.search.tree.graph.nodes.tidy(job.watch.alarm);
-    }
-
-    #[inline]
-    pub fn cheapest_path<G, P, E>(
-        &mut self,
-        mut heuristic: E,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<Priced<S>>, Error>
-    where
-        X: Host<S, H, G, P, E>,
-    {
-        let goal = self.find(&Forwards, &mut heuristic, job)?;
-        let graph = &self.search.tree.graph;
-        let priced = |goal| Ok((graph.path_to(job.space, goal)?, graph.nodes.get(goal).cost));
-        let answer = goal.map(priced).transpose();
-        self.release(job);
-        answer
-    }
-
-    #[inline]
-    pub fn cost<G, P, E>(
-        &mut self,
-        mut heuristic: E,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<S::Cost>, Error>
-    where
-        X: Host<S, H, G, P, E>,
-    {
-        let goal = self.find(&Forwards, &mut heuristic, job)?;
-        let cost = goal.map(|goal| self.search.tree.graph.nodes.get(goal).cost);
-        self.release(job);
-        Ok(cost)
-    }
 }

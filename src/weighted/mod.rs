@@ -12,20 +12,24 @@ mod dijkstra;
 mod graph;
 mod heading;
 mod host;
+mod hosted;
 mod ida;
 mod options;
 mod paths;
 mod patterns;
 #[cfg(feature = "rayon")]
 mod pooled;
+mod questions;
+mod reach;
 mod sprint;
+mod ties;
 mod tree;
 
 pub use a_star::AStar;
 pub use beam::{Beam, BeamOutcome};
 pub use cost_table::CostTable;
 pub use dijkstra::Dijkstra;
-pub use heading::{Backwards, Forwards};
+pub use heading::{Backwards, Classing, Forwards};
 pub use host::{Blind, Host};
 pub use ida::{EveryMove, IdaStar, MoveRule, PrunedMoves};
 pub use options::CostBuffers;

@@ -1,9 +1,9 @@
 //! Paths by cost, whole or so far.
 
 use crate::error::Error;
-use crate::path::Path;
-use crate::search::replay::{PathOf, along, replay};
-use crate::space::{SearchSpace, Weighted};
+use crate::path::{Path, room_for_path};
+use crate::search::replay::{PathOf, along, replay, vanished};
+use crate::space::{SearchSpace, Weighted, visit};
 
 pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
 pub type LeadOf<S> =
@@ -28,4 +28,68 @@ pub fn cheapest_through<S: Weighted>(space: &S, trail: Vec<S::State>) -> Result<
     replay(space, trail, |from, action, to, wanted| {
         (to == wanted).then(|| space.cost(from, action, to))
     })
+}
+
+/// Like `cheapest_through`, for a `trail` of classes. It begins at the one of `starts` that is in
+/// the first class.
+pub fn cheapest_through_classes<S: Weighted>(
+    space: &S,
+    starts: &[S::State],
+    mut trail: Vec<S::State>,
+    canonical: fn(&S, &S::State) -> S::State,
+) -> Result<PathOf<S>, Error> {
+    let start = starts
+        .iter()
+        .find(|start| canonical(space, start) == trail[0]);
+    trail[0] = start.ok_or_else(|| vanished(0))?.clone();
+    replay(space, trail, |from, action, to, wanted| {
+        (canonical(space, to) == *wanted).then(|| space.cost(from, action, to))
+    })
+}
+
+/// One particular move to a state. A start is a hop from nowhere, at no cost.
+#[derive(Clone, Debug)]
+pub struct Hop<T, C> {
+    pub state: T,
+    pub step: C,
+    /// How many earlier moves from the same state lead here at the same cost.
+    pub twins: usize,
+}
+
+pub type HopOf<S> = Hop<<S as SearchSpace>::State, <S as Weighted>::Cost>;
+
+/// The path that takes just these `hops`, of which the first is a start.
+pub fn path_of_hops<S: Weighted>(space: &S, hops: &[HopOf<S>]) -> Result<PathOf<S>, Error> {
+    let mut states = room_for_path(hops.len())?;
+    states.extend(hops.iter().map(|hop| hop.state.clone()));
+    if let Some(action) = S::ACTION_OF_EVERY_MOVE {
+        return along(states, action);
+    }
+    let mut actions = room_for_path(hops.len() - 1)?;
+    for (from, hop) in states.iter().zip(&hops[1..]) {
+        let action = match S::ACTION_OF_COST {
+            Some(action_of) => Some(action_of(hop.step)),
+            None => action_of_hop(space, from, hop)?,
+        };
+        actions.push(action.ok_or_else(|| vanished(actions.len()))?);
+    }
+    Ok(Path { states, actions })
+}
+
+fn action_of_hop<S: Weighted>(
+    space: &S,
+    from: &S::State,
+    hop: &HopOf<S>,
+) -> Result<Option<S::Action>, Error> {
+    let mut twins = 0;
+    let mut found = None;
+    visit(space, from, |action, to| {
+        if *to == hop.state && space.cost(from, &action, &to) == hop.step {
+            if twins == hop.twins {
+                found = Some(action);
+            }
+            twins += 1;
+        }
+    })?;
+    Ok(found)
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::dijkstra::Dijkstra;
 use super::heading::Backwards;
 use super::host::{Blind, Host};
+use super::hosted::Purpose;
 use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::{Bfs, BitTable, InMemory};
 use crate::error::Error;
@@ -12,7 +13,7 @@ use crate::search::engine::EveryState;
 use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::job::{MOVES, Origin};
 use crate::search::query::{Query, Question};
-use crate::space::{Arithmetic, Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
+use crate::space::{Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
 use crate::stats::Stats;
 use crate::store::Meter;
 use crate::store::hashing::checked_rank;
@@ -208,6 +209,7 @@ where
     {
         self.ask(Question::Patterns, |core, job| {
             let meter = job.watch.meter;
+            core.begin(Purpose::OneWay, job)?;
             core.find(&Backwards::new(meter), &mut Blind, &mut job.without_goal())?;
             let nodes = core.search.tree.graph.nodes.list();
             let mut distinct = Vec::new();
@@ -217,7 +219,7 @@ where
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.cost));
             let database = PatternDatabase::build(
-                (job.space.clone(), job.origin(S::Cost::NAME)),
+                (job.space.clone(), core.origin(job)),
                 &distinct,
                 costs,
                 meter,

@@ -52,6 +52,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             rules,
             hashing,
             nodes,
+            ..
         } = &mut self.graph;
         let space = job.space;
         let room = job.watch.states_left().min(self.room as u64) as usize;
@@ -117,7 +118,8 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
             let source = self.nodes.get(entry.node).clone();
             let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
             self.course.begin_turn(entry, &source, is_counted);
-            if job.goal.is_reached(space, &source.state) {
+            if job.goal.is_reached(space, &source.state) || team.stops_at(entry.node, &source.state)
+            {
                 return Ok(Some(entry.node));
             }
 
@@ -186,6 +188,9 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
             if !is_blind && self.nodes.get(node).parent == parent {
                 return false;
             }
+        }
+        if self.course.reach.excludes(cost) {
+            return !matches!(place, Place::Nowhere);
         }
         let is_queueable = if is_blind {
             !cost.is_hopeless_cost()

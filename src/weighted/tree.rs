@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::course::{Course, ROUNDINGS_A_MOVE};
 use super::graph::{Graph, OffersOf};
+use super::ties::Ties;
 use crate::error::Error;
 use crate::search::watch::Watch;
 use crate::space::{Arithmetic, Weighted, add_cost, overflow};
@@ -26,6 +27,8 @@ pub struct Tree<S: Weighted, H> {
     /// The moves from the source that are yet to be dealt with.
     pub offers: OffersOf<S>,
     pub course: Course<S::Cost>,
+    /// Kept only by a search for all cheapest paths.
+    pub ties: Option<Box<Ties<S::Cost>>>,
     /// How many more moves the nodes and the queue have room for.
     pub room: usize,
     /// The offers whose sum has overflowed, each with the cost before its move.
@@ -51,6 +54,7 @@ impl<S: Weighted, H> Tree<S, H> {
             queue,
             offers,
             course: Course::default(),
+            ties: None,
             room: 0,
             too_dear: Vec::new(),
         }
@@ -62,9 +66,17 @@ impl<S: Weighted, H> Tree<S, H> {
         self.graph.clear(space);
         self.queue.clear();
         self.offers.clear();
-        self.course = Course::default();
+        self.course.restart();
+        self.ties = None;
+        self.graph.wants_every_move = false;
         self.room = 0;
         self.too_dear = Vec::new();
+    }
+
+    /// Has a cleared tree note every way that may be as cheap as the cheapest.
+    pub fn keep_ties(&mut self) {
+        self.ties = Some(Box::default());
+        self.graph.wants_every_move = true;
     }
 
     /// Has `meter` count the buffers of a cleared tree, or drops them.
@@ -95,11 +107,21 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
                 self.make_room(watch.budget())?;
             }
             self.room -= 1;
+            if let Some(ties) = &mut self.ties {
+                ties.make_room(watch.meter)?;
+            }
             // An offer is taken out only once nothing more can fail, so that a limit loses none.
             let verdict = self.judge_first_offer(space, &mut heuristic, watch)?;
             let offer = self.offers.take_first();
             match verdict {
-                Verdict::Useless => self.offers.recycle(offer.state),
+                Verdict::OutOfReach => self.offers.recycle(offer.state),
+                Verdict::NoCheaper(node) => {
+                    if let Some(ties) = &mut self.ties {
+                        let least = self.graph.nodes.get(node).cost;
+                        ties.note_other_way(self.course.source, offer.step, node, least);
+                    }
+                    self.offers.recycle(offer.state);
+                }
                 Verdict::TooDear => self.too_dear.push((offer, self.course.source.cost)),
                 Verdict::Useful(gain) => self.accept(offer, gain),
             }
@@ -134,11 +156,13 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         let cost = add_cost(self.course.source.cost, offer.step)?;
         let place = self.graph.probe(space, &offer.state)?;
         let nodes = &self.graph.nodes;
+        let reach = &self.course.reach;
         let cost = match (cost, place) {
             (Some(cost), Ok(node)) if cost < nodes.get(node).cost => cost,
-            (_, Ok(_)) => return Ok(Verdict::Useless),
-            (Some(cost), Err(_)) => cost,
-            (None, Err(_)) => {
+            (_, Ok(node)) => return Ok(Verdict::NoCheaper(node)),
+            (Some(cost), Err(_)) if !reach.excludes(cost) => cost,
+            (_, Err(_)) if reach.most().is_some() => return Ok(Verdict::OutOfReach),
+            (_, Err(_)) => {
                 watch.meter.reserve(&mut self.too_dear, 1)?;
                 watch.meter.take(heap_of(space, &offer.state))?;
                 return Ok(Verdict::TooDear);
@@ -149,13 +173,17 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         let closed = place
             .ok()
             .filter(|&node| S::Cost::IS_ROUNDED && nodes.is_closed(node));
-        if closed.is_some_and(|node| !nodes.get(node).cost.exceeds(cost, ROUNDINGS_A_MOVE)) {
-            return Ok(Verdict::Useless);
+        if let Some(node) = closed
+            && !nodes.get(node).cost.exceeds(cost, ROUNDINGS_A_MOVE)
+        {
+            return Ok(Verdict::NoCheaper(node));
         }
         let estimate = estimate.unwrap_or_else(|| heuristic(&offer.state));
         let priority = self.course.priority(cost, estimate)?;
-        if closed.is_some() && !self.course.is_inconsistent {
-            return Ok(Verdict::Useless);
+        if let Some(node) = closed
+            && !self.course.is_inconsistent
+        {
+            return Ok(Verdict::NoCheaper(node));
         }
 
         if priority.is_hopeless_cost() {
@@ -188,8 +216,12 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             }
             Err(vacancy) => self.graph.nodes.push(vacancy, cheapest, offer.step),
         };
-        self.queue.push(Entry { priority, node }, cost);
-        self.course.note_estimate(gain.estimate, node);
+        let entry = Entry { priority, node };
+        self.course
+            .enqueue(entry, cost, gain.estimate, &mut self.queue);
+        if let Some(ties) = &mut self.ties {
+            ties.note_cheapest_way(self.course.source, offer.step, node);
+        }
     }
 
     /// For a search that has run out of states: an overflow matters if it has hidden one.
@@ -204,7 +236,9 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
 
 /// What is to become of an offer.
 enum Verdict<C> {
-    Useless,
+    OutOfReach,
+    /// Its state has this node already.
+    NoCheaper(u32),
     /// Its sum overflows, and its state is not known.
     TooDear,
     Useful(Gain<C>),

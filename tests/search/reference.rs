@@ -1,7 +1,7 @@
 //! Searches as the textbook has them, which share no code with the engines.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::hash::Hash;
 
 use crate::engines::{Answer, Engine, Question, Tag, engines};
@@ -154,4 +154,28 @@ impl Truth {
         }
         path
     }
+}
+
+/// A path as its first state and its moves.
+pub type Route = (u64, Vec<Move>);
+
+/// Every path from a start to its first goal that repeats no state, with its cost, cheapest first.
+pub fn simple_paths(graph: &Graph) -> Vec<(u64, Route)> {
+    let starts: BTreeSet<u64> = graph.starts.iter().copied().collect();
+    let mut open: Vec<Route> = starts.into_iter().map(|start| (start, vec![])).collect();
+    let mut paths = Vec::new();
+    while let Some((start, moves)) = open.pop() {
+        let end = moves.last().map_or(start, |last| last.to);
+        if graph.goals.contains(&end) {
+            paths.push((moves.iter().map(|m| m.cost).sum(), (start, moves)));
+            continue;
+        }
+        for next in (graph.moves)(end) {
+            if next.to != start && moves.iter().all(|m| m.to != next.to) {
+                open.push((start, [&moves[..], &[next]].concat()));
+            }
+        }
+    }
+    paths.sort();
+    paths
 }

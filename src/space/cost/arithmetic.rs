@@ -17,6 +17,10 @@ pub trait Arithmetic: Sized {
     fn plus_at_most(self, other: Self) -> Self;
     /// Whether it is greater than `other` by more than so many `roundings` explain.
     fn exceeds(self, other: Self, roundings: u16) -> bool;
+    /// Whether the sum is not exact.
+    fn rounds_when_added_to(self, _: Self) -> bool {
+        false
+    }
 }
 
 macro_rules! integers {
@@ -91,6 +95,12 @@ macro_rules! floats {
             #[inline]
             fn exceeds(self, other: Self, roundings: u16) -> bool {
                 self > other * (1.0 + Self::from(roundings) * Self::EPSILON)
+            }
+
+            #[inline]
+            fn rounds_when_added_to(self, other: Self) -> bool {
+                let sum = self + other;
+                sum - self != other || sum - other != self
             }
         }
     )*};

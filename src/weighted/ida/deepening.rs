@@ -12,6 +12,7 @@ use crate::search::watch::{Watch, state_limit};
 use crate::space::{Cost, Weighted, by_cost, overflow};
 use crate::stats::Stats;
 use crate::store::Meter;
+use crate::weighted::reach::Reach;
 
 /// A dive takes this many steps between two looks at the limits.
 pub const STEPS_A_CHECK: u32 = 64;
@@ -25,6 +26,8 @@ pub struct Deepening<T, C> {
     /// The dives that have work, the one whose turn is next at the end.
     pub(super) unfinished: Vec<usize>,
     pub(super) bound: C,
+    /// It belongs to the query, and so outlasts a search.
+    pub(super) reach: Reach<C>,
     pub(super) findings: Findings<C>,
     /// How the search ends, unless an unfinished dive ends it sooner.
     pub(super) ending: Option<Ending<C>>,
@@ -42,6 +45,7 @@ impl<T, C: Cost> Default for Deepening<T, C> {
             dives: Vec::new(),
             unfinished: Vec::new(),
             bound: C::no_cost(),
+            reach: Reach::default(),
             findings: Findings::default(),
             ending: None,
         }
@@ -49,7 +53,7 @@ impl<T, C: Cost> Default for Deepening<T, C> {
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
-    pub fn restart(&mut self, meter: &Meter) {
+    pub fn restart(&mut self, meter: &Meter) -> Result<(), Error> {
         self.dives.resize_with(1, Dive::default);
         self.dives[0].restart(meter);
         self.unfinished.clear();
@@ -57,6 +61,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         self.findings = Findings::default();
         self.findings.next_bound = Some(C::no_cost());
         self.ending = None;
+        self.reach.check()
     }
 
     /// Searches until it has ended, which it says, or until `wants_pause`. `work` does a stretch of
@@ -83,6 +88,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
                 space: job.space,
                 goal: job.goal,
                 bound: self.bound,
+                reach: self.reach,
                 meter: job.watch.meter,
             };
             let outcome = if !self.unfinished.is_empty() {
@@ -157,8 +163,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
                 Ok(Some((self.dives[dive].trail(depth), cost)))
             }
             (Some(Ending::Failed(mut failure)), _) => failure.raise().map(|()| None),
-            (None, Some((total, step))) => Err(overflow(total, step)),
-            (None, None) => Ok(None),
+            (None, Some((total, step))) if self.reach.most().is_none() => {
+                Err(overflow(total, step))
+            }
+            (None, _) => Ok(None),
         }
     }
 

@@ -12,6 +12,10 @@ use crate::store::Meter;
 use crate::store::fused::heap_of;
 use crate::store::meter::bytes;
 use crate::store::on_path::OnPath;
+use crate::weighted::reach::Reach;
+
+/// Under symmetry a successor is compared with this many of its siblings, so that a hub stays linear.
+const SIBLINGS_COMPARED: usize = 32;
 
 /// A state that is within the bound and waits its turn.
 #[derive(Clone, Debug)]
@@ -69,6 +73,7 @@ pub struct Terrain<'a, S: Weighted, G> {
     pub space: &'a S,
     pub goal: &'a G,
     pub bound: S::Cost,
+    pub reach: Reach<S::Cost>,
     pub meter: &'a Meter,
 }
 
@@ -241,11 +246,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
 
     /// Replaces the state on `top` of the stack, which is on the path too, by its successors.
     #[inline(always)]
-    fn expand<S: Weighted<State = T, Cost = C>, G>(
+    fn expand<S: Weighted<State = T, Cost = C>, G, R: MoveRule<S>>(
         &mut self,
         top: usize,
         terrain: &Terrain<'_, S, G>,
-        rule: impl MoveRule<S>,
+        rule: R,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
         let space = terrain.space;
@@ -265,12 +270,17 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 let Some(number) = rule.admit(space, last_move, &action) else {
                     return;
                 };
+                let real_step = R::CANONICAL.map(|_| space.cost(state, &action, &next));
+                let next = rule.kept_for(space, next);
                 // The way straight back is by far the commonest repeat, and needs no estimate.
                 if parent == Some(&next) {
                     return;
                 }
+                let step = real_step.unwrap_or_else(|| space.cost(state, &action, &next));
+                if R::CANONICAL.is_some() && stack.has_twin(top, &next, step) {
+                    return;
+                }
                 stack.findings.found += 1;
-                let step = space.cost(state, &action, &next);
                 let offered = match add_cost(cost, step) {
                     Ok(Some(total)) => {
                         let onwards = Arrival {
@@ -419,6 +429,7 @@ struct StackWriter<'a, S: Weighted> {
     findings: Findings<S::Cost>,
     space: &'a S,
     bound: S::Cost,
+    reach: &'a Reach<S::Cost>,
     meter: &'a Meter,
 }
 
@@ -429,7 +440,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
         height: usize,
         heap: &'a mut HeapAccount,
         findings: Findings<S::Cost>,
-        terrain: &Terrain<'a, S, G>,
+        terrain: &'a Terrain<'a, S, G>,
     ) -> Self {
         let Terrain {
             space,
@@ -444,13 +455,26 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             findings,
             space,
             bound,
+            reach: &terrain.reach,
             meter,
         }
+    }
+
+    /// Whether a move that is no dearer has put `state` on the stack since its height was `first`.
+    #[inline]
+    fn has_twin(&self, first: usize, state: &S::State, step: S::Cost) -> bool {
+        let mut siblings = self.stack[first..self.height]
+            .iter()
+            .take(SIBLINGS_COMPARED);
+        siblings.any(|sibling| sibling.state == *state && sibling.arrival.step <= step)
     }
 
     #[inline(always)]
     fn offer(&mut self, state: Cow<'_, S::State>, arrival: Arrival<S::Cost>) -> Result<(), Error> {
         let priority = add_estimate(arrival.cost, arrival.estimate)?;
+        if self.reach.excludes(arrival.cost) || self.reach.rules_out(priority, arrival.estimate) {
+            return Ok(());
+        }
         if priority > self.bound {
             self.findings.note_excess(priority);
             return Ok(());

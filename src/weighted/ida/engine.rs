@@ -1,12 +1,13 @@
 //! `IdaStar`, its options and its questions.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::deepening::{Deepening, Solution};
 use super::pruning::{EveryMove, MoveRule, PrunedMoves};
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::engine::{Base, OnePerClass, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
@@ -14,10 +15,11 @@ use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
 use crate::search::words::engine_words;
-use crate::space::{Cost, Pruned, Weighted};
+use crate::space::{Cost, Pruned, Symmetric, Weighted};
 use crate::stats::Stats;
 use crate::weighted::options::thread_words;
 use crate::weighted::paths::Lead;
+use crate::weighted::reach::reach_words;
 
 /// IDA\*: the cheapest path, in memory linear in its length.
 ///
@@ -48,7 +50,12 @@ pub struct IdaCore<T, C, X, R> {
     rule: R,
 }
 
-engine_words!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>);
+engine_words!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.reach);
+reach_words! {
+    /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
+    /// estimate is infinity or `MAX`.
+    IdaStar<S, X, R>, search.reach
+}
 thread_words! {
     /// The cost and the path are those of one thread. It pays once a search takes more than about a
     /// millisecond; the first 4,096 expansions stay on one thread. The states that threads look at
@@ -67,7 +74,8 @@ thread_words! {
     impl<R> IdaStar: IdaStar<S, OneThread, R> => IdaStar<S, Threads, R>
 }
 
-impl<S: Weighted, X, R> TakesAnyGoal for IdaStar<S, X, R> {}
+impl<S: Weighted, X> TakesAnyGoal for IdaStar<S, X, EveryMove> {}
+impl<S: Weighted, X> TakesAnyGoal for IdaStar<S, X, PrunedMoves> {}
 
 impl<S: Weighted> IdaStar<S> {
     /// An engine for `space`, which may be a reference.
@@ -94,10 +102,36 @@ impl<S: Weighted, X> IdaStar<S, X> {
     where
         S: Pruned,
     {
+        self.with_rule(PrunedMoves)
+    }
+
+    /// Tries only one of the moves from a state that lead to the same class, and no move back to a
+    /// class on its path. That pays where states are often symmetric in themselves. Paths are real
+    /// ones, from the real start, and the heuristic is given canonical states. Only the space's own
+    /// goal is allowed, since another might tell the states of a class apart.
+    ///
+    /// ```
+    /// use statesearch::spaces::{Board, Pieces};
+    /// use statesearch::{IdaStar, UnitCost};
+    ///
+    /// let board = Board::from_cells([(0, 0), (2, 2)]).unwrap();
+    /// let mut engine = IdaStar::new(UnitCost(Pieces::new(board))).symmetric();
+    /// let (path, cost) = engine.start(board).cheapest_path(|_| 0)?.unwrap();
+    /// assert_eq!((path.states()[0], cost), (board, 3));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn symmetric(self) -> IdaStar<S, X, OnePerClass>
+    where
+        S: Symmetric,
+    {
+        self.with_rule(OnePerClass)
+    }
+
+    fn with_rule<R>(self, rule: R) -> IdaStar<S, X, R> {
         let core = IdaCore {
             search: self.core.search,
             threads: self.core.threads,
-            rule: PrunedMoves,
+            rule,
         };
         IdaStar {
             base: self.base,
@@ -130,10 +164,11 @@ impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
             rule,
         } = self;
         if job.fresh {
-            search.restart(job.watch.meter);
+            search.restart(job.watch.meter)?;
         }
+        let starts = kept_starts::<S, R>(job.space, job.starts);
         search.search(
-            job,
+            &mut job.with_starts(&starts),
             &mut heuristic,
             |search, terrain, heuristic, watch| search.dive_alone(terrain, *rule, heuristic, watch),
             |_| false,
@@ -153,11 +188,23 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost, R> IdaCore<T, C, Threads, R> {
         R: MoveRule<S>,
     {
         if job.fresh {
-            self.search.restart(job.watch.meter);
+            self.search.restart(job.watch.meter)?;
         }
+        let starts = kept_starts::<S, R>(job.space, job.starts);
+        let job = &mut job.with_starts(&starts);
         self.search
             .search_on(&self.threads, job, self.rule, heuristic)?;
         self.search.answer()
+    }
+}
+
+fn kept_starts<'s, S: Weighted, R: MoveRule<S>>(
+    space: &S,
+    starts: &'s [S::State],
+) -> Cow<'s, [S::State]> {
+    match R::CANONICAL {
+        Some(canonical) => starts.iter().map(|start| canonical(space, start)).collect(),
+        None => Cow::Borrowed(starts),
     }
 }
 
@@ -173,7 +220,7 @@ macro_rules! questions {
                 let Some((trail, cost)) = core.search(job, heuristic)? else {
                     return Ok(None);
                 };
-                Ok(Some((trail.to_path(job.space)?, cost)))
+                Ok(Some((trail.to_path::<S, R>(job.space, job.starts)?, cost)))
             })
         }
 
@@ -212,7 +259,7 @@ where
 }
 
 /// A stopped [`IdaStar`].
-impl<S: Weighted, X, R, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X, R>, G, P> {
+impl<S: Weighted, X, R: MoveRule<S>, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X, R>, G, P> {
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has
     /// expanded no state yet.
     #[expect(clippy::type_complexity)]
@@ -221,7 +268,7 @@ impl<S: Weighted, X, R, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X, R>, G, P> {
         let Some((lower_bound, trail)) = self.paused().and(core.search.lead()) else {
             return Ok(None);
         };
-        let path = trail.to_path(&base.space)?;
+        let path = trail.to_path::<S, R>(&base.space, self.real_starts())?;
         Ok(Some(Lead { lower_bound, path }))
     }
 }

@@ -1,6 +1,9 @@
-//! Which moves IDA* tries after which.
+//! Which moves IDA* leaves out.
 
-use crate::space::{Pruned, SearchSpace};
+use std::borrow::Cow;
+
+use crate::search::engine::OnePerClass;
+use crate::space::{Pruned, SearchSpace, Symmetric};
 
 /// The search tries every move. This is the default.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +18,20 @@ pub struct PrunedMoves;
 
 /// A rule for the moves that [`IdaStar`](crate::IdaStar) tries, which the space `S` can serve.
 pub trait MoveRule<S: SearchSpace>: Copy + Send + Sync {
+    /// The state that stands for a class, if the search keeps one of each.
+    #[doc(hidden)]
+    #[expect(clippy::type_complexity)]
+    const CANONICAL: Option<fn(&S, &S::State) -> S::State> = None;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn kept_for<'s>(self, space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
+        match Self::CANONICAL {
+            Some(canonical) => Cow::Owned(canonical(space, &state)),
+            None => state,
+        }
+    }
+
     /// The number to remember `action` by, unless it may not follow the move `last`.
     #[doc(hidden)]
     fn admit(self, space: &S, last: Option<u32>, action: &S::Action) -> Option<u32>;
@@ -33,5 +50,15 @@ impl<S: Pruned> MoveRule<S> for PrunedMoves {
         let next = space.move_number(action);
         let may_follow = last.is_none_or(|last| space.may_follow(last, next));
         may_follow.then_some(next)
+    }
+}
+
+// A canonical form renames the moves, so no rule about their order can hold along with it.
+impl<S: Symmetric> MoveRule<S> for OnePerClass {
+    const CANONICAL: Option<fn(&S, &S::State) -> S::State> = Some(S::canonical);
+
+    #[inline(always)]
+    fn admit(self, _: &S, _: Option<u32>, _: &S::Action) -> Option<u32> {
+        Some(0)
     }
 }

@@ -1,10 +1,11 @@
 //! A path as a dive holds it.
 
+use super::pruning::MoveRule;
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::replay::PathOf;
 use crate::space::{Cost, Weighted};
-use crate::weighted::paths::cheapest_through;
+use crate::weighted::paths::{cheapest_through, cheapest_through_classes};
 
 #[derive(Debug)]
 pub struct Trail<'a, T, C> {
@@ -18,9 +19,16 @@ impl<'a, T: Clone, C: Cost> Trail<'a, T, C> {
         Self { states, steps }
     }
 
-    pub fn to_path<S: Weighted<State = T, Cost = C>>(&self, space: &S) -> Result<PathOf<S>, Error> {
+    pub fn to_path<S: Weighted<State = T, Cost = C>, R: MoveRule<S>>(
+        &self,
+        space: &S,
+        starts: &[T],
+    ) -> Result<PathOf<S>, Error> {
         let mut states = room_for_path(self.states.len())?;
         states.extend_from_slice(self.states);
+        if let Some(canonical) = R::CANONICAL {
+            return cheapest_through_classes(space, starts, states, canonical);
+        }
         let Some(action_of) = S::ACTION_OF_COST else {
             return cheapest_through(space, states);
         };

@@ -1,0 +1,148 @@
+//! The state that comes nearest to a goal that cannot be reached.
+
+use std::hash::BuildHasher;
+
+use crate::error::Error;
+use crate::path::Path;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::{Query, Question};
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
+use crate::space::Weighted;
+use crate::stats::Stats;
+use crate::weighted::a_star::{AStar, for_each_host};
+use crate::weighted::dijkstra::Dijkstra;
+use crate::weighted::host::{Blind, Guess, Host};
+use crate::weighted::hosted::{Hosted, Purpose};
+use crate::weighted::paths::Priced;
+
+/// The limits are looked at after this many states are measured.
+const STATES_A_CHECK: u32 = 256;
+
+/// The nearest state with [`Dijkstra`].
+impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
+    /// The cheapest path to a goal, and its cost. If no goal can be reached, it leads to the state
+    /// with the least `measure` instead, and of several such to the cheapest. The query needs no goal.
+    /// `None` means that there is no start.
+    ///
+    /// Without a goal in reach it visits every state, so give a large space a
+    /// [`within_cost`](Self::within_cost).
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// let mut dijkstra = Dijkstra::new(from_weighted_fn(|&n: &i32| [(n - 4, 1), (n + 4, 1)]));
+    /// let mut query = dijkstra.start(0).target(10).within_cost(100);
+    /// let (path, cost) = query.path_to_nearest(|n| n.abs_diff(10))?.unwrap();
+    /// assert_eq!((path.states(), cost), (&[0, 4, 8][..], 2));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the search does not finish, or if a measure is NaN.
+    #[expect(clippy::type_complexity)]
+    pub fn path_to_nearest<M: PartialOrd>(
+        &mut self,
+        measure: impl FnMut(&S::State) -> M,
+    ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error>
+    where
+        X: Host<S, H, G, P, Blind>,
+    {
+        self.ask(Question::Nearest, |core, job| {
+            core.path_to_nearest(measure, Blind, job)
+        })
+    }
+}
+
+macro_rules! questions {
+    ($($heuristic:tt)+) => {
+        /// The cheapest path to a goal, or else to the state with the least `measure`. See the same
+        /// question on [`Dijkstra`]. The heuristic only hastens the way to a goal.
+        ///
+        /// ```
+        /// use statesearch::{AStar, from_weighted_fn};
+        ///
+        /// let mut a_star = AStar::new(from_weighted_fn(|&n: &i32| [(n - 1, 1), (n + 1, 1)]));
+        /// let distance = |n: &i32| n.abs_diff(50);
+        /// let mut query = a_star.start(0).target(50).within_cost(6);
+        /// let (path, cost) = query.path_to_nearest(distance, distance)?.unwrap();
+        /// assert_eq!((*path.end(), cost), (6, 6));
+        /// # Ok::<(), statesearch::Error>(())
+        /// ```
+        #[expect(clippy::type_complexity)]
+        pub fn path_to_nearest<M: PartialOrd>(
+            &mut self,
+            measure: impl FnMut(&S::State) -> M,
+            heuristic: impl $($heuristic)+,
+        ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
+            self.ask(Question::Nearest, |core, job| {
+                core.path_to_nearest(measure, Guess(heuristic), job)
+            })
+        }
+    };
+}
+for_each_host!("The nearest state", questions);
+
+/// How far the measuring has come.
+#[derive(Clone, Copy, Default)]
+struct Scan {
+    measured: u32,
+    nearest: u32,
+}
+
+impl<S: Weighted, H, X> Hosted<S, H, X> {
+    fn path_to_nearest<G, P: FnMut(&Stats), E, M: PartialOrd>(
+        &mut self,
+        measure: impl FnMut(&S::State) -> M,
+        mut heuristic: E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<Priced<S>>, Error>
+    where
+        X: Host<S, H, G, P, E>,
+    {
+        self.begin(Purpose::AnyState, job)?;
+        let scan: Scan = job.notes.take();
+        let mut end = None;
+        if scan.measured == 0 {
+            end = self.find_forwards(&mut heuristic, job)?;
+        }
+        if end.is_none() {
+            end = self.nearest(scan, measure, job)?;
+        }
+        self.answer(end, job)
+    }
+
+    fn nearest<G, P: FnMut(&Stats), M: PartialOrd>(
+        &self,
+        mut scan: Scan,
+        mut measure: impl FnMut(&S::State) -> M,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error> {
+        let nodes = self.search.tree.graph.nodes.list();
+        let Some(nearest) = nodes.get(scan.nearest as usize) else {
+            return Ok(None);
+        };
+        let mut least = (measure(&nearest.state), nearest.cost);
+        for node in &nodes[scan.measured as usize..] {
+            let own = (measure(&node.state), node.cost);
+            match own.partial_cmp(&least) {
+                Some(order) if order.is_lt() => {
+                    least = own;
+                    scan.nearest = scan.measured;
+                }
+                Some(_) => {}
+                None => {
+                    return Err(Error::contract(
+                        "two measures cannot be compared; is one NaN?",
+                    ));
+                }
+            }
+            scan.measured += 1;
+            if scan.measured.is_multiple_of(STATES_A_CHECK) {
+                job.watch.check().inspect_err(|_| job.notes.keep(scan))?;
+            }
+        }
+        Ok(Some(scan.nearest))
+    }
+}

@@ -1,0 +1,170 @@
+//! The states that Dijkstra's algorithm has settled: one at a time, or as a table.
+
+use std::hash::BuildHasher;
+use std::iter::FusedIterator;
+
+use crate::error::{Error, Postponed};
+use crate::limits::Alarm;
+use crate::search::query::{Query, Question};
+use crate::search::threads::OneThread;
+use crate::space::Weighted;
+use crate::stats::Stats;
+use crate::store::{Budget, Demand, Meter};
+use crate::weighted::cost_table::CostTable;
+use crate::weighted::dijkstra::Dijkstra;
+use crate::weighted::heading::Classing;
+use crate::weighted::host::Onlooker;
+use crate::weighted::hosted::Purpose;
+
+/// Each call of the search has a price, so the iterator settles one state ahead for each so many
+/// that it has given.
+const GIVEN_FOR_ONE_AHEAD: usize = 4;
+const MOST_AHEAD: usize = 1024;
+
+/// States in the order of their cost, on one thread.
+impl<S, H, Y, G, P> Query<'_, Dijkstra<S, H, OneThread, Y>, G, P>
+where
+    S: Weighted,
+    H: BuildHasher,
+    Y: Classing<S>,
+    P: FnMut(&Stats),
+{
+    /// Each reachable state with its least cost, cheapest first. It searches at most a quarter
+    /// further than the caller has come, so the space may be infinite. It ignores goals, and ends
+    /// after an error. The time limit covers all of its searching together.
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// let mut dijkstra = Dijkstra::new(from_weighted_fn(|&n: &i32| [(n - 1, 2), (n + 1, 3)]));
+    /// let range: Vec<_> = dijkstra.start(0).within_cost(4).into_states().collect::<Result<_, _>>()?;
+    /// assert_eq!(range, [(0, 0), (-1, 2), (1, 3), (-2, 4)]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, S::Cost), Error>> {
+        let mut query = self;
+        // The nodes that are settled and not yet given, the next one last.
+        let mut settled = Vec::new();
+        let mut given = 0;
+        let mut has_ended = false;
+        // An error waits until the states before it have been given.
+        let mut failure = Postponed::default();
+        let next = move || {
+            if settled.is_empty() && !has_ended {
+                let wanted = (1 + given / GIVEN_FOR_ONE_AHEAD).min(MOST_AHEAD);
+                let has_more = query.settle(wanted, &mut settled);
+                has_ended = !matches!(has_more, Ok(true));
+                failure = Postponed::from(has_more.err());
+                settled.reverse();
+            }
+            let Some(node) = settled.pop() else {
+                return failure.raise().err().map(Err);
+            };
+            given += 1;
+            let node = query.engine().core.search.tree.graph.nodes.get(node);
+            Some(Ok((node.state.clone(), node.cost)))
+        };
+        std::iter::from_fn(next).fuse()
+    }
+
+    /// Lists the next `wanted` nodes in `settled`, and says whether there may be more.
+    #[inline(never)]
+    fn settle(&mut self, wanted: usize, settled: &mut Vec<u32>) -> Result<bool, Error> {
+        self.ask(Question::Iterate, |core, job| {
+            core.begin(Purpose::OneWay, job)?;
+            let mut onlooker = Onlooker(|node, _: &S::State| {
+                settled.push(node);
+                settled.len() == wanted
+            });
+            let last = core.find_forwards(&mut onlooker, &mut job.without_goal())?;
+            if last.is_some() {
+                core.search.pass_goal();
+            }
+            Ok(last.is_some())
+        })
+    }
+
+    /// Shows `is_last` each state once, cheapest first, until it says `true`. The table holds the
+    /// states that it was shown, so one search can serve many targets. It ignores goals.
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// let mut dijkstra = Dijkstra::new(from_weighted_fn(|&n: &i32| [(n - 1, 2), (n + 1, 3)]));
+    /// let mut missing = vec![-7, 2, 5];
+    /// let table = dijkstra.start(0).explore_until(|state| {
+    ///     missing.retain(|target| target != state);
+    ///     missing.is_empty()
+    /// })?;
+    /// assert_eq!([-7, 5, 6].map(|n| table.cost(&n)), [Some(14), Some(15), None]);
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn explore_until(
+        &mut self,
+        mut is_last: impl FnMut(&S::State) -> bool,
+    ) -> Result<CostTable<S, H>, Error>
+    where
+        S: Clone,
+        H: Clone,
+    {
+        self.ask(Question::SettledTable, |core, job| {
+            core.begin(Purpose::OneWay, job)?;
+            let mut onlooker = Onlooker(|_, state: &S::State| is_last(state));
+            core.find_forwards(&mut onlooker, &mut job.without_goal())?;
+            Ok(CostTable::new(
+                job.space.clone(),
+                core.search.tree.graph.take(),
+            ))
+        })
+    }
+}
+
+/// The table of a stopped [`Dijkstra`].
+impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
+    Query<'_, Dijkstra<S, H, X, Y>, G, P>
+{
+    /// The states whose least cost was known when a limit stopped the search. `None` if it is not
+    /// stopped, or is building a pattern database, which goes backwards.
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, Limits, from_weighted_fn};
+    ///
+    /// let line = from_weighted_fn(|&n: &u32| [(n + 1, 2)]);
+    /// let mut dijkstra = Dijkstra::new(line).limits(Limits::new().states(100));
+    /// let mut query = dijkstra.start(0);
+    /// assert!(query.explore().is_err());
+    /// assert_eq!(query.into_settled()?.unwrap().cost(&99), Some(198));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the limit came while the index was growing, this finishes that, outside the limits. The
+    /// system may refuse the memory.
+    pub fn into_settled(mut self) -> Result<Option<CostTable<S, H>>, Error> {
+        if self
+            .paused()
+            .is_none_or(|question| question == Question::Patterns)
+        {
+            return Ok(None);
+        }
+        let space = self.engine().space().clone();
+        let search = &mut self.start_over().search;
+        search.reopen_held();
+        let mut graph = search.tree.graph.take();
+        if graph.nodes.list().is_empty() || !search.is_seeded() {
+            // What is there may be left from an earlier query.
+            graph.nodes = Default::default();
+            return Ok(Some(CostTable::new(space, graph)));
+        }
+        let unlimited = Budget {
+            meter: &Meter::default(),
+            alarm: &Alarm::default(),
+        };
+        let demand = Demand {
+            more: 0,
+            width: usize::MAX,
+        };
+        graph.nodes.make_room(demand, &graph.hashing, unlimited)?;
+        Ok(Some(CostTable::new(space, graph)))
+    }
+}

@@ -1,0 +1,137 @@
+//! A walk back from the goals along the cheapest ways, which counts the paths to each node on them.
+
+use crate::error::{Error, ErrorKind};
+use crate::search::watch::Watch;
+use crate::space::Cost;
+use crate::stats::Stats;
+use crate::store::Meter;
+use crate::store::nodes::{NO_PARENT, Nodes};
+use crate::weighted::ties::Ties;
+
+/// The limits are looked at after this many steps.
+const STEPS_A_CHECK: usize = 256;
+/// What `places` holds for a node that is not yet among the `counted`.
+const UNSEEN: u32 = 0;
+const ON_STACK: u32 = u32::MAX;
+
+/// A number of paths. `None` is too many.
+type Count = Option<u128>;
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// The nodes on cheapest paths, each after all that lead to it, with the paths from a start.
+    counted: Vec<(u32, Count)>,
+    /// For each node, one more than its place in `counted`.
+    places: Vec<u32>,
+    stack: Vec<Visit>,
+    goals_done: usize,
+}
+
+#[derive(Debug)]
+struct Visit {
+    node: u32,
+    /// The way whose paths are to be added next.
+    way: Option<u32>,
+    count: Count,
+}
+
+impl Tally {
+    /// After a limit this can be called again.
+    pub fn complete<T, C: Cost, P: FnMut(&Stats)>(
+        &mut self,
+        ties: &Ties<C>,
+        nodes: &Nodes<T, C>,
+        watch: &mut Watch<'_, P>,
+    ) -> Result<(), Error> {
+        if self.places.is_empty() {
+            self.places = watch.meter.zeroed(nodes.list().len() as u64)?;
+        }
+        loop {
+            for _ in 0..STEPS_A_CHECK {
+                if self.goals_done == ties.goals().len() {
+                    return Ok(());
+                }
+                self.step(ties, nodes, watch.meter)?;
+            }
+            watch.check()?;
+        }
+    }
+
+    fn step<T, C: Cost>(
+        &mut self,
+        ties: &Ties<C>,
+        nodes: &Nodes<T, C>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let Some(visit) = self.stack.last_mut() else {
+            return self.enter(ties.goals()[self.goals_done], ties, nodes, meter);
+        };
+        let Some(way) = visit.way else {
+            meter.push(&mut self.counted, (visit.node, visit.count))?;
+            self.places[visit.node as usize] = self.counted.len() as u32;
+            self.stack.pop();
+            self.goals_done += usize::from(self.stack.is_empty());
+            return Ok(());
+        };
+        let from = ties.way(way).from;
+        match self.places[from as usize] {
+            UNSEEN => self.enter(from, ties, nodes, meter),
+            ON_STACK => Err(self.free_cycle(from, nodes.get(from).cost)),
+            place => {
+                visit.count = add(visit.count, self.counted[place as usize - 1].1);
+                visit.way = ties.next_way(nodes, visit.node, Some(way));
+                Ok(())
+            }
+        }
+    }
+
+    fn enter<T, C: Cost>(
+        &mut self,
+        node: u32,
+        ties: &Ties<C>,
+        nodes: &Nodes<T, C>,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let is_start = nodes.get(node).parent == NO_PARENT;
+        let visit = Visit {
+            node,
+            way: ties.next_way(nodes, node, None),
+            count: Some(is_start.into()),
+        };
+        meter.push(&mut self.stack, visit)?;
+        self.places[node as usize] = ON_STACK;
+        Ok(())
+    }
+
+    #[cold]
+    fn free_cycle<C: Cost>(&self, node: u32, cost: C) -> Error {
+        let others = self
+            .stack
+            .iter()
+            .rev()
+            .take_while(|visit| visit.node != node);
+        let moves = others.count() + 1;
+        let message = format!(
+            "a cycle of {moves} moves that cost nothing lies on a cheapest path, at the cost {cost}, \
+             so such paths have no end; give one of those moves a cost, or use `paths_by_cost`"
+        );
+        Error::new(ErrorKind::Cycle, message)
+    }
+
+    /// The nodes on cheapest paths, each after all that lead to it.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.counted.iter().map(|&(node, _)| node)
+    }
+
+    /// How many cheapest paths end in one of `goals`.
+    pub fn total(&self, goals: &[u32]) -> Result<u128, Error> {
+        let count = |&goal: &u32| self.counted[self.places[goal as usize] as usize - 1].1;
+        let total = goals.iter().map(count).fold(Some(0), add);
+        let message = "the count of cheapest paths overflows u128";
+        total.ok_or_else(|| Error::new(ErrorKind::Overflow, message))
+    }
+}
+
+fn add(a: Count, b: Count) -> Count {
+    a?.checked_add(b?)
+}

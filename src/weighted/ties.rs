@@ -1,0 +1,191 @@
+//! The moves that may lie on a cheapest path, for the questions about all of those.
+
+use super::course::Source;
+use super::reach::AMPLE_ROUNDINGS;
+use crate::error::{Error, ErrorKind};
+use crate::space::Cost;
+use crate::store::Meter;
+use crate::store::nodes::{NO_PARENT, Nodes};
+
+/// Ends a list of ways.
+const NO_WAY: u32 = u32::MAX;
+/// Equal sums of decimal fractions can differ by this many roundings before any is added.
+const ROUNDINGS_OF_INPUT: u16 = 2;
+
+#[derive(Debug)]
+pub struct Ties<C> {
+    ways: Vec<Way<C>>,
+    /// One for each node.
+    arrivals: Vec<Arrivals>,
+    /// The goals that have had their turn.
+    goals: Vec<u32>,
+    /// The highest priority before the first goal. No state above it is on a cheapest path.
+    ceiling: Option<C>,
+}
+
+/// A move into a node that was about as cheap as any when it was made.
+#[derive(Clone, Copy, Debug)]
+pub struct Way<C> {
+    pub from: u32,
+    pub step: C,
+    /// The cost of `from` at that time. If it has got cheaper since, the move was made again.
+    cost_before: C,
+    /// The way into the same node that was noted before this one.
+    earlier: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Arrivals {
+    latest: u32,
+    /// How many of the sums along the node's cheapest path were rounded.
+    roundings: u16,
+}
+
+impl<C> Default for Ties<C> {
+    fn default() -> Self {
+        Self {
+            ways: Vec::new(),
+            arrivals: Vec::new(),
+            goals: Vec::new(),
+            ceiling: None,
+        }
+    }
+}
+
+/// During the search.
+impl<C: Cost> Ties<C> {
+    /// Makes room to note one more move.
+    #[inline]
+    pub fn make_room(&mut self, meter: &Meter) -> Result<(), Error> {
+        if self.ways.len() >= NO_WAY as usize {
+            let message = "more than 2^32 - 1 moves may lie on cheapest paths";
+            return Err(Error::new(ErrorKind::Exhausted, message));
+        }
+        meter.reserve(&mut self.ways, 1)?;
+        meter.reserve(&mut self.arrivals, 1)
+    }
+
+    /// Notes the move that has just given `node` its cost.
+    #[inline]
+    pub fn note_cheapest_way(&mut self, source: Source<C>, step: C, node: u32) {
+        if node as usize == self.arrivals.len() {
+            self.arrivals.push(Arrivals {
+                latest: NO_WAY,
+                roundings: 0,
+            });
+        }
+        if source.node != NO_PARENT {
+            let roundings = self.roundings_after(source.node, source.cost, step);
+            self.arrivals[node as usize].roundings = roundings;
+            self.link(source, step, node);
+        }
+    }
+
+    /// Notes another move to `node`, unless it is clearly dearer than `least`.
+    #[inline]
+    pub fn note_other_way(&mut self, source: Source<C>, step: C, node: u32, least: C) {
+        let total = source.cost.plus(step);
+        let is_close = total.is_some_and(|total| !total.exceeds(least, AMPLE_ROUNDINGS));
+        // A start that is listed twice counts once, and no path stays where it is.
+        if is_close && source.node != NO_PARENT && source.node != node {
+            self.link(source, step, node);
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, source: Source<C>, step: C, node: u32) {
+        let latest = &mut self.arrivals[node as usize].latest;
+        let earlier = std::mem::replace(latest, self.ways.len() as u32);
+        self.ways.push(Way {
+            from: source.node,
+            step,
+            cost_before: source.cost,
+            earlier,
+        });
+    }
+
+    #[inline]
+    fn roundings_after(&self, from: u32, cost: C, step: C) -> u16 {
+        let before = self.arrivals[from as usize].roundings;
+        before.saturating_add(step.rounds_when_added_to(cost).into())
+    }
+
+    pub fn make_room_for_goal(&mut self, meter: &Meter) -> Result<(), Error> {
+        meter.reserve(&mut self.goals, 1)
+    }
+
+    /// `priority` is the highest that has had its turn. There must be room.
+    pub fn note_goal(&mut self, node: u32, priority: C) {
+        self.goals.push(node);
+        self.ceiling.get_or_insert(priority);
+    }
+
+    pub fn has_goal(&self) -> bool {
+        self.ceiling.is_some()
+    }
+
+    /// Whether all cheapest paths are known once the least priority is this.
+    #[inline]
+    pub fn end_before(&self, priority: C) -> bool {
+        self.ceiling
+            .is_some_and(|ceiling| priority.exceeds(ceiling, AMPLE_ROUNDINGS))
+    }
+}
+
+/// After the search.
+impl<C: Cost> Ties<C> {
+    /// Drops the goals that are dearer than another.
+    pub fn keep_cheapest_goals<T>(&mut self, nodes: &Nodes<T, C>) {
+        self.goals.sort_unstable();
+        self.goals.dedup();
+        let arrivals = &self.arrivals;
+        let sum = |goal: &u32| (nodes.get(*goal).cost, arrivals[*goal as usize].roundings);
+        let cheaper = |a: (C, u16), b: (C, u16)| if b.0 < a.0 { b } else { a };
+        if let Some(least) = self.goals.iter().map(sum).reduce(cheaper) {
+            self.goals.retain(|goal| is_tied(sum(goal), least));
+        }
+    }
+
+    pub fn goals(&self) -> &[u32] {
+        &self.goals
+    }
+
+    pub fn way(&self, way: u32) -> Way<C> {
+        self.ways[way as usize]
+    }
+
+    /// The cheapest way into `node` that comes `after` another, or else the first.
+    pub fn next_way<T>(&self, nodes: &Nodes<T, C>, node: u32, after: Option<u32>) -> Option<u32> {
+        let arrivals = self.arrivals[node as usize];
+        let least = (nodes.get(node).cost, arrivals.roundings);
+        let mut at = after.map_or(arrivals.latest, |after| self.way(after).earlier);
+        while at != NO_WAY {
+            let way = self.way(at);
+            let roundings = self.roundings_after(way.from, way.cost_before, way.step);
+            let total = way.cost_before.plus_at_most(way.step);
+            if way.cost_before == nodes.get(way.from).cost && is_tied((total, roundings), least) {
+                return Some(at);
+            }
+            at = way.earlier;
+        }
+        None
+    }
+
+    /// How many moves just like `way` were listed before it.
+    pub fn twins(&self, way: u32) -> usize {
+        let own = self.way(way);
+        // The moves of one turn follow each other in a node's list.
+        let is_same_turn =
+            |other: &Way<C>| other.from == own.from && other.cost_before == own.cost_before;
+        let before = |way: &Way<C>| (way.earlier != NO_WAY).then(|| self.way(way.earlier));
+        let same_turn = std::iter::successors(before(&own), before).take_while(is_same_turn);
+        same_turn.filter(|other| other.step == own.step).count()
+    }
+}
+
+/// Whether the roundings of two sums explain that the first is not the `least`. Each is off by half
+/// a unit at most.
+fn is_tied<C: Cost>((sum, roundings): (C, u16), (least, its_roundings): (C, u16)) -> bool {
+    let explained = roundings.midpoint(its_roundings);
+    !sum.exceeds(least, explained.saturating_add(ROUNDINGS_OF_INPUT))
+}
