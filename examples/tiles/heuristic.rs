@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use statesearch::{Bfs, PatternDatabase, progress_display};
 
 use crate::common::{Failure, Options};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Places};
 
 const GROUPS_3X3: &[&[u8]] = &[&[1, 2, 4, 5], &[3, 6, 7, 8]];
 /// The split matters: others of the same sizes generate up to three times the nodes.
@@ -47,21 +47,25 @@ impl Heuristic {
     /// Never more than the moves needed by the board with these tiles, row by row.
     #[inline]
     pub fn estimate(&self, tiles: impl Iterator<Item = u8>) -> u32 {
-        let (mut cell_of, mut mirrored) = ([0; 16], [0; 16]);
+        let mut cell_of = [0; 16];
+        let mut mirrored = [0; 16];
         for (cell, tile) in tiles.enumerate() {
             cell_of[usize::from(tile)] = cell as u8;
             mirrored[usize::from(self.mirror[usize::from(tile)])] = self.mirror[cell];
         }
-        self.sum(&cell_of).max(self.sum(&mirrored))
-    }
-
-    #[inline]
-    fn sum(&self, cell_of: &[u8; 16]) -> u32 {
-        let cell_of = |tile| cell_of[usize::from(tile)];
-        self.parts
-            .iter()
-            .map(|database| database.estimate(&database.space().places(cell_of)))
-            .sum()
+        // Look-ups miss the cache. With all else done first, they wait for memory side by side.
+        let mut views = [[Places::default(); 2]; GROUPS_4X4.len()];
+        for (view, database) in views.iter_mut().zip(&self.parts) {
+            let pattern = database.space();
+            *view = [pattern.places(&cell_of), pattern.places(&mirrored)];
+        }
+        let mut sum = 0;
+        let mut mirrored_sum = 0;
+        for ([places, mirrored], database) in views.iter().zip(&self.parts) {
+            sum += database.estimate(places);
+            mirrored_sum += database.estimate(mirrored);
+        }
+        sum.max(mirrored_sum)
     }
 }
 

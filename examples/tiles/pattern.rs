@@ -21,7 +21,7 @@ pub struct Pattern {
 }
 
 /// The cell of each chosen tile, and then the first cell of the blank's region: a byte each.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Places(u64);
 
 impl Places {
@@ -46,18 +46,21 @@ impl Pattern {
         }
     }
 
-    /// What the pattern sees of a board on which `cell_of` finds each tile.
-    #[inline]
-    pub fn places(&self, cell_of: impl Fn(u8) -> u8) -> Places {
-        let (mut places, mut taken) = (Places(0), 0);
-        for (slot, &tile) in self.tiles.iter().enumerate() {
-            (places, taken) = (places.with(slot, cell_of(tile)), taken | 1 << cell_of(tile));
+    /// What the pattern sees of a board on which `cell_of` has each tile's cell.
+    #[inline(always)]
+    pub fn places(&self, cell_of: &[u8; 16]) -> Places {
+        let mut cells = 0;
+        let mut taken = 0;
+        for &tile in self.tiles.iter().rev() {
+            let cell = cell_of[usize::from(tile)];
+            cells = cells << 8 | u64::from(cell);
+            taken |= 1 << cell;
         }
-        self.with_blank(places, cell_of(0), taken)
+        self.with_blank(Places(cells), cell_of[0], taken)
     }
 
     pub fn home(&self) -> Places {
-        self.places(|tile| tile)
+        self.places(&std::array::from_fn(|tile| tile as u8))
     }
 
     #[inline]
