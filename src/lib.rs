@@ -35,7 +35,13 @@ pub mod generic;
 pub mod rank;
 pub mod spaces;
 
+// The reference lists the methods of `Query` in the order of their modules, so these go from the
+// starts and goals through the common questions to the rare ones.
+mod search;
+
 mod bfs;
+mod weighted;
+
 mod bits;
 mod check;
 mod clock;
@@ -45,18 +51,13 @@ mod dfs;
 #[cfg(feature = "disk")]
 mod disk;
 mod error;
-
 mod limits;
 mod path;
 #[cfg(feature = "progress")]
 mod progress;
-
-mod search;
 mod space;
 mod stats;
 mod store;
-
-mod weighted;
 
 pub use bfs::{Bfs, Buffers, DistanceTable, GoalTable, Table};
 pub use bfs::{DeadEnds, Eventually, Finding, Properties, Report, StateGraph, Verdict};

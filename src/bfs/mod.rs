@@ -13,5 +13,8 @@ pub mod search;
 pub use both_ends::BothEnds;
 pub use frontier::{BitTable, InMemory};
 pub use options::{Bfs, Buffers};
+pub use questions::KeepsEveryState;
+#[cfg(feature = "disk")]
+pub(crate) use questions::refuse_explore;
 pub use questions::{DeadEnds, Eventually, Finding, Properties, Report, StateGraph, Verdict};
 pub use questions::{DistanceTable, GoalTable, Table};

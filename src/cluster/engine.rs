@@ -30,6 +30,7 @@ pub struct OnCluster {
 }
 
 impl KeepsPaths for OnCluster {}
+crate::bfs::refuse_explore!(OnCluster);
 
 impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
     /// Spreads the states over the memory of all of `cluster`'s workers. It answers `layers`,

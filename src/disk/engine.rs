@@ -22,6 +22,7 @@ pub struct OnDisk {
 }
 
 impl KeepsPaths for OnDisk {}
+crate::bfs::refuse_explore!(OnDisk);
 
 impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// Holds the states in files in `directory`, which is created if need be. It answers `layers`,

@@ -138,6 +138,15 @@ impl<E> Held<'_, E> {
 /// A question has three outcomes, which never blur. `Ok(Some(_))` is a best answer. `Ok(None)` is a
 /// proof that there is none. `Err(_)` means that the search did not finish.
 ///
+/// The methods below begin with the goals. The engine decides which questions there are:
+///
+/// | engine | its common questions |
+/// |---|---|
+/// | [`Bfs`](crate::Bfs) | [`shortest_path`](Self::shortest_path), [`distance`](Self::distance), [`layers`](Self::layers), `explore` |
+/// | [`Dijkstra`](crate::Dijkstra) | `cheapest_path`, `cost`, `explore` |
+/// | [`AStar`](crate::AStar), [`IdaStar`](crate::IdaStar) | `cheapest_path` and `cost`, which take a heuristic |
+/// | [`Beam`](crate::Beam), [`Dfs`](crate::Dfs) | `some_path` |
+///
 /// If a limit stops a question, asking it again carries on from there:
 ///
 /// ```
@@ -205,6 +214,7 @@ impl<'e, E: Searcher> Query<'e, E> {
     }
 }
 
+/// Goals.
 impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     /// Looks for a state that `is_goal` accepts, in place of the space's own goal.
     #[inline]
@@ -247,6 +257,7 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     }
 }
 
+/// Limits, progress and statistics.
 impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     /// Calls `report` after each layer, and about ten times a second inside a long one or in a
     /// search that has no layers.

@@ -139,7 +139,8 @@ macro_rules! for_each_host {
             G: Goal<S>,
             P: FnMut(&Stats),
         {
-            $questions!(FnMut(&S::State) -> S::Cost);
+            // The compiler quotes the next line when a heuristic has the wrong type.
+            $questions!(FnMut(&S::State) -> S::Cost); // `UnitCost` counts in u32: add `as u32`.
         }
 
         #[doc = concat!($title, " with [`AStar`] on threads.")]
@@ -152,7 +153,7 @@ macro_rules! for_each_host {
             G: Goal<S> + Sync,
             P: FnMut(&Stats) + Send,
         {
-            $questions!(Fn(&S::State) -> S::Cost + Sync);
+            $questions!(Fn(&S::State) -> S::Cost + Sync); // `UnitCost` counts in u32: add `as u32`.
         }
     };
 }

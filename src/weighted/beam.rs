@@ -86,7 +86,7 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
     /// A path to the cheapest goal of the first layer that has one. The heuristic may overestimate.
     pub fn some_path(
         &mut self,
-        heuristic: impl FnMut(&S::State) -> S::Cost,
+        heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
         self.ask(Question::Path, |core, job| {
             let found = core.search(job, heuristic)?;

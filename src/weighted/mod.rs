@@ -2,13 +2,17 @@
 //!
 //! `best_first` holds the one loop behind Dijkstra's algorithm and A*.
 
+// The reference lists these first.
 mod a_star;
+mod dijkstra;
+
+mod questions;
+
 mod ahead;
 mod beam;
 mod best_first;
 mod cost_table;
 mod course;
-mod dijkstra;
 mod graph;
 mod heading;
 mod host;
@@ -19,7 +23,6 @@ mod paths;
 mod patterns;
 #[cfg(feature = "rayon")]
 mod pooled;
-mod questions;
 mod reach;
 mod sprint;
 mod ties;

@@ -21,7 +21,7 @@ fn nearest(graph: &'static Graph, within: u64, measure: &dyn Fn(u64) -> f64) -> 
 }
 
 #[test]
-fn nearest_has_the_least_measure_and_then_the_fewest_moves() {
+fn nearest_is_a_goal_or_has_the_least_measure_and_then_the_fewest_moves() {
     let mut rng = rng();
     for _ in 0..300 {
         let graph = any_tangle(&mut rng, 400).leak();
@@ -30,10 +30,12 @@ fn nearest_has_the_least_measure_and_then_the_fewest_moves() {
         let within = rng.u64(..20);
         let reached = depths(graph, &graph.starts).into_iter();
         let near = reached.filter(|&(_, depth)| depth <= within);
-        let best = near.map(|(id, depth)| (measure(id), depth)).min();
+        // Any goal comes before the other states.
+        let rank = |id: u64| (!graph.goals.contains(&id)).then(|| measure(id));
+        let best = near.map(|(id, depth)| (rank(id), depth)).min();
 
         let (end, moves) = nearest(graph, within, &|id| measure(id).into());
-        assert_eq!(Some((measure(end), moves)), best);
+        assert_eq!(Some((rank(end), moves)), best);
     }
 }
 
@@ -50,7 +52,7 @@ fn walker_stays_if_no_cell_is_nearer_to_a_walled_in_centre() {
 
 #[test]
 fn no_start_has_no_nearest_and_nan_is_an_error() {
-    let graph = grid(1).leak();
+    let graph = grid(1).goals([]).leak();
     let mut bfs = Bfs::new(graph.small());
     let nan = |_: &Small| f64::NAN;
     assert_eq!(bfs.starts([]).path_to_nearest(nan).unwrap(), None);
@@ -60,7 +62,7 @@ fn no_start_has_no_nearest_and_nan_is_an_error() {
 
 #[test]
 fn nearest_carries_on_after_limits_on_any_threads() {
-    let graph = grid(40).leak();
+    let graph = grid(40).goals([]).leak();
     let limits: [fn(u64) -> Limits; 3] = [
         |stops| Limits::new().states(7 * stops),
         |stops| Limits::new().memory(512 * stops),

@@ -9,7 +9,6 @@ use crate::bfs::options::Bfs;
 use crate::error::Error;
 use crate::path::{Path, push_on_path};
 use crate::search::engine::EveryState;
-use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::query::{Query, Question};
 use crate::search::watch::Watch;
 use crate::space::SearchSpace;
@@ -19,23 +18,25 @@ use crate::stats::Stats;
 const STRETCH: usize = 128;
 
 /// The nearest state, where a goal is out of reach.
-impl<S, H, X, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, SpaceGoal, P>
+impl<S, H, X, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, G, P>
 where
     S: SearchSpace,
     H: BuildHasher,
     P: FnMut(&Stats),
 {
-    /// A shortest path to the reachable state with the least `measure`. Of several such states, it
-    /// takes one that needs the fewest moves. `None` only if there is no start.
+    /// A shortest path to a goal. If no goal can be reached, it leads to the state with the least
+    /// `measure` instead, and of several such to the nearest. The query needs no goal. `None` means
+    /// that there is no start.
     ///
-    /// It ignores goals and measures every state, so bound a large space by [`within`](Query::within).
+    /// Without a goal in reach it visits every state, so bound a large space by
+    /// [`within`](Query::within).
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
     ///
     /// // These moves reach no odd number.
     /// let mut bfs = Bfs::new(from_fn(|&n: &i32| [n - 2, n + 4]));
-    /// let path = bfs.start(0).within(10).path_to_nearest(|n| n.abs_diff(7))?.unwrap();
+    /// let path = bfs.start(0).target(7).within(10).path_to_nearest(|n| n.abs_diff(7))?.unwrap();
     /// assert_eq!(path.states(), [0, 4, 8]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
@@ -48,14 +49,20 @@ where
         measure: impl FnMut(&S::State) -> M,
     ) -> Result<Option<Path<S::State, S::Action>>, Error>
     where
-        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+        InMemory<S::State, H>: Engine<S, X, G, P>,
     {
         self.ask(Question::Nearest, |core, job| {
             let keep = Keep {
                 parents: true,
                 ..Keep::TABLE
             };
-            core.search(keep, &mut job.without_goal())?;
+            let answer = core.search(keep, job)?;
+            if answer.distance.is_some() {
+                return core
+                    .rules
+                    .path(job.space, job.starts, answer.trail)
+                    .map(Some);
+            }
             let reached = &mut core.engine.reached;
             let states = reached.store().items();
             if states.is_empty() {

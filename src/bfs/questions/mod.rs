@@ -1,5 +1,9 @@
 //! The questions that a breadth-first query answers.
 
+// The reference lists these first.
+mod nearest;
+mod table;
+
 mod all_paths;
 mod distance_table;
 mod dot;
@@ -8,12 +12,14 @@ mod graph;
 mod iter;
 mod layered;
 mod least_measure;
-mod nearest;
-mod table;
+mod refusal;
 mod trace;
 mod verify;
 
 pub use distance_table::DistanceTable;
 pub use graph::{DeadEnds, Eventually, StateGraph};
+pub use refusal::KeepsEveryState;
+#[cfg(feature = "disk")]
+pub(crate) use refusal::refuse_explore;
 pub use table::{GoalTable, Table};
 pub use verify::{Finding, Properties, Report, Verdict};

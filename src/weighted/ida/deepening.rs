@@ -35,7 +35,12 @@ pub struct Deepening<T, C> {
 
 #[derive(Debug)]
 pub(super) enum Ending<C> {
-    Goal { dive: usize, depth: usize, cost: C },
+    Goal {
+        dive: usize,
+        depth: usize,
+        cost: C,
+    },
+    #[cfg_attr(not(feature = "rayon"), expect(dead_code))]
     Failed(Postponed),
 }
 

@@ -242,7 +242,8 @@ where
     G: Goal<S>,
     P: FnMut(&Stats),
 {
-    questions!(FnMut(&S::State) -> S::Cost);
+    // The compiler quotes the next line when a heuristic has the wrong type.
+    questions!(FnMut(&S::State) -> S::Cost); // `UnitCost` counts in u32: add `as u32`.
 }
 
 /// Questions for [`IdaStar`] on threads.
@@ -255,7 +256,7 @@ where
     G: Goal<S> + Sync,
     P: FnMut(&Stats) + Send,
 {
-    questions!(Fn(&S::State) -> S::Cost + Sync);
+    questions!(Fn(&S::State) -> S::Cost + Sync); // `UnitCost` counts in u32: add `as u32`.
 }
 
 /// A stopped [`IdaStar`].
