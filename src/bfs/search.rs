@@ -1,5 +1,5 @@
-//! The breadth-first loop. Depth, limits, goal and exhaustion are decided here, wherever the states
-//! are kept.
+//! The breadth-first loop. Depth, limits, goal and exhaustion are decided here, for states in
+//! memory, in a bit table and on disk.
 //!
 //! The loop holds no state of its own, so after a limit it is simply entered again.
 

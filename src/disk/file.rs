@@ -1,5 +1,5 @@
-//! The frame of every stored file: a version, an identity and chained checksums. All file I/O is
-//! here. docs/disk-format.md is the specification.
+//! The frame of every stored file: a version, an identity and chained checksums.
+//! docs/disk-format.md is the specification.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};

@@ -1,4 +1,4 @@
-//! Recovers the actions of a path. Engines store none, so each state's moves are listed again.
+//! Recovers the actions of a path, which engines do not store.
 
 use crate::error::Error;
 use crate::path::{Path, room_for_path};

@@ -1,5 +1,5 @@
 //! The facts about a space that a search relies on, as function pointers. Each is chosen where its
-//! trait bound is known and called once for many states, so options neither change types nor cost time.
+//! trait bound is known, so that an option need not change the engine's type.
 
 use std::borrow::Cow;
 use std::fmt;

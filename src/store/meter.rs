@@ -1,4 +1,4 @@
-//! Every buffer that grows with a search is allocated here, so the memory limit holds in one place.
+//! Counts the memory of a search against its limit, and turns a refused allocation into an error.
 
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,4 +1,4 @@
-//! The table of all least costs.
+//! A table of least costs.
 
 use std::fmt;
 use std::hash::BuildHasher;
