@@ -2,7 +2,7 @@
 //! while borrowed, dropped twice or leaked, and any table that is read before it is written.
 
 use statesearch::spaces::Hanoi;
-use statesearch::{Bfs, Dijkstra, SearchSpace, Successors, UnitCost, from_fn};
+use statesearch::{Bfs, Dfs, Dijkstra, SearchSpace, Successors, UnitCost, from_fn};
 
 /// The root has more children than a new list has room for, and each of those has two.
 const CHILDREN: u32 = 150;
@@ -73,6 +73,17 @@ fn a_search_by_cost_outgrows_its_list() {
     let tree = from_fn(|&node: &u32| [2 * node, 2 * node + 1, node / 2]);
     let mut plain = Dijkstra::new(UnitCost(tree));
     assert_eq!(plain.start(1).target(256).cost().unwrap(), Some(8));
+}
+
+#[test]
+fn a_depth_first_search_outgrows_its_stack() {
+    let last = 3 * CHILDREN;
+    let mut dfs = Dfs::new(Tree { cursed: None });
+    let path = dfs.start(Box::new(0)).target(Box::new(last)).some_path();
+    assert_eq!(
+        path.unwrap().unwrap().states(),
+        [0, CHILDREN, last].map(Box::new)
+    );
 }
 
 #[test]

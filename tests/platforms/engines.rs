@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use statesearch::spaces::{Hanoi, Pancakes, Tiles};
 use statesearch::{
-    AStar, Beam, BeamOutcome, Bfs, Checker, Dijkstra, IdaStar, Ranked, SearchSpace, Successors,
-    UnitCost, from_fn, from_weighted_fn,
+    AStar, Beam, BeamOutcome, Bfs, Checker, Dfs, Dijkstra, IdaStar, Properties, Ranked,
+    SearchSpace, Successors, UnitCost, from_fn, from_weighted_fn,
 };
 
 #[test]
@@ -59,6 +59,35 @@ fn engines_by_cost_move_two_discs_at_a_cost_of_three() {
     }
     let outcome = Beam::new(space(), 16).start(start).some_path(|_| 0);
     assert!(matches!(outcome, Ok(BeamOutcome::MaybeNotCheapest(_, 3))));
+}
+
+#[test]
+fn depth_first_search_counts_more_paths_than_fit_in_32_bits() {
+    let streets = from_fn(|&(x, y): &(u8, u8)| {
+        let corners = [(x + 1, y), (x, y + 1)].into_iter();
+        corners.filter(|&(x, y)| x <= 20 && y <= 20)
+    });
+    let mut dfs = Dfs::new(streets);
+    let mut query = dfs.start((0, 0)).target((20, 20));
+    let forty_choose_twenty = 137_846_528_820;
+    assert_eq!(query.count_paths().unwrap(), forty_choose_twenty);
+    assert_eq!(query.some_path().unwrap().unwrap().moves(), 40);
+}
+
+#[test]
+fn checks_of_a_whole_space_find_that_two_discs_never_get_stuck() {
+    let hanoi = Hanoi::new(2).unwrap();
+    let start = hanoi.all_on(0);
+    let goal = hanoi.all_on(3);
+    let mut bfs = Bfs::new(hanoi);
+
+    let properties = Properties::new().no_deadlock("never stuck", |_| false);
+    assert!(bfs.start(start).verify(&properties).unwrap().all_hold());
+
+    let graph = bfs.start(start).explore_graph().unwrap();
+    assert_eq!(graph.states().len(), 16);
+    let dead_ends = graph.dead_ends(|&state| state == goal).unwrap();
+    assert_eq!(dead_ends.numbers().len(), 0);
 }
 
 #[test]
