@@ -1,6 +1,7 @@
 //! What the examples share: options, input, errors, exit statuses and drawing.
 #![allow(dead_code, unused_imports, reason = "each example uses a part")]
 
+mod control_group;
 mod exit;
 mod input;
 mod options;

@@ -4,12 +4,15 @@ use std::cell::OnceCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use statesearch::{Limits, Ranked};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::System;
+
+use super::control_group;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -46,21 +49,11 @@ static HALF_OF_AVAILABLE: LazyLock<u64> =
 
 /// `None` where the system does not say.
 fn available_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
+    let mut system = System::new();
     system.refresh_memory();
     let on_machine = NonZero::new(system.available_memory())?.get();
-    let in_group = left_in_control_group(&mut system).unwrap_or(u64::MAX);
+    let in_group = control_group::memory_left(Path::new("/")).unwrap_or(u64::MAX);
     Some(on_machine.min(in_group))
-}
-
-/// On Linux, containers and services are limited through the control group of their processes.
-fn left_in_control_group(system: &mut System) -> Option<u64> {
-    let me = sysinfo::get_current_pid().ok()?;
-    let only_me = ProcessesToUpdate::Some(&[me]);
-    system.refresh_processes_specifics(only_me, false, ProcessRefreshKind::nothing());
-    let group = system.process(me)?.cgroup_limits()?;
-    // Its `free_memory` would count cached files as used, though they give way.
-    Some(group.total_memory.saturating_sub(group.rss))
 }
 
 impl Options {

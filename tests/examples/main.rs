@@ -1,5 +1,6 @@
 //! The example programs, run as a user runs them.
 
+mod default_memory;
 mod harness;
 mod layers;
 mod maze;
