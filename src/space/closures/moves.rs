@@ -65,6 +65,7 @@ where
 /// use statesearch::{Bfs, from_sync_fn};
 ///
 /// let switches = from_sync_fn(|&on: &u32| (0..4).map(move |switch| on ^ 1 << switch));
+/// # #[cfg(feature = "rayon")]
 /// assert_eq!(Bfs::new(switches).threads(2).start(0).layers()?, [1, 4, 6, 4, 1]);
 /// # Ok::<(), statesearch::Error>(())
 /// ```
@@ -83,6 +84,7 @@ where
 /// use statesearch::{Dijkstra, from_weighted_sync_fn};
 ///
 /// let space = from_weighted_sync_fn(|&n: &u32| [(n + 1, 2), (n * 2, 5)]);
+/// # #[cfg(feature = "rayon")]
 /// assert_eq!(Dijkstra::new(space).threads(2).start(1).target(8).cost()?, Some(11));
 /// # Ok::<(), statesearch::Error>(())
 /// ```

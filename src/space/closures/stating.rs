@@ -125,6 +125,7 @@ impl<M: ListsMoves, B, R, K, G, H> ClosureSpace<M, B, R, K, Unstated, G, H> {
     ///
     /// let clock = from_fn(|&hour: &u8| [(hour + 1) % 12]).packed("12 hours", |&hour| hour, |code| code);
     /// let directory = tempfile::tempdir()?;
+    /// # #[cfg(feature = "disk")]
     /// assert_eq!(Bfs::new(clock).on_disk(directory.path()).start(9).target(2).distance()?, Some(5));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
