@@ -23,20 +23,24 @@ fn nearest(graph: &'static Graph, within: u64, measure: &dyn Fn(u64) -> f64) -> 
 #[test]
 fn nearest_is_a_goal_or_has_the_least_measure_and_then_the_fewest_moves() {
     let mut rng = rng();
+    let mut goals_reached = 0;
     for _ in 0..300 {
         let graph = any_tangle(&mut rng, 400).leak();
         let measures: Vec<_> = (0..graph.size).map(|_| rng.u8(..40)).collect();
         let measure = |id: u64| measures[id as usize];
         let within = rng.u64(..20);
+        let is_goal = |id| graph.goals.contains(&id);
+        // Any goal comes before the least measure.
+        let rank = |id| (!is_goal(id)).then(|| measure(id));
         let reached = depths(graph, &graph.starts).into_iter();
         let near = reached.filter(|&(_, depth)| depth <= within);
-        // Any goal comes before the other states.
-        let rank = |id: u64| (!graph.goals.contains(&id)).then(|| measure(id));
         let best = near.map(|(id, depth)| (rank(id), depth)).min();
 
         let (end, moves) = nearest(graph, within, &|id| measure(id).into());
         assert_eq!(Some((rank(end), moves)), best);
+        goals_reached += u32::from(is_goal(end));
     }
+    assert!((10..290).contains(&goals_reached), "{goals_reached}");
 }
 
 #[test]

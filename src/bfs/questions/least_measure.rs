@@ -7,8 +7,9 @@ use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::error::Error;
-use crate::path::{Path, push_on_path};
+use crate::path::{Path, room_for_path};
 use crate::search::engine::EveryState;
+use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::watch::Watch;
 use crate::space::SearchSpace;
@@ -25,10 +26,10 @@ where
     P: FnMut(&Stats),
 {
     /// A shortest path to a goal. If no goal can be reached, it leads to the state with the least
-    /// `measure` instead, and of several such to the nearest. The query needs no goal. `None` means
-    /// that there is no start.
+    /// `measure` instead, and of several such to one that needs the fewest moves. The query needs no
+    /// goal. `None` means that there is no start.
     ///
-    /// Without a goal in reach it visits every state, so bound a large space by
+    /// Without a goal in reach it visits every state, so give a large space a
     /// [`within`](Query::within).
     ///
     /// ```
@@ -36,13 +37,13 @@ where
     ///
     /// // These moves reach no odd number.
     /// let mut bfs = Bfs::new(from_fn(|&n: &i32| [n - 2, n + 4]));
-    /// let path = bfs.start(0).target(7).within(10).path_to_nearest(|n| n.abs_diff(7))?.unwrap();
-    /// assert_eq!(path.states(), [0, 4, 8]);
+    /// let path = bfs.start(0).target(7).within(10).path_to_nearest(|n| n.abs_diff(7))?;
+    /// assert_eq!(path.unwrap().states(), [0, 4, 8]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     ///
     /// # Errors
-    /// [`ErrorKind::BrokenContract`](crate::ErrorKind::BrokenContract) if a measure is NaN.
+    /// If the search does not finish, or if a measure is NaN.
     #[expect(clippy::type_complexity)]
     pub fn path_to_nearest<M: PartialOrd>(
         &mut self,
@@ -56,34 +57,39 @@ where
                 parents: true,
                 ..Keep::TABLE
             };
-            let answer = core.search(keep, job)?;
-            if answer.distance.is_some() {
-                return core
-                    .rules
-                    .path(job.space, job.starts, answer.trail)
-                    .map(Some);
+            let mut trail = core.search(keep, job)?.trail;
+            if trail.is_empty() {
+                trail = trail_to_least(&core.engine, measure, job)?;
             }
-            let reached = &mut core.engine.reached;
-            let states = reached.store().items();
-            if states.is_empty() {
+            core.engine.reached.release(&core.rules, job);
+            if trail.is_empty() {
                 return Ok(None);
             }
-
-            let mut scan: Scan = job.notes.take();
-            if let Err(error) = scan.finish(states, measure, job.watch) {
-                job.notes.keep(scan);
-                return Err(error);
-            }
-            let depth = depth_at(scan.least, core.engine.layers.sizes());
-            let mut trail = Vec::new();
-            for state in reached.trail_back(scan.least, depth) {
-                push_on_path(&mut trail, state)?;
-            }
-            trail.reverse();
-            reached.release(&core.rules, job);
             core.rules.path(job.space, job.starts, trail).map(Some)
         })
     }
+}
+
+/// The states from a start to the first with the least measure. There are none without a start.
+fn trail_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
+    engine: &InMemory<S::State, H>,
+    measure: impl FnMut(&S::State) -> M,
+    job: &mut Job<'_, '_, S, G, P>,
+) -> Result<Vec<S::State>, Error> {
+    let states = engine.reached.store().items();
+    if states.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut scan: Scan = job.notes.take();
+    if let Err(error) = scan.finish(states, measure, job.watch) {
+        job.notes.keep(scan);
+        return Err(error);
+    }
+    let depth = depth_at(scan.least, engine.layers.sizes());
+    let mut trail = room_for_path(depth + 1)?;
+    trail.extend(engine.reached.trail_back(scan.least, depth));
+    trail.reverse();
+    Ok(trail)
 }
 
 /// How far the states have been measured.
