@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use statesearch::{
-    AStar, Beam, BeamOutcome, Bfs, Checker, Cluster, Dijkstra, ErrorKind, IdaStar, Limits, Packed,
-    Ranked, SearchSpace, UnitCost, Weighted, from_fn, from_sync_fn, from_weighted_fn,
+    AStar, Beam, BeamOutcome, Bfs, Checker, Cluster, Dfs, Dijkstra, ErrorKind, IdaStar, Limits,
+    Packed, Ranked, SearchSpace, UnitCost, Weighted, from_fn, from_sync_fn, from_weighted_fn,
     from_weighted_sync_fn,
 };
 
@@ -46,7 +47,16 @@ fn closure_that_prunes_keeps_its_path() {
 
     let mut dijkstra = Dijkstra::new(UnitCost(boxed(pruning(100))));
     let found = dijkstra.start(1).target(10).cheapest_path().unwrap();
-    assert_eq!(found, Some((path, 4)));
+    assert_eq!(found, Some((path.clone(), 4)));
+
+    let mut bfs = Bfs::new(boxed(pruning(11)));
+    let nearest = bfs.start(1).target(10).path_to_nearest(|_| 0).unwrap();
+    assert_eq!(nearest, Some(path));
+
+    let mut dfs = Dfs::new(boxed(pruning(100)));
+    let path = dfs.start(1).target(10).some_path().unwrap().unwrap();
+    // 4 was listed from 2, so 3 leads only to 6. From there, 10 is four steps on.
+    assert_eq!(path.states(), [1, 2, 3, 6, 7, 8, 9, 10]);
 }
 
 #[test]
@@ -80,6 +90,11 @@ fn closure_with_a_budget_keeps_its_path() {
     assert_eq!(ida_star.unwrap(), expected);
     let table = Dijkstra::new(space()).start(0).explore().unwrap();
     assert_eq!(table.path_to(&10).unwrap().as_ref(), Some(&path));
+    let table = Dijkstra::new(space()).start(0).explore_until(|&n| n == 10);
+    assert_eq!(table.unwrap().path_to(&10).unwrap().as_ref(), Some(&path));
+    let mut dijkstra = Dijkstra::new(space());
+    let nearest = dijkstra.start(0).path_to_nearest(|n| n.abs_diff(10));
+    assert_eq!(nearest.unwrap(), expected);
     let beam = Beam::new(space(), 2).start(0).target(10).some_path(to_go);
     assert_eq!(beam.unwrap(), BeamOutcome::MaybeNotCheapest(path, cost));
 }
@@ -127,6 +142,20 @@ fn ida_star_keeps_the_steps_of_its_own_path_on_any_number_of_threads() {
         assert_eq!(found.unwrap().0.actions(), steps);
         assert!(engine.stats().expanded > 8192, "it must reach the pool");
     }
+}
+
+#[test]
+fn closure_on_threads_is_not_called_again_for_a_path() {
+    const END: u32 = 1 << 17;
+    let is_expanded: Vec<_> = (0..END).map(|_| AtomicBool::new(false)).collect();
+    let tree_that_answers_once = from_sync_fn(|&n: &u32| {
+        let is_first = n < END && !is_expanded[n as usize].swap(true, Relaxed);
+        [2 * n, 2 * n + 1].into_iter().filter(move |_| is_first)
+    });
+    let mut bfs = Bfs::new(tree_that_answers_once).threads(2);
+    let path = bfs.start(1).target(2 * END - 1).shortest_path().unwrap();
+    let all_ones = Vec::from_iter((1..=18).map(|bits| (1 << bits) - 1));
+    assert_eq!(path.unwrap().states(), all_ones);
 }
 
 #[test]
@@ -236,6 +265,23 @@ fn facts_of_a_weighted_closure_come_in_any_order() {
     assert_eq!(dijkstra.start(0).cost().unwrap(), Some(28));
     let to_go = dijkstra.start(u8::MAX).pattern_database().unwrap();
     assert_eq!(to_go.estimate(&0b0111_1011), 7 + 2);
+}
+
+#[test]
+fn weighted_closure_is_undirected_and_symmetric_on_threads() {
+    let space = from_weighted_sync_fn(|on: &u8| flips(on).map(|next| (next, 3)))
+        .undirected()
+        .symmetric(lowest_first)
+        .with_goal(|&on| on == u8::MAX);
+    let checker = Checker::new(&space, [0]).undirected().symmetric();
+    assert!(checker.weighted().run().unwrap().complete);
+
+    let mut dijkstra = Dijkstra::new(&space).symmetric().threads(2);
+    let (path, cost) = dijkstra.start(0b1010).cheapest_path().unwrap().unwrap();
+    assert_eq!((path.states()[0], cost), (0b1010, 6 * 3));
+    let is_move = |pair: &[u8]| flips(&pair[0]).contains(&pair[1]);
+    assert!(path.states().windows(2).all(is_move));
+    assert!(dijkstra.stats().found <= 9, "it keeps only classes");
 }
 
 #[test]

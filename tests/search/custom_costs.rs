@@ -93,6 +93,84 @@ fn large_table_of_pairs_is_right_hashed_dense_and_on_threads() {
     }
 }
 
+#[test]
+fn guided_engines_on_threads_take_pairs() {
+    let mut rng = rng();
+    // Few paths lead to each state of a tree, as suits IDA*, and its layers fill a pool's rounds.
+    let size = 1 << 14;
+    let edges = (2..size).map(|n| (n / 2, n, MAJOR + rng.u64(..2)));
+    let graph = Graph::weighted(size, edges).goals([size - 1]).leak();
+    let best = at_goal(graph, &bellman_ford(graph, &[1]));
+    let space = with_pairs(graph);
+    let zero = |_: &[u64; 1]| Pair::default();
+    for cost in [
+        AStar::new(&space).threads(2).start([1]).cost(zero),
+        IdaStar::new(&space).threads(2).start([1]).cost(zero),
+    ] {
+        assert_eq!(cost.unwrap().map(Pair::units), best);
+    }
+}
+
+/// A cost that borrows, and has no more traits than a cost must have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fare<'a> {
+    changes: u8,
+    cents: u32,
+    currency: Option<&'a str>,
+}
+
+struct Fares;
+
+impl<'a> Addition<Fare<'a>> for Fares {
+    fn zero() -> Fare<'a> {
+        Fare {
+            changes: 0,
+            cents: 0,
+            currency: None,
+        }
+    }
+
+    fn sum(total: Fare<'a>, step: Fare<'a>) -> Fare<'a> {
+        Fare {
+            changes: total.changes + step.changes,
+            cents: total.cents + step.cents,
+            currency: total.currency.or(step.currency),
+        }
+    }
+}
+
+#[test]
+fn struct_that_borrows_answers_every_question_by_cost() -> Result<(), Error> {
+    let currency = String::from("euro");
+    let fare = |changes, cents| {
+        let currency = Some(&*currency);
+        Custom::by(
+            Fare {
+                changes,
+                cents,
+                currency,
+            },
+            Fares,
+        )
+    };
+    let lines = from_weighted_fn(|&stop: &char| match stop {
+        'S' => vec![('A', fare(0, 1)), ('B', fare(0, 2)), ('T', fare(1, 0))],
+        'A' => vec![('T', fare(0, 2))],
+        'B' => vec![('T', fare(0, 1))],
+        _ => vec![],
+    });
+    let mut dijkstra = Dijkstra::new(lines);
+    let mut query = dijkstra.start('S').target('T');
+    assert_eq!(query.count_cheapest_paths()?, 2);
+    assert_eq!(query.states_on_cheapest_paths()?.len(), 4);
+    let costs = query.paths_by_cost().map(|found| found.unwrap().1);
+    assert!(costs.eq([fare(0, 3), fare(0, 3), fare(1, 0)]));
+
+    let range = dijkstra.start('S').within_cost(fare(0, 2)).into_states();
+    assert!(range.map(|found| found.unwrap().0).eq(['S', 'A', 'B']));
+    Ok(())
+}
+
 /// The cost of all `steps` in a row.
 fn total<T: Copy + Ord + Send + Sync, A: Addition<T>>(steps: &[Custom<T, A>]) -> Result<T, Error> {
     let row = from_weighted_fn(|&at: &usize| steps.get(at).map(|&step| (at + 1, step)));
