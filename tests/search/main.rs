@@ -21,6 +21,7 @@ mod closures;
 mod costs;
 mod custom_costs;
 mod depth_first;
+mod from_pathfinding;
 mod gears;
 mod least_measure;
 mod many_paths;
