@@ -91,6 +91,13 @@ impl Terrain {
         (self.side - 1, self.side - 1)
     }
 
+    /// The places next to this one, each with its cost.
+    #[inline]
+    pub fn steps(&self, (x, y): Place) -> impl Iterator<Item = (Place, u32)> {
+        let around = STEPS.into_iter().map(move |(dx, dy)| (x + dx, y + dy));
+        around.filter_map(|next| Some((next, self.cost(next)?)))
+    }
+
     /// `None` outside the map.
     #[inline]
     pub fn cost(&self, (x, y): Place) -> Option<u32> {

@@ -15,6 +15,7 @@ mod map;
 mod maximise;
 mod moves;
 mod ordered;
+mod questions;
 mod sokoban;
 
 use crate::harness::Scope::Kind;
@@ -46,6 +47,15 @@ pub const ROWS: &[Row] = &[
         "everyday costs: place, heading, run",
         costs::crucible::enter,
     ),
+    Row::short("questions: movement range", questions::range::enter),
+    Row::short("questions: parent map", questions::parents::enter),
+    Row::short(
+        "questions: on all cheapest paths",
+        questions::all_cheapest::enter,
+    ),
+    Row::long("questions: 100 cheapest paths", questions::detours::enter)
+        .warm()
+        .on_request(),
     Row::short("own costs: A* with a tuple", costs::pairs::enter),
     Row::short("maximise: knapsack", maximise::knapsack::enter),
     Row::short("maximise: build order", maximise::build_order::enter),

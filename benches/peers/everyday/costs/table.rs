@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use crate::everyday::library::{Library, enter_both};
-use crate::everyday::map::{Place, STEPS, Terrain};
+use crate::everyday::map::{Place, Terrain};
 use crate::harness::{Found, Heat};
 
 const SIDE: i32 = 64;
@@ -18,11 +18,6 @@ pub fn enter(heat: &mut Heat) {
 }
 
 fn solve<L: Library>(terrain: &Terrain, starts: &[Place]) -> Found {
-    let steps = |&(x, y): &Place| {
-        STEPS
-            .into_iter()
-            .map(move |(dx, dy)| (x + dx, y + dy))
-            .filter_map(|next| Some((next, terrain.cost(next)?)))
-    };
+    let steps = |&from: &Place| terrain.steps(from);
     Found::Total(starts.iter().map(|&start| L::table(start, steps)).sum())
 }
