@@ -213,17 +213,23 @@ struct Rare<'r, T> {
 }
 
 impl<T> Rare<'_, T> {
+    /// This is inlined, since a state that went to a call would be built in memory on every push.
+    #[inline(always)]
+    fn spill(&mut self, state: T, heap: u64, meter: &Meter) {
+        if self.make_room(heap, meter) {
+            self.overflow.push(state);
+        }
+    }
+
+    /// Says whether `overflow` can take a state that owns `heap` bytes.
     #[cold]
     #[inline(never)]
-    fn spill(&mut self, state: T, heap: u64, meter: &Meter) {
-        if self.error.is_some() {
-            return;
+    fn make_room(&mut self, heap: u64, meter: &Meter) -> bool {
+        if self.error.is_none() {
+            let room = meter.reserve(self.overflow, 1);
+            self.error = room.and_then(|()| meter.take(heap)).err();
         }
-        let room = meter.reserve(self.overflow, 1);
-        match room.and_then(|()| meter.take(heap)) {
-            Ok(()) => self.overflow.push(state),
-            Err(error) => self.error = Some(error),
-        }
+        self.error.is_none()
     }
 }
 
