@@ -95,6 +95,7 @@ impl Draft {
         let mut batch = Batch::default();
         let outcome = self.list_moves(core, job, &mut batch);
         job.watch.meter.give_back(batch.bytes());
+        drop(batch);
         outcome?;
 
         let budget = job.watch.budget();
