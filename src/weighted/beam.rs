@@ -1,12 +1,11 @@
 //! Beam search.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
+use super::applicants::{Applicant, Applicants};
 use super::heading::FORWARDS;
 use super::options::store_words;
 use super::paths::{Lead, Priced};
@@ -19,12 +18,11 @@ use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::words::engine_words;
-use crate::space::{Arithmetic, Cost, Weighted, add_cost, add_estimate, by_cost, overflow};
+use crate::space::{Arithmetic, Weighted, add_cost, add_estimate, overflow};
 use crate::stats::Stats;
+use crate::store::Demand;
 use crate::store::fused::heap_of;
-use crate::store::nodes::{NO_PARENT, Node};
-use crate::store::offers::Offer;
-use crate::store::{Demand, Meter};
+use crate::store::nodes::NO_PARENT;
 
 /// The limits are looked at after this many steps.
 const STEPS_A_CHECK: u32 = 64;
@@ -122,8 +120,8 @@ pub struct BeamCore<S: Weighted, H> {
     todo: Option<Range<u32>>,
     /// The node whose moves the tree's offers are.
     source: u32,
-    /// The new successors of the last layer, best first, and the cheapest of them that is a goal.
-    applicants: BinaryHeap<Applicant<S::State, S::Cost>>,
+    /// The new successors of the last layer, and the cheapest of them that is a goal.
+    applicants: Applicants<S::State, S::Cost>,
     goal: Option<Applicant<S::State, S::Cost>>,
     most_promising: Option<(S::Cost, u32)>,
     overflow: Option<(S::Cost, S::Cost)>,
@@ -136,7 +134,7 @@ impl<S: Weighted, H> BeamCore<S, H> {
             width,
             todo: None,
             source: NO_PARENT,
-            applicants: BinaryHeap::new(),
+            applicants: Applicants::new(width),
             goal: None,
             most_promising: None,
             overflow: None,
@@ -151,7 +149,7 @@ impl<S: Weighted, H> BeamCore<S, H> {
         self.tree.clear(space);
         self.todo = None;
         self.source = NO_PARENT;
-        self.applicants = BinaryHeap::new();
+        self.applicants = Applicants::new(self.width);
         self.goal = None;
         self.most_promising = None;
         self.overflow = None;
@@ -182,21 +180,25 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
                     continue;
                 };
                 let found = graph.nodes.list().len() as u32;
-                if !offers.is_empty() {
+                let has_applicants = self.applicants.best().is_some();
+                if self.applicants.need_tending() {
+                    self.applicants.tend(space, meter)?;
+                } else if !offers.is_empty() {
                     self.apply(job, &mut heuristic)?;
                 } else if todo.start < todo.end {
                     graph.list_screened(space, &FORWARDS, todo.start, offers, meter)?;
                     self.source = todo.start;
                     todo.start += 1;
                     job.watch.stats.expanded += 1;
+                } else if self.goal.is_some() && has_applicants {
+                    self.applicants.dismiss();
                 } else if self.goal.is_some() {
                     return self.path_to_goal(job).map(Some);
-                } else if ((found - todo.end) as usize) < self.width && !self.applicants.is_empty()
-                {
+                } else if ((found - todo.end) as usize) < self.width && has_applicants {
                     self.admit_best(job)?;
                 } else if found > todo.end {
                     *todo = todo.end..found;
-                    self.dismiss_applicants(space, meter);
+                    self.applicants.dismiss();
                 } else {
                     return self
                         .overflow
@@ -232,7 +234,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
             return Ok(());
         };
         let priority = add_estimate(cost, estimate)?;
-        meter.reserve_heap(&mut self.applicants, 1)?;
+        self.applicants.reserve(meter)?;
         meter.take(heap_of(job.space, &offer.state))?;
         let offer = offers.take_first();
         let parent = self.source;
@@ -245,9 +247,14 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         };
         if !job.goal.is_reached(job.space, &applicant.offer.state) {
             self.applicants.push(applicant);
-        } else if self.goal.as_ref().is_none_or(|best| cost < best.cost) {
-            self.goal = Some(applicant);
+            return Ok(());
         }
+        let beaten = if self.goal.as_ref().is_none_or(|best| cost < best.cost) {
+            self.goal.replace(applicant)
+        } else {
+            Some(applicant)
+        };
+        meter.give_back(beaten.map_or(0, |beaten| heap_of(job.space, &beaten.offer.state)));
         Ok(())
     }
 
@@ -261,7 +268,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         graph
             .nodes
             .make_room(demand, &graph.hashing, job.watch.budget())?;
-        let Some(best) = self.applicants.peek() else {
+        let Some(best) = self.applicants.best() else {
             return Ok(());
         };
         let place = graph.probe(job.space, &best.offer.state)?;
@@ -273,7 +280,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
             // Its heap was counted when it applied.
             Err(_) => job.watch.admit(0)?,
         }
-        if let (Some(best), Err(vacancy)) = (self.applicants.pop(), place) {
+        if let (Some(best), Err(vacancy)) = (self.applicants.take_best(), place) {
             let estimate = best.estimate;
             let (node, step) = best.into_node();
             let node = graph.nodes.push(vacancy, node, step);
@@ -285,15 +292,6 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
             }
         }
         Ok(())
-    }
-
-    fn dismiss_applicants(&mut self, space: &S, meter: &Meter) {
-        let states = self
-            .applicants
-            .iter()
-            .map(|applicant| &applicant.offer.state);
-        meter.give_back(states.map(|state| heap_of(space, state)).sum());
-        self.applicants.clear();
     }
 
     fn path_to_goal<G, P>(&mut self, job: &mut Job<'_, '_, S, G, P>) -> Result<Priced<S>, Error> {
@@ -311,57 +309,5 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         let (node, step) = goal.into_node();
         let node = place.unwrap_or_else(|vacancy| graph.nodes.push(vacancy, node, step));
         Ok((graph.path_to(job.space, node)?, cost))
-    }
-}
-
-/// A successor that may be let into the next layer. The best is the greatest.
-struct Applicant<T, C> {
-    priority: C,
-    estimate: C,
-    cost: C,
-    parent: u32,
-    offer: Offer<T, C>,
-}
-
-impl<T, C> Applicant<T, C> {
-    /// With the cost of its last move.
-    fn into_node(self) -> (Node<T, C>, C) {
-        let Self {
-            cost,
-            parent,
-            offer,
-            ..
-        } = self;
-        (
-            Node {
-                state: offer.state,
-                cost,
-                parent,
-            },
-            offer.step,
-        )
-    }
-}
-
-impl<T, C: Cost> Ord for Applicant<T, C> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        // A huge estimate can swallow the difference between two ways to one state.
-        by_cost(&other.priority, &self.priority)
-            .then_with(|| by_cost(&other.estimate, &self.estimate))
-            .then_with(|| by_cost(&other.cost, &self.cost))
-    }
-}
-
-impl<T, C: Cost> PartialOrd for Applicant<T, C> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T, C: Cost> Eq for Applicant<T, C> {}
-
-impl<T, C: Cost> PartialEq for Applicant<T, C> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
     }
 }

@@ -9,6 +9,7 @@ mod dijkstra;
 mod questions;
 
 mod ahead;
+mod applicants;
 mod beam;
 mod best_first;
 mod cost_table;
