@@ -1,12 +1,13 @@
 //! The count of all paths, in a space with no cycles.
 
 use std::borrow::Borrow;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use super::engine::Dfs;
 use super::memory::Keying;
 use super::walk::{Guide, Verdict};
 use crate::error::{Error, ErrorKind};
+use crate::limits::Alarm;
 use crate::search::goal::Goal;
 use crate::search::query::{Query, Question};
 use crate::search::watch::Watch;
@@ -35,9 +36,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
     /// [`ErrorKind::Overflow`] if the count does not fit. Any other, if the search does not finish.
     pub fn count_paths(&mut self) -> Result<u128, Error> {
         self.ask(Question::AllPaths, |core, job| {
-            if job.fresh {
-                core.restart(job.watch.meter);
-            }
+            core.ready(job)?;
             let mut counter = Counter {
                 space: job.space,
                 goal: job.goal,
@@ -47,7 +46,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
             core.walk
                 .run(job.space, job.starts, &mut counter, job.watch)?;
             let total = core.counted.total;
-            core.clear(Some(job.space));
+            core.release(job);
             Ok(total)
         })
     }
@@ -91,7 +90,7 @@ impl<T> Default for Counted<T> {
     }
 }
 
-impl<T> Counted<T> {
+impl<T: Clone + Eq + Hash> Counted<T> {
     pub fn bytes(&self) -> u64 {
         self.tallies.bytes()
     }
@@ -105,6 +104,11 @@ impl<T> Counted<T> {
         keying.clear(&mut self.tallies, space);
         self.latest = None;
         self.total = 0;
+    }
+
+    /// See [`Store::tidy`].
+    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
+        self.tallies.tidy(alarm)
     }
 
     /// Adds the paths of a finished state to those of the state that has led to it.

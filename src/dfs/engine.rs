@@ -7,10 +7,14 @@ use rustc_hash::FxBuildHasher;
 use super::count::Counted;
 use super::memory::{Keying, Memory};
 use super::walk::Walk;
+use crate::error::Error;
+use crate::limits::Alarm;
 use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::search::words::engine_words;
 use crate::space::{Ranked, SearchSpace};
+use crate::store::clearing::drop_in_steps;
 use crate::store::meter::bytes;
 use crate::store::{Hashing, Meter, Store};
 
@@ -18,7 +22,8 @@ use crate::store::{Hashing, Meter, Store};
 ///
 /// It tries each state's moves in the order in which the space lists them, and expands no state twice.
 /// It never recurses, so a path may be as long as memory allows. In an infinite space it may pass a goal
-/// by and never come back, so give it [`Limits`](crate::Limits).
+/// by and never come back, so give it [`Limits`](crate::Limits). It holds all successors of each state on
+/// its path. Those count as memory at once, but as found states only in their turn.
 ///
 /// ```
 /// use statesearch::{Dfs, from_fn};
@@ -139,8 +144,27 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         }
     }
 
+    /// Readies this to start `job` over, or to carry it on.
+    #[inline]
+    pub(super) fn ready<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) -> Result<(), Error> {
+        if job.fresh {
+            self.restart(job.watch.meter);
+        }
+        if self.walk.is_under_way() {
+            return Ok(());
+        }
+        self.tidy(job.watch.alarm)
+    }
+
+    /// Forgets an answered search. What finds no time now is left to the next query.
+    #[inline]
+    pub(super) fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
+        self.clear(Some(job.space));
+        _ = self.tidy(job.watch.alarm);
+    }
+
     /// Readies this for a new search, whatever state the last was left in.
-    pub(super) fn restart(&mut self, meter: &Meter) {
+    fn restart(&mut self, meter: &Meter) {
         self.clear(None);
         let stores = self.seen.bytes() + self.counted.bytes();
         if !meter.admits_leftovers(stores + self.walk.stack.bytes() + bytes(&self.best)) {
@@ -152,11 +176,18 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
     }
 
     /// Forgets the search. `space` is that search's, if it is known to be unchanged.
-    pub(super) fn clear(&mut self, space: Option<&S>) {
-        self.walk.clear();
+    fn clear(&mut self, space: Option<&S>) {
+        self.walk.end();
         self.keying.clear(&mut self.seen, space);
         self.counted.clear(&self.keying, space);
-        self.best.clear();
+    }
+
+    /// Drops what `clear` has left, until `alarm` rings.
+    fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
+        self.walk.stack.clear(alarm)?;
+        drop_in_steps(&mut self.best, alarm)?;
+        self.seen.tidy(alarm)?;
+        self.counted.tidy(alarm)
     }
 
     #[inline]

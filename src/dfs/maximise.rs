@@ -58,9 +58,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     ) -> Result<Option<(Path<S::State, S::Action>, V)>, Error> {
         self.ask(Question::Maximum, |core, job| {
             let meter = job.watch.meter;
-            if job.fresh {
-                core.restart(meter);
-            }
+            core.ready(job)?;
             let Parts { walk, memory, best } = core.parts(job.space);
             let Some(first) = job.starts.first() else {
                 return Ok(None);
@@ -82,7 +80,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
             }
             let record = guide.record;
             let path = core.best_path(job.space)?;
-            core.clear(Some(job.space));
+            core.release(job);
             Ok(path.map(|path| (path, record)))
         })
     }
@@ -110,7 +108,8 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
 
 impl<S: SearchSpace, H> DfsCore<S, H> {
     fn best_path(&self, space: &S) -> Result<Option<PathOf<S>>, Error> {
-        if self.best.is_empty() {
+        // Until the walk is under way, `best` may be what an earlier search has left.
+        if self.best.is_empty() || !self.walk.is_under_way() {
             return Ok(None);
         }
         let mut trail = room_for_path(self.best.len())?;

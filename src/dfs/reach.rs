@@ -24,9 +24,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
     #[expect(clippy::type_complexity)]
     pub fn some_path(&mut self) -> Result<Option<Path<S::State, S::Action>>, Error> {
         self.ask(Question::Path, |core, job| {
-            if job.fresh {
-                core.restart(job.watch.meter);
-            }
+            core.ready(job)?;
             let Parts { walk, memory, .. } = core.parts(job.space);
             let goal = job.goal;
             let mut guide = ToGoal { memory, goal };
@@ -36,7 +34,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
                 trail.extend(walk.stack.path_from(0).cloned());
                 path = Some(core.keying.rules.path(job.space, job.starts, trail)?);
             }
-            core.clear(Some(job.space));
+            core.release(job);
             Ok(path)
         })
     }
@@ -100,9 +98,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     #[inline(never)]
     fn find_up_to(&mut self, wanted: usize) -> Result<End, Error> {
         self.ask(Question::Iterate, |core, job| {
-            if job.fresh {
-                core.restart(job.watch.meter);
-            }
+            core.ready(job)?;
             let Parts { walk, memory, .. } = core.parts(job.space);
             // The list of seen states is the answer.
             let memory = Memory {

@@ -61,10 +61,15 @@ impl<T> Default for Walk<T> {
 }
 
 impl<T: Clone> Walk<T> {
+    /// The stack must be cleared before the next `run`.
     #[inline]
-    pub fn clear(&mut self) {
-        self.stack.clear();
+    pub fn end(&mut self) {
         self.owed = Owed::Starts;
+    }
+
+    #[inline]
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.owed, Owed::Starts)
     }
 
     /// Tries the starts in their order, and each state's moves in theirs, as a recursion would.

@@ -53,6 +53,17 @@ impl<N> Litter<N> {
     }
 }
 
+/// Empties `list`, unless `alarm` rings first.
+#[inline]
+pub fn drop_in_steps<T>(list: &mut Vec<T>, alarm: &Alarm<'_>) -> Result<(), Error> {
+    while needs_drop::<T>() && list.len() > STEP_STATES {
+        list.truncate(list.len() - STEP_STATES);
+        alarm.check()?;
+    }
+    list.clear();
+    Ok(())
+}
+
 /// How far a `forget` has come: of the states that stay, so many are at the front by now.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shift {

@@ -8,7 +8,7 @@ pub mod batch;
 mod batched;
 pub mod bitset;
 mod buckets;
-mod clearing;
+pub mod clearing;
 pub mod fused;
 mod growth;
 pub mod hashing;

@@ -2,10 +2,12 @@
 
 use std::mem::needs_drop;
 
+use super::clearing::drop_in_steps;
 use super::fused::{SPARE, heap_of};
 use super::meter::{Meter, bytes};
 use super::raw::Appender;
 use crate::error::{Error, Source};
+use crate::limits::Alarm;
 use crate::space::{SearchSpace, Successors};
 
 /// The states lie level after level: the starts, the successors of one of those, and so on. One state
@@ -49,13 +51,15 @@ impl<T: Clone> Stack<T> {
         bytes(&self.states) + bytes(&self.levels) + bytes(&self.overflow)
     }
 
+    /// Empties the stack. If `alarm` stops that, it is of no use until it has been cleared again.
     #[inline]
-    pub fn clear(&mut self) {
-        self.states.clear();
+    pub fn clear(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
+        drop_in_steps(&mut self.states, alarm)?;
         self.levels.clear();
         self.current = 0;
         self.copied = 0;
         self.overflow.clear();
+        Ok(())
     }
 
     /// Makes `starts` the only level of an empty stack.

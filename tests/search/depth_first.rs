@@ -392,7 +392,10 @@ fn states_come_lazily_and_a_failure_comes_after_them() {
             .eq(0..=500)
     );
     let error = query(&mut engine).some_path().unwrap_err();
-    assert!(error.to_string().contains("the oracle is away"), "{error}");
+    assert!(
+        format!("{error:#}").contains("the oracle is away"),
+        "{error}"
+    );
 }
 
 #[test]
