@@ -140,16 +140,8 @@ impl<S: Weighted> Ahead<S> {
     /// are listed again in their turn.
     #[cold]
     pub fn shed(&mut self, meter: &Meter) -> bool {
-        let mut freed = 0;
-        for bundle in &mut self.bundles {
-            freed += take(&mut bundle.heap);
-            freed += take(&mut bundle.offers).bytes();
-            freed += bytes(&take(&mut bundle.keys));
-            for held in &mut bundle.held {
-                held.listing = Listing::Missing;
-            }
-        }
-        meter.give_back(freed);
+        let bundles = self.bundles.iter_mut();
+        let freed: u64 = bundles.map(|bundle| bundle.shed(meter)).sum();
         freed > 0
     }
 
@@ -205,6 +197,24 @@ pub enum Released {
 }
 
 impl<S: Weighted> Bundle<S> {
+    /// What its moves take.
+    pub fn bytes(&self) -> u64 {
+        self.heap + self.offers.bytes() + bytes(&self.keys)
+    }
+
+    /// Frees its moves, and returns their bytes.
+    pub fn shed(&mut self, meter: &Meter) -> u64 {
+        let freed = self.bytes();
+        meter.give_back(freed);
+        self.heap = 0;
+        self.offers = Offers::default();
+        self.keys = Vec::new();
+        for held in &mut self.held {
+            held.listing = Listing::Missing;
+        }
+        freed
+    }
+
     /// Lists and screens the moves of as many nodes as the limits allow, and returns how many those were.
     pub fn list<H: BuildHasher, D: Heading<S>>(&mut self, lister: &Lister<'_, S, H, D>) -> u64 {
         let Lister {

@@ -2,6 +2,7 @@
 //! their estimates. One thread then gives those nodes their turns.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -27,6 +28,8 @@ const SMALLEST_ROUND: usize = 32;
 const LARGEST_ROUND: usize = 8192;
 const LARGEST_BUNDLE: usize = 64;
 const BUNDLES_A_THREAD: usize = 8;
+/// A round lists no more once its moves take this much. Its other nodes are listed in their turn.
+const ROUND_BYTES_A_THREAD: u64 = 4 << 20;
 /// With fewer ties than this on average, a round takes higher priorities too.
 const FEW_TIES: u64 = 64;
 
@@ -140,16 +143,28 @@ where
         round: Hold,
         lister: &Lister<'_, S, H, D>,
     ) -> u64 {
-        if !round.is_shared || self.size.is_none() {
+        let Some(size) = self.size.filter(|_| round.is_shared) else {
             return list_alone(bundles, lister);
+        };
+        let most_bytes = size as u64 * ROUND_BYTES_A_THREAD;
+        let mut kept_bytes = bundles.iter().map(Bundle::bytes).sum();
+        if kept_bytes > most_bytes {
+            for bundle in &mut *bundles {
+                kept_bytes -= bundle.shed(lister.budget.meter);
+            }
         }
+        let bytes = AtomicU64::new(kept_bytes);
         let heuristic = self.heuristic;
         let list = |bundle: &mut Bundle<S>| {
-            if lister.budget.alarm.has_rung() {
+            if bytes.load(Relaxed) > most_bytes || lister.budget.alarm.has_rung() {
                 return 0;
             }
+            let before = bundle.bytes();
             let listed = bundle.list(lister);
             bundle.estimate(|state| heuristic.estimate(state), lister.budget.meter);
+            if bundle.bytes() > before {
+                bytes.fetch_add(bundle.bytes() - before, Relaxed);
+            }
             listed
         };
         bundles.par_iter_mut().with_max_len(1).map(list).sum()
