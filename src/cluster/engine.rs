@@ -43,8 +43,8 @@ impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
     /// A limit, a cancellation or a failure in one process stops them all, and asking again starts from
     /// the last checkpoint. The memory limit and `peak_bytes` are this process's, and leave out the
     /// data in flight: a few megabytes for each worker and peer, and more past 64 workers a process.
-    /// All other limits and statistics are the whole
-    /// search's, and count states a layer at a time.
+    /// All other limits and statistics are the whole search's, and count states a layer at a time. A
+    /// worker stops inside a layer if its own part of it is past the limit on states.
     ///
     /// ```
     /// use statesearch::spaces::Pancakes;
@@ -111,5 +111,23 @@ where
                 Ok(Answer::goal(depth, trail))
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::hash::RandomState;
+
+    use crate::spaces::Pancakes;
+    use crate::{Bfs, Cluster};
+
+    #[test]
+    fn only_a_chosen_hasher_has_the_workers_keyed() {
+        let bfs = || Bfs::new(Pancakes::new(3).unwrap());
+        let plain = bfs().on_cluster(Cluster::local());
+        let chosen = bfs().hasher(RandomState::new());
+        let chosen = chosen.on_cluster(Cluster::local());
+        assert!(!plain.core.engine.is_keyed);
+        assert!(chosen.core.engine.is_keyed);
     }
 }

@@ -54,8 +54,16 @@ impl<'a, C: Code> Owned<'a, C> {
     }
 
     pub fn end_layer(&mut self) {
-        self.ends
-            .push(self.store.forgotten() + self.store.len() as u64);
+        self.ends.push(self.found());
+    }
+
+    /// How many codes the layer being found has so far.
+    pub fn new_codes(&self) -> u64 {
+        self.found() - self.ends.last().unwrap_or(&0)
+    }
+
+    fn found(&self) -> u64 {
+        self.store.forgotten() + self.store.len() as u64
     }
 
     pub fn layer_count(&self) -> usize {

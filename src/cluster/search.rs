@@ -180,6 +180,10 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                         waiting = 0;
                         post(mesh, &mut parcels, owned)?;
                         mesh.end_round(|words| owned.add(words))?;
+                        // Workers add up their counts only after a layer, which may be huge.
+                        if owned.new_codes() > self.most_states {
+                            return Err(state_limit(self.most_states));
+                        }
                     }
                     Ok(true)
                 })?;

@@ -205,7 +205,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
             }
             let goal = self
                 .dive
-                .run(STEPS_A_CHECK, u64::MAX, terrain, rule, &heuristic)?;
+                .run(STEPS_A_CHECK, round.most_found, terrain, rule, &heuristic)?;
             let has_had_enough = self.dive.findings.found >= round.most_found;
             if goal.is_some()
                 || has_had_enough
