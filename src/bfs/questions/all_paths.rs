@@ -267,14 +267,18 @@ fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
             return Ok(None);
         };
         let mut moves = Vec::new();
+        let mut room = Ok(());
         ways.onward(space, position, |action, next| {
-            moves.push((Some(action), next))
+            if room.is_ok() {
+                room = push_on_path(&mut moves, (Some(action), next));
+            }
         })?;
+        room?;
         if moves.is_empty() {
             return Err(vanished(choices.len() - 1));
         }
         moves.reverse();
-        choices.push(moves);
+        push_on_path(choices, moves)?;
     }
     let current = || choices.iter().filter_map(|moves| moves.last());
     let mut states = room_for_path(choices.len())?;
