@@ -9,8 +9,8 @@ use crate::error::{Error, ErrorKind};
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
 ///
-/// Time and cancellation are checked once a batch of up to 128 expansions. A call to
-/// `successors` is never interrupted.
+/// Time and cancellation are checked between short stretches of work, such as 128 expansions or one
+/// step of a table's growth. A call to `successors` is never interrupted.
 ///
 /// ```
 /// use statesearch::{Bfs, ErrorKind, Limits, from_fn};
@@ -36,6 +36,7 @@ impl Limits {
     }
 
     /// The most states that a query may find, as [`Stats::found`](crate::Stats::found) counts them.
+    /// A search on disk learns how many states a layer has only at its end, and stops there.
     pub fn states(mut self, states: u64) -> Self {
         self.states = Some(states);
         self
@@ -45,8 +46,9 @@ impl Limits {
     /// count. The answer that a question returns does not count, unless it is a table.
     ///
     /// Heap that a state owns, such as a `String`'s text, counts only if the space reports it in
-    /// [`heap_bytes`](crate::SearchSpace::heap_bytes), and only once the state is stored. That leaves
-    /// out the successors in hand, the stack of IDA\*, and the states that wait for a place in a beam.
+    /// [`heap_bytes`](crate::SearchSpace::heap_bytes). It then counts in every engine, also on a
+    /// depth-first stack and in a beam. Only a small batch of successors for each thread goes uncounted
+    /// while it is looked up; a large one must fit the limit.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -54,6 +56,19 @@ impl Limits {
 
     /// How long each call of a question may take. Asking again carries on with as much time again,
     /// which spreads a search over frames.
+    ///
+    /// In memory, each call with any time at all makes progress, and overruns by one short stretch
+    /// of work: tables grow in steps, and states are dropped in steps. These are not interrupted:
+    ///
+    /// - building a path or a pattern database from the finished search;
+    /// - wiping a sparsely filled dense table;
+    /// - dropping what an earlier query has left, in IDA\*, in an unfinished beam, or to make room
+    ///   under a memory limit;
+    /// - indexing the path of IDA\* anew, each time it becomes four times as deep;
+    /// - the allocator's moving of a list, which on Linux copies little.
+    ///
+    /// A search on disk or on a cluster carries on only from its last checkpoint, so it needs time
+    /// for a whole layer.
     ///
     /// `wasm32-unknown-unknown` has no clock, so there a search with this limit gives
     /// [`ErrorKind::InvalidInput`]. Use [`states`](Limits::states), and raise it for each call.

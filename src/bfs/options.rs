@@ -272,7 +272,8 @@ impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
     }
 
     /// Like [`threads`](Bfs::threads), on the rayon pool from which a question is asked: the
-    /// global one, or the caller's own inside `ThreadPool::install`.
+    /// global one, or the caller's own inside `ThreadPool::install`. Inside a `par_iter`, a worker
+    /// may take up other jobs of that pool in the middle of a search, whose time runs on meanwhile.
     ///
     /// ```
     /// # use statesearch::{Bfs, spaces::Pancakes};
