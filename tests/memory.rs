@@ -5,11 +5,12 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hash::Hash;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use statesearch::spaces::Tiles;
 use statesearch::{AStar, Beam, Bfs, Dfs, Dijkstra, Error, ErrorKind, IdaStar, Limits, UnitCost};
-use statesearch::{Ranked, SearchSpace, Successors, Undirected};
+use statesearch::{Cluster, Packed, Ranked, SearchSpace, Successors, Undirected};
 
 /// Error messages, a pool's bookkeeping and the like, which no limit counts.
 const SLACK: usize = 8 << 10;
@@ -84,6 +85,13 @@ const OWNING: Cubes<Vec<u8>> = Cubes {
     cargo: || vec![0; 100],
     heap: 100,
 };
+const HEAVY: Cubes<Vec<u8>> = Cubes {
+    size: 1 << 14,
+    bits: 14,
+    cargo: || vec![0; 8000],
+    heap: 8000,
+};
+const HEAVY_CHAIN: Cubes<Vec<u8>> = Cubes { bits: 0, ..HEAVY };
 const LARGE: Cubes<[u64; 64]> = Cubes {
     size: 1 << 11,
     bits: 11,
@@ -129,6 +137,62 @@ impl<T: Clone + Eq + Hash> Ranked for Cubes<T> {
     }
 }
 
+impl Packed for Cubes<()> {
+    type Code = u32;
+
+    fn identity(&self) -> String {
+        format!("{} states in cubes of {} bits", self.size, self.bits)
+    }
+
+    fn pack(&self, &(n, ()): &(u32, ())) -> u32 {
+        n
+    }
+
+    fn unpack(&self, n: u32) -> (u32, ()) {
+        (n, ())
+    }
+}
+
+/// A hub that is next to all other states, which are those of `HEAVY`.
+#[derive(Clone, Copy)]
+struct HeavyStar;
+
+impl SearchSpace for HeavyStar {
+    type State = (u32, Vec<u8>);
+    type Action = ();
+
+    fn successors(&self, &(n, _): &Self::State, out: &mut impl Successors<(), Self::State>) {
+        let neighbours = if n == 0 { 1..HEAVY.size } else { 0..1 };
+        for next in neighbours {
+            out.push((), HEAVY.unrank(next.into()));
+        }
+    }
+
+    fn is_goal(&self, state: &Self::State) -> bool {
+        HEAVY.is_goal(state)
+    }
+
+    fn heap_bytes(&self, _: &Self::State) -> usize {
+        HEAVY.heap
+    }
+}
+
+impl Undirected for HeavyStar {}
+
+impl Ranked for HeavyStar {
+    fn rank_count(&self) -> u64 {
+        HEAVY.rank_count()
+    }
+
+    fn rank(&self, state: &Self::State) -> u64 {
+        HEAVY.rank(state)
+    }
+
+    fn unrank(&self, rank: u64) -> Self::State {
+        HEAVY.unrank(rank)
+    }
+}
+
 /// A whole search under these limits, and the peak that it reports.
 type Search = fn(Limits) -> (Result<(), Error>, u64);
 
@@ -159,13 +223,41 @@ const SEARCHES: &[(&str, Search)] = &searches! {
     Bfs::new(LARGE), LARGE, distance();
     Bfs::new(LARGE).bit_table(), LARGE, distance();
     Dfs::new(WIDE), WIDE, some_path();
-    Dfs::new(OWNING), OWNING, some_path();
     Dijkstra::new(UnitCost(WIDE)), WIDE, explore();
     Dijkstra::new(UnitCost(WIDE)).dense(), WIDE, pattern_database();
     Dijkstra::new(UnitCost(OWNING)), OWNING, cost();
+    Dijkstra::new(UnitCost(WIDE)), WIDE, count_cheapest_paths();
     AStar::new(UnitCost(WIDE)), WIDE, cheapest_path(|_| 0);
     Beam::new(UnitCost(WIDE), 1000), WIDE, some_path(|_| 0);
     IdaStar::new(UnitCost(SHORT)), SHORT, cost(|&(n, ())| SHORT.size - 1 - n);
+};
+
+/// Each needs far more than 16 MiB for the heap of its states.
+const HEAVY_SEARCHES: &[(&str, Search)] = &searches! {
+    Bfs::new(HEAVY), HEAVY, distance();
+    Bfs::new(HEAVY).parallel(), HEAVY, distance();
+    Bfs::new(HeavyStar), HEAVY, distance();
+    Bfs::new(HeavyStar).undirected(), HEAVY, distance();
+    Bfs::new(HeavyStar).bit_table(), HEAVY, distance();
+    Dfs::new(HEAVY), HEAVY, some_path();
+    Dfs::new(HeavyStar), HEAVY, some_path();
+    Dijkstra::new(UnitCost(HEAVY)), HEAVY, cost();
+    Dijkstra::new(UnitCost(HeavyStar)), HEAVY, cost();
+    Beam::new(UnitCost(HEAVY), 10_000), HEAVY, some_path(|_| 0);
+    Beam::new(UnitCost(HeavyStar), 10_000), HEAVY, some_path(|_| 0);
+    IdaStar::new(UnitCost(HEAVY_CHAIN)), HEAVY, cost(|&(n, _)| HEAVY.size - 1 - n);
+    IdaStar::new(UnitCost(HeavyStar)), HEAVY, cost(|&(n, _)| u32::from(n < HEAVY.size - 1));
+};
+
+/// Each ends in a long path, which no limit counts.
+const LONG_PATHS: &[(&str, Search)] = &searches! {
+    Bfs::new(SHORT), SHORT, shortest_path();
+    Bfs::new(SHORT).dense(), SHORT, shortest_path();
+    Dfs::new(SHORT), SHORT, some_path();
+    Dijkstra::new(UnitCost(SHORT)), SHORT, cheapest_path();
+    Dijkstra::new(UnitCost(SHORT)), SHORT, states_on_cheapest_paths();
+    Beam::new(UnitCost(SHORT), 10), SHORT, some_path(|_| 0);
+    IdaStar::new(UnitCost(SHORT)), SHORT, cheapest_path(|&(n, ())| SHORT.size - 1 - n);
 };
 
 fn with_real_peak<R>(work: impl FnOnce() -> R) -> (R, u64) {
@@ -203,6 +295,69 @@ fn refused_allocation_is_an_error(search: Search) {
             Ok(()) => return assert!(grants > 0),
             Err(error) => assert_eq!(error.kind(), ErrorKind::Exhausted),
         }
+    }
+}
+
+/// It has no goal, as the path would hold most of the states, and no limit counts that.
+fn depth_first_through_owning_states(limits: Limits) -> (Result<(), Error>, u64) {
+    let mut dfs = Dfs::new(OWNING).limits(limits);
+    let path = dfs.start(OWNING.unrank(0)).targets([]).some_path();
+    (path.map(drop), dfs.stats().peak_bytes)
+}
+
+fn limit_holds_for_the_heap_of_states(search: Search) {
+    const LIMIT: u64 = 16 << 20;
+    /// The successors in hand.
+    const UNCOUNTED: u64 = 1 << 20;
+    let ((result, _), real) = with_real_peak(|| search(Limits::new().memory(LIMIT)));
+    assert!(real <= LIMIT + UNCOUNTED, "it held {real} bytes");
+    if let Err(error) = result {
+        assert_eq!(error.kind(), ErrorKind::MemoryLimit);
+    }
+}
+
+fn refused_path_of_any_other_question_is_an_error() {
+    const END: (u32, ()) = (SHORT.size - 1, ());
+    refused_allocation_is_an_error(|_| {
+        let table = Bfs::new(SHORT).bit_table().start((0, ())).distance_table();
+        (table.and_then(|table| table.path_from(&END)).map(drop), 0)
+    });
+    refused_allocation_is_an_error(|_| {
+        let table = Bfs::new(SHORT).start((0, ())).explore();
+        (table.and_then(|table| table.path_to(&END)).map(drop), 0)
+    });
+    refused_allocation_is_an_error(|_| {
+        let mut query = Bfs::new(SHORT).into_query([(0, ())]);
+        let first = query
+            .shortest_paths()
+            .and_then(|mut all| all.next().unwrap());
+        (first.map(drop), 0)
+    });
+    refused_allocation_is_an_error(|_| {
+        let mut bfs = Bfs::new(SHORT).both_ends();
+        (bfs.start((0, ())).target(END).shortest_path().map(drop), 0)
+    });
+}
+
+/// A listing of a directory allocates for each file in it.
+fn deep_search_does_not_list_its_files_for_each_layer() {
+    let on_disk = |chain: Cubes<()>, folder: &Path| {
+        let mut bfs = Bfs::new(chain).undirected().on_disk(folder);
+        bfs.start((0, ())).shortest_path().unwrap();
+    };
+    let on_cluster = |chain: Cubes<()>, folder: &Path| {
+        let cluster = Cluster::local().workers(1).checkpoints(folder);
+        let mut bfs = Bfs::new(chain).undirected().on_cluster(cluster);
+        bfs.start((0, ())).shortest_path().unwrap();
+    };
+    for search in [on_disk, on_cluster] {
+        let [few, many] = [30, 300].map(|size| {
+            let folder = tempfile::tempdir().unwrap();
+            let before = CALLS.load(Relaxed);
+            search(Cubes { size, ..DEEP }, folder.path());
+            CALLS.load(Relaxed) - before
+        });
+        assert!(many < 15 * few, "{few} allocations, and then {many}");
     }
 }
 
@@ -250,5 +405,16 @@ fn allocations_are_counted_limited_and_may_be_refused() {
             limit_holds_at_the_real_peak(search);
             refused_allocation_is_an_error(search);
         });
+    }
+    limit_holds_at_the_real_peak(depth_first_through_owning_states);
+    for &(name, search) in LONG_PATHS {
+        println!("{name}");
+        refused_allocation_is_an_error(search);
+    }
+    refused_path_of_any_other_question_is_an_error();
+    deep_search_does_not_list_its_files_for_each_layer();
+    for &(name, search) in HEAVY_SEARCHES {
+        println!("{name}");
+        pool.install(|| limit_holds_for_the_heap_of_states(search));
     }
 }

@@ -10,20 +10,8 @@ use statesearch::{Cancel, ErrorKind, Limits};
 
 use crate::engines::{Answer, ENGINES, Question, Solver, Tag::*, engines, engines_for, runs};
 use crate::graph::{Call, Graph, UNRANKED};
-use crate::models::{chain, endless_tree, grid, switches};
+use crate::models::{chain, counted, endless_tree, grid, switches};
 use crate::reference::Truth;
-
-/// The graph, and a count of all that engines ask of it and of its states.
-fn counted(graph: Graph) -> (&'static Graph, Arc<AtomicU64>) {
-    let calls = Arc::new(AtomicU64::new(0));
-    let count = calls.clone();
-    (
-        graph
-            .spy(move |_, _| _ = count.fetch_add(1, Relaxed))
-            .leak(),
-        calls,
-    )
-}
 
 #[test]
 fn long_chain_needs_no_deep_stack() {

@@ -1,5 +1,8 @@
 //! Named graphs. Each starts at 0.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use fastrand::Rng;
 
 use crate::graph::{Graph, UNRANKED};
@@ -66,6 +69,34 @@ pub fn endless_tree() -> Graph {
         UNRANKED,
         |n| vec![2 * n + 1, 2 * n + 2],
         |n| n.checked_sub(1).map(|m| m / 2).into_iter().collect(),
+    )
+}
+
+/// `size` states, of which each has `width` children until they run out, with moves both ways.
+/// The last is the goal.
+pub fn tree(width: u64, size: u64) -> Graph {
+    let neighbours = move |n: u64| {
+        let parent = n.checked_sub(1).map(|m| m / width);
+        let children = n * width + 1..size.min((n + 1) * width + 1);
+        parent.into_iter().chain(children).collect()
+    };
+    Graph::by_neighbours(size, neighbours).goals([size - 1])
+}
+
+/// A hub that is next to all other states.
+pub fn star(size: u64) -> Graph {
+    tree(size, size)
+}
+
+/// The graph, and a count of all that engines ask of it and of its states.
+pub fn counted(graph: Graph) -> (&'static Graph, Arc<AtomicU64>) {
+    let calls = Arc::new(AtomicU64::new(0));
+    let count = calls.clone();
+    (
+        graph
+            .spy(move |_, _| _ = count.fetch_add(1, Relaxed))
+            .leak(),
+        calls,
     )
 }
 
