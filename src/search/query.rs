@@ -359,7 +359,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let limits = terms.limits.as_ref().unwrap_or(&base.limits);
         limits.check_target()?;
         base.meter.set_limit(limits.memory);
-        base.meter.set_timed(limits.time.is_some());
+        base.meter.set_time_limit(limits.time);
         // An iterator asks many times over, and its time limit covers them all.
         let is_iterator = matches!(question, Question::Iterate | Question::IteratePaths);
         let spent = if is_iterator {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::Batch;
 use super::meter::{Meter, bytes};
-use super::raw::{prefer_huge_pages, prefetch};
+use super::raw::prefetch;
 use crate::error::Error;
 
 /// Smaller sets stay in the cache without help.
@@ -44,8 +44,8 @@ impl Bitset {
     }
 
     /// For a set that will be touched all over.
-    pub fn prefer_huge_pages(&self) {
-        prefer_huge_pages(&self.words);
+    pub fn prefer_huge_pages(&self, meter: &Meter) {
+        meter.prefer_huge_pages(&self.words);
     }
 
     pub fn bytes(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::bitset::Bitset;
 use super::hashing::Hashing;
 use super::meter::{Budget, Meter};
-use super::raw::{prefer_huge_pages, prefetch};
+use super::raw::prefetch;
 use super::states::Store;
 use crate::error::{Error, ErrorKind};
 
@@ -157,7 +157,7 @@ impl Reversal {
         for (list, len) in [(bounds, links.bounds.len()), (targets, links.link_count())] {
             if list.len() < len {
                 *list = budget.meter.zeroed(len as u64)?;
-                prefer_huge_pages(list);
+                budget.meter.prefer_huge_pages(list);
             }
         }
         while self.placed < links.state_count() {

@@ -2,10 +2,14 @@
 
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::raw::{self, Zeroable};
 use crate::error::{Error, ErrorKind, Size};
 use crate::limits::Alarm;
+
+/// Under a longer time limit than this, speed matters more than a stall of some milliseconds.
+const SHORT_TIME: Duration = Duration::from_millis(500);
 
 /// The limits that a store minds while it grows. Threads can share them.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +22,7 @@ pub struct Budget<'a> {
 #[derive(Debug, Default)]
 pub struct Meter {
     limit: Option<u64>,
-    is_timed: bool,
+    is_hurried: bool,
     used: AtomicU64,
     peak: AtomicU64,
 }
@@ -46,10 +50,18 @@ impl Meter {
         self.limit = limit;
     }
 
-    /// Says whether there is a time limit, under which no buffer should take long to grow.
+    /// Under a short time limit, no buffer may take long to grow.
     #[inline]
-    pub fn set_timed(&mut self, is_timed: bool) {
-        self.is_timed = is_timed;
+    pub fn set_time_limit(&mut self, time: Option<Duration>) {
+        self.is_hurried = time.is_some_and(|time| time < SHORT_TIME);
+    }
+
+    /// For a buffer that will be touched all over. The first touch of one huge page can take 50 ms,
+    /// so a search in a hurry does without them.
+    pub fn prefer_huge_pages<T>(&self, buffer: &Vec<T>) {
+        if !self.is_hurried {
+            raw::prefer_huge_pages(buffer);
+        }
     }
 
     /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
@@ -217,7 +229,7 @@ impl Meter {
             }
             buffer.try_reserve_exact(more).ok()
         })?;
-        raw::prefer_huge_pages(buffer);
+        self.prefer_huge_pages(buffer);
         Ok(())
     }
 
@@ -231,7 +243,7 @@ impl Meter {
         const NEVER_COPIED: usize = 64 << 20;
         let bytes = capacity.saturating_mul(size_of::<T>());
         let helps = cfg!(all(target_os = "linux", target_env = "gnu"))
-            && self.is_timed
+            && self.is_hurried
             && (QUICK_TO_COPY..NEVER_COPIED).contains(&bytes)
             && self.room() >= NEVER_COPIED as u64;
         helps.then(|| NEVER_COPIED / size_of::<T>())

@@ -36,7 +36,7 @@ pub fn ranks_in(at: usize, word: u64) -> impl Iterator<Item = u64> {
 
 impl Planes {
     pub fn new(rank_count: u64, keeps_residues: bool, meter: &Meter) -> Result<Self, Error> {
-        let plane = || Bitset::new(rank_count, meter).inspect(Bitset::prefer_huge_pages);
+        let plane = || Bitset::new(rank_count, meter).inspect(|set| set.prefer_huge_pages(meter));
         let block_count = rank_count.div_ceil(BLOCK_RANKS);
         Ok(Self {
             rank_count,
