@@ -80,6 +80,33 @@ impl<T: Clone + Eq + Hash> Store<T> {
         None
     }
 
+    /// Adds the position of each candidate to `positions`, which has room, and says whether all
+    /// have one. Only for a store that knows positions.
+    pub fn locate(&self, batch: &Batch<T>, positions: &mut Vec<u32>) -> bool {
+        let list = &self.list[..];
+        let keys = batch.keys();
+        for &key in keys {
+            self.index.prefetch(key);
+        }
+        // The tags alone nearly always lead to the right state, so its load can begin early.
+        let first = positions.len();
+        positions.extend(keys.iter().map(|&key| {
+            let guess = self.index.find(key, |at| at < list.len()).unwrap_or(0);
+            prefetch(list.as_ptr(), guess);
+            guess as u32
+        }));
+        let guesses = positions[first..].iter_mut();
+        for ((guess, state), &key) in guesses.zip(batch.states()).zip(keys) {
+            if !is_at(list, *guess as usize, state) {
+                let Some(position) = self.position(key, state) else {
+                    return false;
+                };
+                *guess = position as u32;
+            }
+        }
+        true
+    }
+
     /// Keeps the candidates that may be new. It only reads, so threads can do it side by side.
     pub fn screen(&self, batch: &mut Batch<T>) {
         match self.way {

@@ -55,16 +55,16 @@ impl Links {
     ) -> Result<(), Error> {
         self.reserve(store.len(), batch.candidates().len(), meter)?;
         store.hash_keys(batch, hashing);
-        store.prefetch(batch.keys());
+        let mut end = self.targets.len() as u32;
+        if !store.locate(batch, &mut self.targets) {
+            return Err(moves_changed());
+        }
 
         let first = self.bounds.len();
         self.bounds.resize(first + expanded, 0);
         let ends = &mut self.bounds[first..];
-        let mut end = self.targets.len() as u32;
-        for (candidate, &key) in batch.candidates().iter().zip(batch.keys()) {
-            let target = store.position(key, &candidate.state);
-            self.targets.push(target.ok_or_else(moves_changed)? as u32);
-            ends[candidate.parent as usize] = self.targets.len() as u32;
+        for (candidate, count) in batch.candidates().iter().zip(1..) {
+            ends[candidate.parent as usize] = end + count;
         }
         // A state with no link ends where the one before it does.
         for own_end in ends {
