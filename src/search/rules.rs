@@ -70,7 +70,13 @@ impl<S: SearchSpace> Rules<S> {
             of_state: S::rank,
             of_batch: |space, batch, count| batch.rank_keys(space, count),
             expand_fused: |space, store, run, stops| match stops {
-                Some(stops) => store.expand_ranked(space, run, stops),
+                Some(stops) => {
+                    // A call after each state would slow a large search that only seeks deadlocks.
+                    let is_eager = run.is_eager;
+                    store.expand_ranked(space, run, |list, stuck| {
+                        (is_eager || stuck.is_some()) && stops(list, stuck)
+                    })
+                }
                 None => store.expand_ranked(space, run, |_, _| false),
             },
         });

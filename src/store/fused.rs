@@ -29,6 +29,8 @@ pub struct Run<'a, T> {
     pub most_listed: usize,
     /// Is left with the length of the list, less the successors of a state that has failed.
     pub testable: usize,
+    /// Whether the search tests for its goal after each expansion.
+    pub is_eager: bool,
     pub parents: Option<&'a mut Parents>,
     /// Gets the successors of the last expanded state for which there was no room.
     pub overflow: &'a mut Vec<T>,

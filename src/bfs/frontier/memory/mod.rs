@@ -245,6 +245,7 @@ where
             // Long enough to pay for its set-up, and short enough for the limits.
             most_listed: len + watch.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
+            is_eager,
             parents: reached.keep.parents.then_some(&mut reached.parents),
             overflow: &mut reached.overflow,
             meter: watch.meter,
