@@ -35,6 +35,8 @@ pub struct Lane<T> {
     parent_count: usize,
     /// Some states that this lane has let through, each at a place that its key picks.
     recent: Vec<T>,
+    /// The same for states that are dear to copy: the low bits of a key, and a survivor's place.
+    recent_places: Vec<(u32, u32)>,
     survivors: Batch<T>,
     /// The heap that the survivors own.
     heap: u64,
@@ -50,6 +52,7 @@ impl<T: Clone> Lane<T> {
             first_parent: 0,
             parent_count: 0,
             recent: Vec::new(),
+            recent_places: Vec::new(),
             survivors: Batch::default(),
             heap: 0,
             tickets: (0..owners).map(|_| Vec::new()).collect(),
@@ -96,6 +99,40 @@ impl<T: Clone> Lane<T> {
     }
 }
 
+impl<T: Clone + Eq> Lane<T> {
+    /// Narrows `batch` to the candidates that have no recent copy in this lane. The others would
+    /// wait their turn on one thread, and be freed by a thread that did not allocate them.
+    fn skip_own_survivors(
+        &mut self,
+        batch: &mut Batch<T>,
+        wanted: usize,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        if self.recent_places.len() < wanted {
+            meter.renew(&mut self.recent_places, wanted)?;
+            self.recent_places.resize(wanted, (0, 0));
+        }
+        let recent = &mut self.recent_places[..];
+        let survivors = &self.survivors;
+        let count = survivors.kept_count();
+        batch.narrow_in_turn(|key, state, earlier| {
+            let (tag, place) = &mut recent[scale(mix(key), recent.len())];
+            // A place from an earlier stretch does no harm, since the states are compared.
+            let other = match (*place as usize).checked_sub(count) {
+                Some(nth) => earlier.get(nth),
+                None => survivors.kept_state(*place as usize),
+            };
+            if *tag == key as u32 && other == Some(state) {
+                return false;
+            }
+            *tag = key as u32;
+            *place = (count + earlier.count()) as u32;
+            true
+        });
+        Ok(())
+    }
+}
+
 #[inline]
 fn settle(ticket: &AtomicU32, is_new: bool) {
     let mark = if is_new { 0 } else { DUPLICATE };
@@ -117,9 +154,9 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         self.screen(batch);
         // Nothing may fail between a state's entry in `recent` and its place among the survivors.
         lane.survivors.reserve(batch.kept_count(), meter)?;
+        let wanted = MOST_RECENT.min(4 * waiting);
         // The store knows nothing of this round yet, and neighbours in the list share many successors.
         if is_small::<T>() {
-            let wanted = MOST_RECENT.min(4 * waiting);
             if lane.recent.len() < wanted {
                 meter.renew(&mut lane.recent, wanted)?;
                 lane.recent.resize(wanted, self.list[0].clone());
@@ -129,6 +166,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
                 let place = &mut recent[scale(mix(key), recent.len())];
                 std::mem::replace(place, state.clone()) != *state
             });
+        } else {
+            lane.skip_own_survivors(batch, wanted, meter)?;
         }
         let heap = batch.kept_states().map(heap_of).sum();
         if heap > 0 {
@@ -199,6 +238,9 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         lanes.par_iter_mut().for_each(|lane| lane.drop_duplicates());
         for lane in lanes {
             if self.way == Way::Index {
+                for key in lane.survivors.kept_keys() {
+                    self.prefetch_slot(key);
+                }
                 self.claim(&mut lane.survivors);
             }
             let kept: u64 = lane.survivors.kept_states().map(&heap_of).sum();
