@@ -76,7 +76,7 @@ fn cheap_properties(heat: &mut Heat) {
 fn dead_ends(heat: &mut Heat) {
     // Six keys make 64 floors, and no move leads back to a floor with fewer keys. The goal is to
     // be at the start without the whole set, so the last floor is all dead ends.
-    let (maze, start) = maze(300);
+    let (maze, start) = maze(330);
     let is_goal = |state: &_| maze.position(state) == (0, 0) && maze.keys(state).count() < 6;
     against_explore(heat, &maze, start, is_goal);
 }
