@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::hashing::check_rank;
 use super::meter::{Meter, bytes};
+use super::raw::prefetch_heap;
 use crate::bits::{ones, retain, verdicts};
 use crate::error::{Error, ErrorKind, Postponed, Source};
 use crate::space::{Ranked, Successors};
@@ -174,6 +175,9 @@ impl<T: Clone> Batch<T> {
         };
         let mut len = 0;
         for source in sources.iter().take(MOST_EXPANDED) {
+            if let Some(soon) = sources.get(out.parent as usize + 2) {
+                prefetch_heap(soon);
+            }
             list(source, &mut out);
             if out.spill.error.is_some() {
                 break;
@@ -276,11 +280,16 @@ impl<T: Clone> Batch<T> {
         select_into(&mut self.kept, &self.pool, &self.keys, keep);
     }
 
-    /// Like `select`, and shows `prefetch` each key a little before its turn.
+    /// Like `select`, and shows `prefetch` each key `lookahead` turns before its own.
     #[inline(always)]
-    pub fn select_ahead(&mut self, prefetch: impl Fn(u64), mut keep: impl FnMut(u64, &T) -> bool) {
+    pub fn select_ahead(
+        &mut self,
+        lookahead: usize,
+        prefetch: impl Fn(u64),
+        mut keep: impl FnMut(u64, &T) -> bool,
+    ) {
         let mut ahead = self.keys.iter().copied();
-        for key in ahead.by_ref().take(LOOKAHEAD) {
+        for key in ahead.by_ref().take(lookahead) {
             prefetch(key);
         }
         select_into(&mut self.kept, &self.pool, &self.keys, |key, state| {

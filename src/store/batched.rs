@@ -2,26 +2,35 @@
 //! cache misses overlap.
 
 use std::borrow::Borrow;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 use super::batch::{Batch, LOOKAHEAD};
 use super::growth::Demand;
 use super::hashing::Hashing;
 use super::meter::{Budget, Meter};
-use super::raw::prefetch;
+use super::raw::{prefetch, prefetch_heap};
 use super::states::{Store, Way, is_at, is_small};
 use crate::error::Error;
 
 /// With fewer keys than this, a second pass of prefetches comes too soon after the first.
 const FEW_KEYS: usize = 16;
+/// A known state's heap is prefetched this many comparisons before its own.
+const HEAP_LOOKAHEAD: usize = 16;
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Gives each candidate its key, unless the store is dense: then it has its rank already.
     #[inline]
     pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
         if !self.is_dense() {
-            batch.set_keys(|state| self.key(state, hashing));
+            batch.set_keys(|state| {
+                let key = self.key(state, hashing);
+                // A state that owns heap takes long enough to hash for this load to hide behind it.
+                if needs_drop::<T>() {
+                    self.index.prefetch(key);
+                }
+                key
+            });
         }
     }
 
@@ -29,7 +38,12 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     #[inline]
     pub fn prefetch(&self, keys: &[u64]) {
         match self.way {
-            Way::Index => self.prefetch_by_index(keys),
+            Way::Index => {
+                self.prefetch_by_index(keys);
+                if keys.len() >= FEW_KEYS {
+                    keys.iter().for_each(|&key| self.prefetch_heap_of(key));
+                }
+            }
             Way::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
             Way::Bits | Way::ByRank => {}
         }
@@ -46,14 +60,23 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         let len = self.list.len();
         for &key in keys {
             // A miss loads the end of the list, which is in the cache already.
-            prefetch(self.list.as_ptr(), self.index.guess(key, len).min(len));
-        }
-        if needs_drop::<T>() {
-            for &key in keys {
-                if let Some(item) = self.list.get(self.index.guess(key, len)) {
-                    item.borrow().hash(&mut HeapPrefetcher);
-                }
+            let position = self.index.guess(key, len).min(len);
+            let item = self.list.as_ptr().wrapping_add(position);
+            prefetch(item, 0);
+            // Most large items lie across two cache lines.
+            if size_of::<N>() > 32 {
+                prefetch(item.cast::<u8>(), size_of::<N>() - 1);
             }
+        }
+    }
+
+    /// Starts loading the heap of the state to which `key` seems to lead.
+    #[inline(always)]
+    fn prefetch_heap_of(&self, key: u64) {
+        if needs_drop::<T>()
+            && let Some(item) = self.list.get(self.index.guess(key, self.list.len()))
+        {
+            prefetch_heap::<T>(item.borrow());
         }
     }
 }
@@ -114,7 +137,11 @@ impl<T: Clone + Eq + Hash> Store<T> {
             Way::Bits => self.bits.screen(batch),
             _ => {
                 self.prefetch_by_index(batch.keys());
-                batch.select(|key, state| self.position(key, state).is_none());
+                batch.select_ahead(
+                    HEAP_LOOKAHEAD,
+                    |key| self.prefetch_heap_of(key),
+                    |key, state| self.position(key, state).is_none(),
+                );
             }
         }
     }
@@ -189,19 +216,5 @@ impl<T: Clone + Eq + Hash> Store<T> {
     pub fn append(&mut self, batch: &mut Batch<T>) {
         debug_assert!(self.list.len() + batch.kept_count() < self.ceiling);
         batch.take_kept(&mut self.list, |state, _| state);
-    }
-}
-
-/// Starts loading the heap of a state. Hashing is the one way to learn where that is.
-struct HeapPrefetcher;
-
-impl Hasher for HeapPrefetcher {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        prefetch(bytes.as_ptr(), 0);
-    }
-
-    fn finish(&self) -> u64 {
-        0
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::batch::Batch;
+use super::batch::{Batch, LOOKAHEAD};
 use super::meter::{Meter, bytes};
 use super::raw::prefetch;
 use crate::error::Error;
@@ -86,7 +86,11 @@ impl Bitset {
             words[at].load(Relaxed) & bit == 0
         };
         if words.len() > CACHED_WORDS {
-            batch.select_ahead(|rank| prefetch(words.as_ptr(), place(rank).0), is_absent);
+            batch.select_ahead(
+                LOOKAHEAD,
+                |rank| prefetch(words.as_ptr(), place(rank).0),
+                is_absent,
+            );
         } else {
             batch.select(is_absent);
         }

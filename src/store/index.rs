@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use super::batch::LOOKAHEAD;
 use super::hashing::Hashing;
 use super::meter::{Meter, bytes};
-use super::raw::prefetch;
+use super::raw::{prefetch, prefetch_heap};
 use super::strides::{Strides, may_fit};
 use crate::error::{Error, ErrorKind};
 
@@ -259,6 +259,9 @@ impl Index {
     ) {
         let mut keys = [0; LOOKAHEAD];
         for (first, items) in (first..).step_by(LOOKAHEAD).zip(items.chunks(LOOKAHEAD)) {
+            for item in items {
+                prefetch_heap::<T>(item.borrow());
+            }
             for (key, item) in keys.iter_mut().zip(items) {
                 *key = self.key(item.borrow(), hashing);
                 self.prefetch(*key);

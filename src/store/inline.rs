@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
-use super::batch::Batch;
+use super::batch::{Batch, LOOKAHEAD};
 use super::buckets::{Bucket, Part, SLOTS, holds};
 use super::hashing::{Hashing, scale};
 use super::meter::{Meter, bytes};
@@ -135,6 +135,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     pub fn screen(&self, batch: &mut Batch<T>) {
         let table = self.table();
         batch.select_ahead(
+            LOOKAHEAD,
             |key| prefetch(table.as_ptr(), scale(key, table.len())),
             |key, state| !holds(&table[scale(key, table.len())], state),
         );
