@@ -87,6 +87,16 @@ fn moves_by_number_are_those_of_the_space() {
 }
 
 #[test]
+fn states_whose_hashes_clash_keep_their_own_numbers() {
+    let graph = Graph {
+        hash: |_| 0,
+        ..switches(7)
+    };
+    let graph = graph.leak();
+    has_the_moves_of(graph, &explore(graph));
+}
+
+#[test]
 fn a_stopped_graph_carries_on() {
     let graph = tangle(&mut rng(), 40_000, 3, false, |_| 1)
         .starts(0..9)

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use statesearch::Verdict::{self, Fails, Holds, Undecided};
-use statesearch::{Bfs, Cancel, ErrorKind, Limits, Properties, Report, from_fn};
+use statesearch::{Bfs, Cancel, ErrorKind, Limits, Properties, Report, from_fn, from_sync_fn};
 
 use crate::graph::{Graph, Heap, Move, Small, State, ids};
 use crate::models::{chain, doubled, endless_tree, rng, switches, tangle};
@@ -247,6 +247,16 @@ fn verdicts_agree_in_a_search_that_outgrows_the_cache() {
 }
 
 #[test]
+fn states_whose_hashes_clash_are_all_checked() {
+    let graph = Graph {
+        hash: |id| id % 64,
+        ..switches(11)
+    };
+    let claims = [Claim::Never(only(2047)), Claim::StopsOnlyAt(HashSet::new())];
+    Case::new(graph.leak(), &claims).is_right();
+}
+
+#[test]
 fn a_stopped_check_keeps_its_verdicts_and_carries_on() {
     let mut rng = rng();
     let stages: [fn(u64) -> Limits; 3] = [
@@ -396,6 +406,35 @@ fn only_the_latest_question_that_keeps_paths_has_a_path_to_its_failure() {
     assert_eq!(path(query.path_to_failure().unwrap()), Some(vec![0, 1, 2]));
     let query = bfs.starts(graph.states(&[0]));
     assert_eq!(path(query.path_to_failure().unwrap()), None);
+}
+
+#[test]
+fn closures_are_checked_dense_under_symmetry_and_on_threads() {
+    // Sixteen switches, each of which can only be turned on.
+    let turn_on = |&on: &u16| {
+        (0..16)
+            .map(move |at| on | 1 << at)
+            .filter(move |&next| next != on)
+    };
+    let lowest_first = |on: &u16| ((1_u32 << on.count_ones()) - 1) as u16;
+    let space = from_sync_fn(turn_on)
+        .ranked(1 << 16, |&on| on.into(), |rank| rank as u16)
+        .symmetric(lowest_first);
+    let properties = Properties::<u16>::new()
+        .always("at most nine", |on| on.count_ones() <= 9)
+        .no_deadlock("endless", |_| false);
+    let bfs = || Bfs::new(&space);
+    for report in [
+        bfs().threads(2).start(0).verify(&properties),
+        bfs().dense().start(0).verify(&properties),
+        bfs().symmetric().start(0).verify(&properties),
+    ] {
+        let report = report.unwrap();
+        for (finding, moves) in report.findings().iter().zip([10, 16]) {
+            assert_eq!(finding.verdict(), Fails);
+            assert_eq!(finding.trace().unwrap().moves(), moves);
+        }
+    }
 }
 
 #[test]
