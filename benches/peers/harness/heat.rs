@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 use super::score::{Found, Score};
 use super::system;
 
-/// Work that is quicker than this is repeated, and its best time counts. The
-/// first run faults its pages in, so only a repetition is wholly warm.
-const QUICK: Duration = Duration::from_millis(500);
-/// How long the repetitions go on.
+/// How long the work of a warm row is repeated. There is at least one
+/// repetition, since the first run faults its pages in.
 const REPEAT_FOR: Duration = Duration::from_millis(100);
 
 /// Takes a row's contestants, the peer first, and runs at most one of them.
 pub struct Heat {
     names: Vec<&'static str>,
     chosen: Option<String>,
+    /// The row decides this, and not the time that a contestant takes, or the
+    /// quicker one would also get more tries and pages that are in place.
+    repeats: bool,
 }
 
 impl Heat {
@@ -23,13 +24,15 @@ impl Heat {
         Self {
             names: Vec::new(),
             chosen: None,
+            repeats: false,
         }
     }
 
-    pub(super) fn running(contestant: &str) -> Self {
+    pub(super) fn running(contestant: &str, repeats: bool) -> Self {
         Self {
             names: Vec::new(),
             chosen: Some(contestant.into()),
+            repeats,
         }
     }
 
@@ -69,15 +72,15 @@ impl Heat {
         self.names.push(name);
         if self.chosen.as_deref() == Some(name) {
             let prepared = prepare();
-            let score = best_score(&mut || work(black_box(&prepared)));
+            let score = best_score(&mut || work(black_box(&prepared)), self.repeats);
             println!("{score}");
         }
     }
 }
 
-fn best_score(work: &mut dyn FnMut() -> Found) -> Score {
+fn best_score(work: &mut dyn FnMut() -> Found, repeats: bool) -> Score {
     let mut best = score(work);
-    if best.seconds < QUICK.as_secs_f64() {
+    if repeats {
         let began = Instant::now();
         while began.elapsed() < REPEAT_FOR {
             best.improve(score(work));

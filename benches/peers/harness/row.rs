@@ -35,7 +35,8 @@ impl Row {
         row
     }
 
-    /// Has the allocator keep freed memory, for every contestant.
+    /// Has the allocator keep freed memory, and the work be repeated within a
+    /// turn, for every contestant.
     pub const fn warm(mut self) -> Self {
         self.is_warm = true;
         self
@@ -84,7 +85,7 @@ impl Row {
         if self.is_warm {
             system::warm_allocator();
         }
-        let mut heat = Heat::running(contestant);
+        let mut heat = Heat::running(contestant, self.is_warm);
         (self.enter)(&mut heat);
         let names = heat.into_names();
         assert!(
