@@ -1,4 +1,4 @@
-//! `Bfs` and its options.
+//! `Bfs` and its options. `engine_words!` adds `start`, and `questions` has what follows it.
 
 use std::fmt;
 use std::hash::BuildHasher;

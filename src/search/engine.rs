@@ -1,4 +1,4 @@
-//! An engine, as a query sees it.
+//! The fields that every engine has, and the types that say how it treats symmetry.
 
 use crate::limits::Limits;
 use crate::stats::Stats;

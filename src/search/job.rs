@@ -1,4 +1,4 @@
-//! One call of a question, as an engine sees it.
+//! One call of a question, as an engine sees it, and what that call can leave behind.
 
 use std::any::Any;
 use std::fmt;

@@ -1,4 +1,5 @@
-//! Starts and a goal, ready for a question.
+//! Starts and a goal, ready for a question. The questions lie with their engines, as in
+//! `bfs/questions`, and each goes through `Query::ask`.
 
 use std::fmt;
 use std::time::Duration;

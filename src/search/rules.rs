@@ -6,7 +6,6 @@ use std::fmt;
 
 use super::replay::{PathOf, along, replay, vanished};
 use crate::error::Error;
-
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::{Run, heap_of};
 use crate::store::hashing::scatter;
@@ -32,11 +31,12 @@ pub struct Rules<S: SearchSpace> {
     pub undirected: bool,
     #[expect(clippy::type_complexity)]
     pub canonical: Option<fn(&S, &S::State) -> S::State>,
-    pub ranks: Option<Ranks<S, S::State>>,
+    pub ranks: Option<RankRules<S, S::State>>,
 }
 
+/// The rules that only a dense search has.
 #[derive(Debug)]
-pub struct Ranks<S, T> {
+pub struct RankRules<S, T> {
     pub count: fn(&S) -> u64,
     pub of_state: fn(&S, &T) -> u64,
     pub of_batch: fn(&S, &mut Batch<T>, u64) -> Result<(), Error>,
@@ -65,7 +65,7 @@ impl<S: SearchSpace> Rules<S> {
     where
         S: Ranked,
     {
-        self.ranks = Some(Ranks {
+        self.ranks = Some(RankRules {
             count: S::rank_count,
             of_state: S::rank,
             of_batch: |space, batch, count| batch.rank_keys(space, count),
@@ -240,8 +240,8 @@ impl<S: SearchSpace> Clone for Rules<S> {
     }
 }
 
-impl<S, T> Copy for Ranks<S, T> {}
-impl<S, T> Clone for Ranks<S, T> {
+impl<S, T> Copy for RankRules<S, T> {}
+impl<S, T> Clone for RankRules<S, T> {
     fn clone(&self) -> Self {
         *self
     }

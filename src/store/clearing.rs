@@ -9,49 +9,13 @@ use std::mem::needs_drop;
 
 use super::meter::bytes;
 use super::states::{Purpose, Store, Way};
+use super::unfinished::{Litter, Shift};
 use crate::error::Error;
 use crate::limits::Alarm;
 
 /// One step drops or moves this many states, or wipes this many words of a dense table.
 const STEP_STATES: usize = 1 << 12;
 const STEP_WORDS: usize = 1 << 16;
-
-/// What `clear` has left for `tidy`.
-#[derive(Debug)]
-pub(super) struct Litter<N> {
-    /// The old list, whose states own heap. The store has no other list meanwhile.
-    items: Vec<N>,
-    /// How many words at the front of the dense table are yet to be wiped.
-    words: usize,
-}
-
-impl<N> Default for Litter<N> {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            words: 0,
-        }
-    }
-}
-
-impl<N> Litter<N> {
-    #[inline]
-    pub(super) fn bytes(&self) -> u64 {
-        bytes(&self.items)
-    }
-
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.words == 0 && (!needs_drop::<N>() || self.items.is_empty())
-    }
-
-    /// The dense table is gone, and needs no wiping.
-    #[inline]
-    pub(super) fn forget_table(&mut self) {
-        self.words = 0;
-    }
-}
 
 /// Empties `list`, unless `alarm` rings first.
 #[inline]
@@ -62,13 +26,6 @@ pub fn drop_in_steps<T>(list: &mut Vec<T>, alarm: &Alarm<'_>) -> Result<(), Erro
     }
     list.clear();
     Ok(())
-}
-
-/// How far a `forget` has come: of the states that stay, so many are at the front by now.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shift {
-    staying: usize,
-    moved: usize,
 }
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {

@@ -1,11 +1,10 @@
-//! The gear for tables that are in the cache: each successor is tested and listed as it is pushed.
+//! The gear for probes that stay in the cache: each successor is tested and listed as it is pushed.
 
 use std::borrow::{Borrow, Cow};
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
 use super::bitset::BitWriter;
-
 use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy};
 use super::meter::Meter;
@@ -152,6 +151,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 }
 
+/// The textbook's inner loop. Each successor goes to [`Sink::offer`], which lists it if it is new.
 #[inline(always)]
 fn expand<S: SearchSpace>(
     space: &S,
@@ -220,6 +220,7 @@ struct Sink<'a, 'r, S: SearchSpace, F> {
     rare: &'a mut Rare<'r, S::State>,
 }
 
+/// What a sink needs only once it has no room, or the space fails.
 struct Rare<'r, T> {
     overflow: &'r mut Vec<T>,
     overflow_heap: u64,

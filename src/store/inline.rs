@@ -152,6 +152,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// The buckets and the capacity of a table for `needed` states, which is tighter near the limit.
     fn size_for(&self, needed: usize, meter: &Meter) -> (usize, usize) {
+        // A small table gets room for three times the states, and a large one for half as many again.
         let halves = if needed * size_of::<T>() < SMALL_BYTES {
             6
         } else {

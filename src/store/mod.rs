@@ -16,6 +16,7 @@ mod index;
 mod inline;
 pub mod links;
 pub mod meter;
+mod node;
 pub mod nodes;
 pub mod offers;
 pub mod on_path;
@@ -31,6 +32,7 @@ mod states;
 mod strides;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 
 pub use batch::Batch;
 pub use growth::Demand;

@@ -1,12 +1,12 @@
 //! The states that a search by cost has found, each with the cheapest way to it so far.
 
-use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
 use super::growth::Demand;
 use super::hashing::Hashing;
 use super::index::Vacancy;
 use super::meter::{Budget, Meter, bytes};
+pub use super::node::Node;
 use super::relaxing::NodeWriter;
 use super::states::Store;
 use crate::error::Error;
@@ -17,20 +17,6 @@ use crate::path::room_for_path;
 const AMPLE_ROOM: usize = 128;
 /// The parent of a start.
 pub const NO_PARENT: u32 = u32::MAX;
-
-#[derive(Clone, Debug)]
-pub struct Node<T, C> {
-    pub state: T,
-    pub cost: C,
-    pub parent: u32,
-}
-
-impl<T, C> Borrow<T> for Node<T, C> {
-    #[inline(always)]
-    fn borrow(&self) -> &T {
-        &self.state
-    }
-}
 
 #[derive(Debug)]
 pub struct Nodes<T, C> {

@@ -28,6 +28,7 @@ impl Parents {
     /// Makes room for a list of `len` states.
     #[inline]
     pub fn reserve(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
+        // A sum is below `2 * len`, and a word has 64 bits.
         let needed = len / 32 + 1;
         if needed > self.words.len() {
             let missing = needed - self.words.len();
@@ -86,6 +87,7 @@ impl Parents {
     /// `child`, its parent, and so on for ever, in one sweep from the back of a list of `len`.
     #[inline]
     pub fn ancestors(&self, child: usize, len: usize) -> impl Iterator<Item = usize> {
+        // `ones_before` counts the ones below the word `at`, and there is one for each state.
         let mut at = self.words.len().min(len / 32 + 1);
         let mut ones_before = len;
         let mut next = child;

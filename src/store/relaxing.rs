@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy};
-use super::nodes::Node;
+use super::node::Node;
 use super::states::is_at;
 use super::strides::Strides;
 

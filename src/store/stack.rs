@@ -100,12 +100,12 @@ impl<T: Clone> Stack<T> {
             chosen: self.current,
             end: self.states.len(),
         };
-        let mut rare = Rare {
+        let mut rare = LevelSpill {
             overflow: &mut self.overflow,
             error: None,
         };
         let (earlier, list) = Appender::split(&mut self.states, usize::MAX);
-        let mut sink = Sink {
+        let mut sink = LevelSink {
             space,
             meter,
             list,
@@ -204,19 +204,19 @@ fn heap_of_all<'s, S: SearchSpace<State: 's>>(
 }
 
 /// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
-struct Sink<'a, 'r, S: SearchSpace> {
+struct LevelSink<'a, 'r, S: SearchSpace> {
     space: &'a S,
     meter: &'a Meter,
     list: Appender<'a, S::State>,
-    rare: &'a mut Rare<'r, S::State>,
+    rare: &'a mut LevelSpill<'r, S::State>,
 }
 
-struct Rare<'r, T> {
+struct LevelSpill<'r, T> {
     overflow: &'r mut Vec<T>,
     error: Option<Error>,
 }
 
-impl<T> Rare<'_, T> {
+impl<T> LevelSpill<'_, T> {
     /// This is inlined, since a state that went to a call would be built in memory on every push.
     #[inline(always)]
     fn spill(&mut self, state: T, heap: u64, meter: &Meter) {
@@ -237,7 +237,7 @@ impl<T> Rare<'_, T> {
     }
 }
 
-impl<A, S: SearchSpace> Successors<A, S::State> for Sink<'_, '_, S> {
+impl<A, S: SearchSpace> Successors<A, S::State> for LevelSink<'_, '_, S> {
     #[inline(always)]
     fn push(&mut self, _: A, state: S::State) {
         let heap = heap_of(self.space, &state);

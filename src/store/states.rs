@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 use super::bitset::Bitset;
-use super::clearing::{Litter, Shift};
 use super::hashing::Hashing;
 use super::index::{Index, Vacancy};
 use super::inline::InlineSet;
 use super::meter::{Meter, bytes};
 use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
+use super::unfinished::{Litter, Shift};
 use crate::error::Error;
 
 /// Which of a store's tables finds its states.

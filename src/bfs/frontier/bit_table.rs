@@ -30,13 +30,13 @@ const PORTIONS_A_THREAD: usize = 8;
 /// States are held as three bits a rank, after [`bit_table`](crate::Bfs::bit_table).
 #[derive(Debug, Default)]
 pub struct BitTable {
-    scan: Option<Scan>,
+    scan: Option<BitScan>,
     layers: Layers,
 }
 
 /// A search on a bit table, from one call of its question to the next.
 #[derive(Debug)]
-struct Scan {
+struct BitScan {
     planes: Planes,
     depths: Option<Depths>,
     /// The blocks that have work in this layer, and how many of them are done.
@@ -66,7 +66,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
             Some(paused) => paused,
             None => {
                 self.layers = Layers::new(keep.sizes);
-                Scan::new(job.space.rank_count(), keep, job.watch.meter)?
+                BitScan::new(job.space.rank_count(), keep, job.watch.meter)?
             }
         };
         let scan = self.scan.insert(scan);
@@ -104,7 +104,7 @@ impl BitTable {
 
     /// For each rank `shrink(depth)`, or the largest byte, after a search that kept whole depths.
     pub(crate) fn take_depths(&mut self, shrink: impl Fn(usize) -> u8) -> Vec<u8> {
-        let bytes = self.scan.take().and_then(|Scan { planes, depths, .. }| {
+        let bytes = self.scan.take().and_then(|BitScan { planes, depths, .. }| {
             let words = 0..planes.settled.word_count();
             let ranks = words.flat_map(|at| ranks_in(at, planes.settled.word(at)));
             Some(depths?.into_bytes(ranks, shrink))
@@ -113,7 +113,7 @@ impl BitTable {
     }
 }
 
-impl Scan {
+impl BitScan {
     fn new(rank_count: u64, keep: Keep, meter: &Meter) -> Result<Self, Error> {
         meter.give_back_all();
         let planes = Planes::new(rank_count, keep.table && !keep.whole_depths, meter)?;
@@ -149,7 +149,7 @@ impl Scan {
 }
 
 struct BitFrontier<'a, S: Ranked, X, G> {
-    scan: &'a mut Scan,
+    scan: &'a mut BitScan,
     rules: &'a Rules<S>,
     threads: &'a X,
     space: &'a S,
@@ -299,7 +299,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         if !self.rules.undirected {
             return Ok(());
         }
-        let Scan { planes, blocks, .. } = &*self.scan;
+        let BitScan { planes, blocks, .. } = &*self.scan;
         let words = planes.words(blocks[depth % blocks.len()]);
         let ranks = || {
             words

@@ -204,7 +204,6 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
             batch.note_stuck(first..first + expanded, stuck);
         }
         let heap_of = |state: &T| heap_of(space, state);
-
         store.sift(
             batch,
             expanded,

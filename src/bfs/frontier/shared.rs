@@ -24,6 +24,7 @@ const WORTH_SHARING_SECONDS: f64 = 200e-6;
 const WORTH_STARTING_SECONDS: f64 = 5e-3;
 /// About what it costs to hand a state's successors from thread to thread.
 const HAND_OVER_SECONDS: f64 = 25e-9;
+/// A layer of fewer states is never shared out.
 const NARROW: usize = 16;
 /// Each thread tests this many states for the goal at a time.
 const GOAL_CHUNK: usize = 512;
@@ -72,6 +73,7 @@ where
 #[derive(Clone, Copy, PartialEq)]
 enum Venue {
     CallingThread,
+    /// It has paused, to be entered again inside the pool.
     Moving,
     Pool,
 }
@@ -122,9 +124,16 @@ where
             ref find_goal,
             ..
         } = self.alone;
+        let find_goal = |states: &[S::State]| {
+            if has_goal {
+                first_side_by_side(states, find_goal)
+            } else {
+                None
+            }
+        };
         self.alone.reached.lend(
             |loan| self.crew.round(loan, rules, space, hashing, watch),
-            &|states| has_goal.then(|| first_side_by_side(states, find_goal))?,
+            &find_goal,
         )
     }
 

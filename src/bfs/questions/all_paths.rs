@@ -19,19 +19,19 @@ use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
 
 /// A number of paths. `None` is too many.
-type Count = Option<u128>;
+type PathCount = Option<u128>;
 
-fn add(a: Count, b: Count) -> Count {
+fn add(a: PathCount, b: PathCount) -> PathCount {
     a?.checked_add(b?)
 }
 
 /// How far a count has come.
 #[derive(Default)]
-struct Tally {
+struct Counting {
     /// The depth of the nearest goals, once one is found.
     depth: Option<usize>,
     /// The shortest paths to a goal from each state, last state first.
-    counts: Vec<Count>,
+    counts: Vec<PathCount>,
     /// How many layers, from the last, are counted in full, and how many states those have.
     layers_done: usize,
     states_done: usize,
@@ -41,11 +41,11 @@ struct Tally {
 struct Ways<T, H> {
     layered: Layered<T, H>,
     depth: usize,
-    counts: Vec<Count>,
+    counts: Vec<PathCount>,
 }
 
 impl<T: Clone + Eq + Hash, H: BuildHasher> Ways<T, H> {
-    fn count_from(&self, position: usize) -> Count {
+    fn count_from(&self, position: usize) -> PathCount {
         self.counts[self.counts.len() - 1 - position]
     }
 
@@ -168,15 +168,15 @@ where
 
     fn ways(&mut self) -> Result<Option<Ways<S::State, H>>, Error> {
         self.ask(Question::AllPaths, |core, job| {
-            let mut tally: Tally = job.notes.take();
-            match tally.complete(core, job) {
-                Ok(()) => Ok(tally.depth.map(|depth| Ways {
+            let mut counting: Counting = job.notes.take();
+            match counting.complete(core, job) {
+                Ok(()) => Ok(counting.depth.map(|depth| Ways {
                     layered: Layered::take(&mut core.engine),
                     depth,
-                    counts: tally.counts,
+                    counts: counting.counts,
                 })),
                 Err(error) => {
-                    job.notes.keep(tally);
+                    job.notes.keep(counting);
                     Err(error)
                 }
             }
@@ -184,7 +184,7 @@ where
     }
 }
 
-impl Tally {
+impl Counting {
     /// Finds a goal, then the rest of its layer, and then counts backwards from there.
     fn complete<S, H, X, G, P>(
         &mut self,
@@ -285,10 +285,12 @@ fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
     states.extend(current().map(|&(_, at)| ways.layered.states()[at].clone()));
     let mut actions = room_for_path(ways.depth)?;
     actions.extend(current().filter_map(|(action, _)| action.clone()));
-    while choices
-        .last_mut()
-        .is_some_and(|moves| moves.pop().is_some() && moves.is_empty())
-    {
+    // The next path branches off at the deepest state that has another move left.
+    while let Some(moves) = choices.last_mut() {
+        moves.pop();
+        if !moves.is_empty() {
+            break;
+        }
         choices.pop();
     }
     Ok(Some(Path { states, actions }))

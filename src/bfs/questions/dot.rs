@@ -44,9 +44,13 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
                 .iter()
                 .position(|state| self.space.is_goal(state)),
         };
-        let mut next = None;
-        let trail = end.into_iter().flat_map(|end| self.ancestors(end));
-        let mut on_path: FxHashMap<_, _> = trail.map(|at| (at, next.replace(at))).collect();
+        // For each state on the red path, the one after it, which the last does not have.
+        let mut on_path = FxHashMap::default();
+        let mut after = None;
+        for position in end.into_iter().flat_map(|end| self.ancestors(end)) {
+            on_path.insert(position, after);
+            after = Some(position);
+        }
 
         let mut dot = String::from("digraph {\n  node [shape=box, fontname=monospace]\n");
         for (from, state) in self.states().iter().enumerate() {
@@ -66,6 +70,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
                 let Some(to) = self.position(&to) else {
                     continue;
                 };
+                // Of several moves to the same state, only the first is red.
                 let style = next.take_if(|next| *next == Some(to)).map_or("", |_| RED);
                 dot += &format!(
                     "  {from} -> {to} [label={}{style}]\n",

@@ -80,27 +80,27 @@ fn trail_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
     if states.is_empty() {
         return Ok(Vec::new());
     }
-    let mut scan: Scan = job.notes.take();
-    if let Err(error) = scan.finish(states, measure, job.watch) {
-        job.notes.keep(scan);
+    let mut measuring: Measuring = job.notes.take();
+    if let Err(error) = measuring.finish(states, measure, job.watch) {
+        job.notes.keep(measuring);
         return Err(error);
     }
-    let depth = depth_at(scan.least, engine.layers.sizes());
+    let depth = depth_at(measuring.least, engine.layers.sizes());
     let mut trail = room_for_path(depth + 1)?;
-    trail.extend(engine.reached.trail_back(scan.least, depth));
+    trail.extend(engine.reached.trail_back(measuring.least, depth));
     trail.reverse();
     Ok(trail)
 }
 
 /// How far the states have been measured.
 #[derive(Default)]
-struct Scan {
+struct Measuring {
     measured: usize,
     /// The position of the first state with the least measure so far.
     least: usize,
 }
 
-impl Scan {
+impl Measuring {
     fn finish<T, M: PartialOrd, P: FnMut(&Stats)>(
         &mut self,
         states: &[T],

@@ -1,7 +1,7 @@
 //! The questions that a breadth-first query answers.
 
 // The reference lists these first.
-mod nearest;
+mod shortest_path;
 mod table;
 
 mod all_paths;

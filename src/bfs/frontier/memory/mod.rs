@@ -1,4 +1,7 @@
 //! The default frontier: a list of states in memory, which is also the queue.
+//!
+//! `InMemory` is the engine. It owns a `Reached`, which is all that a search has found. For the
+//! length of one call a `MemoryFrontier` joins that to the space and the goal, and the loop drives it.
 
 #[cfg(feature = "rayon")]
 mod lending;
@@ -64,6 +67,7 @@ where
         }
         let mut frontier = self.reached.frontier(rules, &self.hashing, job);
         let end = search(&mut frontier, &mut self.layers, job.within, job.watch)?;
+        // Its goal test is of an opaque type, so it would keep `self` borrowed.
         drop(frontier);
         self.answer(end, rules, job)
     }
@@ -82,6 +86,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         let answer = match end {
             End::Goal if keep.parents => Answer::goal(depth, self.reached.trail_to_goal(depth)?),
             End::Goal => Answer::goal(depth, Vec::new()),
+            // The sizes stay with the states, until the question takes both.
             _ if keep.table => Answer::no_goal(Vec::new()),
             _ => Answer::no_goal(self.layers.take_sizes()),
         };
@@ -220,7 +225,8 @@ where
     H: BuildHasher,
     F: Fn(&[S::State]) -> Option<usize>,
 {
-    /// Expands the next states, and stores each successor as the space pushes it.
+    /// Expands the next states, and stores each successor as the space pushes it. The loop over
+    /// those states is `expand` in `store/fused.rs`.
     #[inline]
     fn expand_fused<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
         let is_eager = self.is_eager(watch);
@@ -254,6 +260,7 @@ where
         let mut tested = reached.tested;
         let find_goal = &self.find_goal;
         let all_stuck = &mut reached.stuck;
+        // Asked after each expansion. Only an eager search ends its run for what it has found.
         let mut stops = |list: &[S::State], stuck: Option<usize>| match stuck {
             Some(position) if keeps_stuck => {
                 all_stuck.push(position);
@@ -265,15 +272,14 @@ where
         let outcome = match self.rules.ranks {
             None => store.expand_hashed(self.space, self.hashing, &mut run, stops),
             Some(ranks) => {
+                // Here `stops` costs a dynamic call, so it is left out where it has nothing to do.
                 let stops = (is_eager || keeps_stuck).then_some(&mut stops as _);
                 (ranks.expand_fused)(self.space, store, &mut run, stops)
             }
         };
         // A large search tests only now, and not the successors of a state that has failed.
-        tested.catch_up(
-            &store.items()[..run.testable.max(tested.count)],
-            &self.find_goal,
-        );
+        let testable = run.testable.max(tested.count);
+        tested.catch_up(&store.items()[..testable], &self.find_goal);
         reached.tested = tested;
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
@@ -285,6 +291,7 @@ where
         Ok(())
     }
 
+    /// Whether the goal is tested after each expansion.
     #[inline]
     fn is_eager<P>(&self, watch: &Watch<'_, P>) -> bool {
         self.has_goal && watch.stats.expanded < SMALL_SEARCH

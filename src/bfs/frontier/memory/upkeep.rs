@@ -80,7 +80,9 @@ impl<T: Clone + Eq + Hash> Reached<T> {
             budget.meter.give_back(heap.sum());
         };
         self.store.forget(needless, give_back, budget.alarm)?;
-        self.todo = self.todo.end - needless..self.todo.end - needless;
+        // Every position has moved down. The layer is complete, so `todo` is empty.
+        let end = self.todo.end - needless;
+        self.todo = end..end;
         self.tested.count -= needless;
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The questions that every breadth-first engine shares.
+//! `shortest_path`, `distance` and `layers`: the questions that go straight to an engine.
 
 use crate::bfs::engine::{Engine, Keep, KeepsPaths};
 use crate::bfs::options::Bfs;
@@ -29,13 +29,14 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
         E: Engine<S, X, G, P> + KeepsPaths,
     {
         self.ask(Question::Path, |core, job| {
-            // `ask` has put the query's starts, goal and limits in `job`. By default the engine is
-            // `InMemory`, in `frontier/memory`.
+            // `ask` has put the query's starts, goal and limits in `job`. `core` passes it on to
+            // its engine, which by default is `InMemory::search` in `frontier/memory/mod.rs`.
             let answer = core.search(Keep::PARENTS, job)?;
             if answer.distance.is_none() {
                 return Ok(None);
             }
-            // The search has kept only states. Their moves are listed again, to learn the actions.
+            // The search has kept only states. Unless all moves have the same action, those of the
+            // trail are listed again to learn it.
             core.rules
                 .path(job.space, job.starts, answer.trail)
                 .map(Some)

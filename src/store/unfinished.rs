@@ -1,0 +1,49 @@
+//! What a store remembers of a clearing that is not over yet. `clearing` does the work.
+
+use std::mem::needs_drop;
+
+use super::meter::bytes;
+
+/// What `clear` has left for `tidy`.
+#[derive(Debug)]
+pub(super) struct Litter<N> {
+    /// The old list, whose states own heap. The store has no other list meanwhile.
+    pub(super) items: Vec<N>,
+    /// How many words at the front of the dense table are yet to be wiped.
+    pub(super) words: usize,
+}
+
+impl<N> Default for Litter<N> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            words: 0,
+        }
+    }
+}
+
+impl<N> Litter<N> {
+    #[inline]
+    pub(super) fn bytes(&self) -> u64 {
+        bytes(&self.items)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.words == 0 && (!needs_drop::<N>() || self.items.is_empty())
+    }
+
+    /// The dense table is gone, and needs no wiping.
+    #[inline]
+    pub(super) fn forget_table(&mut self) {
+        self.words = 0;
+    }
+}
+
+/// How far a `forget` has come: of the states that stay, so many are at the front by now.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shift {
+    pub(super) staying: usize,
+    pub(super) moved: usize,
+}
