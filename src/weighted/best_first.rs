@@ -133,8 +133,10 @@ impl<S: Weighted, H> BestFirst<S, H> {
     /// Has a search that has stopped at a goal go on as if that were none.
     #[inline]
     pub fn pass_goal(&mut self) {
-        self.tree.offers.clear();
-        self.tree.course.unlisted = Some(self.tree.course.source.node);
+        // Moves that were listed ahead must stay: a closure that prunes would not give them again.
+        if self.tree.offers.is_empty() {
+            self.tree.course.unlisted = Some(self.tree.course.source.node);
+        }
     }
 
     /// Leaves only those nodes closed that have had their turn.

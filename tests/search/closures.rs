@@ -72,6 +72,15 @@ fn closure_that_prunes_keeps_the_paths_of_a_large_table() {
 }
 
 #[test]
+fn closure_that_prunes_loses_no_state_of_a_long_list() {
+    // Enough states tie for their moves to be listed ahead.
+    const END: u32 = 400_000;
+    let mut dijkstra = Dijkstra::new(UnitCost(boxed(pruning(END))));
+    let states = dijkstra.start(1).into_states().map(Result::unwrap);
+    assert_eq!(states.count() as u32, END - 1);
+}
+
+#[test]
 fn closure_with_a_budget_keeps_its_path() {
     let space = || rationed(15, |_| 1.0);
     let to_go = |&n: &u32| f64::from(10u32.saturating_sub(n));
