@@ -3,7 +3,7 @@
 use super::course::Source;
 use super::reach::AMPLE_ROUNDINGS;
 use crate::error::{Error, ErrorKind};
-use crate::space::Cost;
+use crate::space::{Cost, by_cost};
 use crate::store::Meter;
 use crate::store::nodes::{NO_PARENT, Nodes};
 
@@ -15,8 +15,10 @@ const ROUNDINGS_OF_INPUT: u16 = 2;
 #[derive(Debug)]
 pub struct Ties<C> {
     ways: Vec<Way<C>>,
-    /// One for each node.
-    arrivals: Vec<Arrivals>,
+    /// For each node, the way into it that was noted last.
+    latest: Vec<u32>,
+    /// For each node, what rounding has taken from its cost. Empty unless costs are floats.
+    losses: Vec<f64>,
     /// The goals that have had their turn.
     goals: Vec<u32>,
     /// The highest priority before the first goal. No state above it is on a cheapest path.
@@ -34,18 +36,28 @@ pub struct Way<C> {
     earlier: u32,
 }
 
+/// The cost of a path, and what rounding has taken from it on the way.
 #[derive(Clone, Copy, Debug)]
-struct Arrivals {
-    latest: u32,
-    /// How many of the sums along the node's cheapest path were rounded.
-    roundings: u16,
+struct Sum<C> {
+    cost: C,
+    loss: f64,
+}
+
+impl<C: Cost> Sum<C> {
+    /// Whether it is as cheap as `least`, either as it was added up or as it would be exactly.
+    fn ties_with(self, least: Self) -> bool {
+        let Self { cost, loss } = self;
+        cost <= least.cost
+            || !cost.exceeds_when_corrected(loss - least.loss, least.cost, ROUNDINGS_OF_INPUT)
+    }
 }
 
 impl<C> Default for Ties<C> {
     fn default() -> Self {
         Self {
             ways: Vec::new(),
-            arrivals: Vec::new(),
+            latest: Vec::new(),
+            losses: Vec::new(),
             goals: Vec::new(),
             ceiling: None,
         }
@@ -62,23 +74,24 @@ impl<C: Cost> Ties<C> {
             return Err(Error::new(ErrorKind::Exhausted, message));
         }
         meter.reserve(&mut self.ways, 1)?;
-        meter.reserve(&mut self.arrivals, 1)
+        meter.reserve(&mut self.losses, C::IS_ROUNDED.into())?;
+        meter.reserve(&mut self.latest, 1)
     }
 
     /// Notes the move that has just given `node` its cost.
     #[inline]
     pub fn note_cheapest_way(&mut self, source: Source<C>, step: C, node: u32) {
-        if node as usize == self.arrivals.len() {
-            self.arrivals.push(Arrivals {
-                latest: NO_WAY,
-                roundings: 0,
-            });
+        if node as usize == self.latest.len() {
+            self.latest.push(NO_WAY);
+            self.losses.extend(C::IS_ROUNDED.then_some(0.0));
         }
-        if source.node != NO_PARENT {
-            let roundings = self.roundings_after(source.node, source.cost, step);
-            self.arrivals[node as usize].roundings = roundings;
-            self.link(source, step, node);
+        if source.node == NO_PARENT {
+            return;
         }
+        if C::IS_ROUNDED {
+            self.losses[node as usize] = self.sum_after(source.node, source.cost, step).loss;
+        }
+        self.link(source, step, node);
     }
 
     /// Notes another move to `node`, unless it is clearly dearer than `least`.
@@ -94,7 +107,7 @@ impl<C: Cost> Ties<C> {
 
     #[inline]
     fn link(&mut self, source: Source<C>, step: C, node: u32) {
-        let latest = &mut self.arrivals[node as usize].latest;
+        let latest = &mut self.latest[node as usize];
         let earlier = std::mem::replace(latest, self.ways.len() as u32);
         self.ways.push(Way {
             from: source.node,
@@ -105,9 +118,17 @@ impl<C: Cost> Ties<C> {
     }
 
     #[inline]
-    fn roundings_after(&self, from: u32, cost: C, step: C) -> u16 {
-        let before = self.arrivals[from as usize].roundings;
-        before.saturating_add(step.rounds_when_added_to(cost).into())
+    fn loss_of(&self, node: u32) -> f64 {
+        self.losses.get(node as usize).copied().unwrap_or(0.0)
+    }
+
+    /// The sum of a move from the node `from`, which has this `cost`.
+    #[inline]
+    fn sum_after(&self, from: u32, cost: C, step: C) -> Sum<C> {
+        Sum {
+            cost: cost.plus_at_most(step),
+            loss: self.loss_of(from) + cost.lost_in_sum_with(step),
+        }
     }
 
     pub fn make_room_for_goal(&mut self, meter: &Meter) -> Result<(), Error> {
@@ -136,13 +157,20 @@ impl<C: Cost> Ties<C> {
 impl<C: Cost> Ties<C> {
     /// Drops the goals that are dearer than another.
     pub fn keep_cheapest_goals<T>(&mut self, nodes: &Nodes<T, C>) {
-        self.goals.sort_unstable();
-        self.goals.dedup();
-        let arrivals = &self.arrivals;
-        let sum = |goal: &u32| (nodes.get(*goal).cost, arrivals[*goal as usize].roundings);
-        let cheaper = |a: (C, u16), b: (C, u16)| if b.0 < a.0 { b } else { a };
-        if let Some(least) = self.goals.iter().map(sum).reduce(cheaper) {
-            self.goals.retain(|goal| is_tied(sum(goal), least));
+        let mut goals = std::mem::take(&mut self.goals);
+        goals.sort_unstable();
+        goals.dedup();
+        let sums = goals.iter().map(|&goal| self.sum_of(nodes, goal));
+        if let Some(least) = sums.min_by(|a, b| by_cost(&a.cost, &b.cost)) {
+            goals.retain(|&goal| self.sum_of(nodes, goal).ties_with(least));
+        }
+        self.goals = goals;
+    }
+
+    fn sum_of<T>(&self, nodes: &Nodes<T, C>, node: u32) -> Sum<C> {
+        Sum {
+            cost: nodes.get(node).cost,
+            loss: self.loss_of(node),
         }
     }
 
@@ -156,14 +184,13 @@ impl<C: Cost> Ties<C> {
 
     /// The cheapest way into `node` that comes `after` another, or else the first.
     pub fn next_way<T>(&self, nodes: &Nodes<T, C>, node: u32, after: Option<u32>) -> Option<u32> {
-        let arrivals = self.arrivals[node as usize];
-        let least = (nodes.get(node).cost, arrivals.roundings);
-        let mut at = after.map_or(arrivals.latest, |after| self.way(after).earlier);
+        let least = self.sum_of(nodes, node);
+        let latest = self.latest[node as usize];
+        let mut at = after.map_or(latest, |after| self.way(after).earlier);
         while at != NO_WAY {
             let way = self.way(at);
-            let roundings = self.roundings_after(way.from, way.cost_before, way.step);
-            let total = way.cost_before.plus_at_most(way.step);
-            if way.cost_before == nodes.get(way.from).cost && is_tied((total, roundings), least) {
+            let sum = self.sum_after(way.from, way.cost_before, way.step);
+            if way.cost_before == nodes.get(way.from).cost && sum.ties_with(least) {
                 return Some(at);
             }
             at = way.earlier;
@@ -181,11 +208,4 @@ impl<C: Cost> Ties<C> {
         let same_turn = std::iter::successors(before(&own), before).take_while(is_same_turn);
         same_turn.filter(|other| other.step == own.step).count()
     }
-}
-
-/// Whether the roundings of two sums explain that the first is not the `least`. Each is off by half
-/// a unit at most.
-fn is_tied<C: Cost>((sum, roundings): (C, u16), (least, its_roundings): (C, u16)) -> bool {
-    let explained = roundings.midpoint(its_roundings);
-    !sum.exceeds(least, explained.saturating_add(ROUNDINGS_OF_INPUT))
 }

@@ -236,6 +236,20 @@ fn floats_tie_in_spite_of_rounding_and_only_then() {
 }
 
 #[test]
+fn roundings_on_a_long_road_hide_no_real_difference() {
+    // 500 stretches of 100.1 m. Each sum is rounded, but by 2 mm at most.
+    let with_detour = |n: u32| vec![(n + 1, 100.1), (n + 1, 101.0)];
+    assert_eq!(count_with_floats(&with_detour, 500), 1);
+
+    let with_side_street = |n: u32| match n {
+        499 => vec![(1000, 1.0), (500, 100.1)],
+        1000 => vec![(499, 1.0)],
+        _ => vec![(n + 1, 100.1)],
+    };
+    assert_eq!(count_with_floats(&with_side_street, 500), 1);
+}
+
+#[test]
 fn a_path_whose_cost_overflows_is_an_error_after_the_others() {
     let roads = from_weighted_fn(|&n: &u8| match n {
         0 => vec![(3, 10_u8), (1, 200), (2, 20)],

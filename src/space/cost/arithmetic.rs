@@ -17,9 +17,13 @@ pub trait Arithmetic: Sized {
     fn plus_at_most(self, other: Self) -> Self;
     /// Whether it is greater than `other` by more than so many `roundings` explain.
     fn exceeds(self, other: Self, roundings: u16) -> bool;
-    /// Whether the sum is not exact.
-    fn rounds_when_added_to(self, _: Self) -> bool {
-        false
+    /// The exact sum less the rounded one.
+    fn lost_in_sum_with(self, _: Self) -> f64 {
+        0.0
+    }
+    /// Like `exceeds`, after a `correction` has been added to this.
+    fn exceeds_when_corrected(self, _correction: f64, other: Self, roundings: u16) -> bool {
+        self.exceeds(other, roundings)
     }
 }
 
@@ -98,9 +102,16 @@ macro_rules! floats {
             }
 
             #[inline]
-            fn rounds_when_added_to(self, other: Self) -> bool {
-                let sum = self + other;
-                sum - self != other || sum - other != self
+            fn lost_in_sum_with(self, other: Self) -> f64 {
+                // With the larger taken off first, neither difference is rounded.
+                let added = (self + other) - self.max(other);
+                f64::from(self.min(other) - added)
+            }
+
+            #[inline]
+            fn exceeds_when_corrected(self, correction: f64, other: Self, roundings: u16) -> bool {
+                let slack = other * (Self::from(roundings) * Self::EPSILON);
+                f64::from(self - other) + correction > f64::from(slack)
             }
         }
     )*};
