@@ -55,7 +55,8 @@ engine_words!(AStar<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.cours
 store_words!(AStar<S, H, X, Y>, search.tree);
 reach_words! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`.
+    /// estimate is infinity or `MAX`. With floats, leave the bound some slack: the path that A\*
+    /// follows may exceed the least cost by its roundings, as [`Cost`](crate::Cost) says.
     ///
     /// ```
     /// use statesearch::{AStar, from_weighted_fn};

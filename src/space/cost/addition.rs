@@ -37,6 +37,9 @@ pub trait Addition<T> {
 
     /// The cost of a path that costs `total`, and then makes a move that costs `step`. It must not
     /// be less than `total`, and must not fall as either rises. An estimate is added in the same way.
+    ///
+    /// The questions about all cheapest paths see only those that are cheapest to each of their
+    /// states. So they miss some if different totals can give the same sum, as with `max`.
     fn sum(total: T, step: T) -> T;
 
     /// Writes `cost` for error messages, `Debug` and `Display`. The default names only its type.
