@@ -53,7 +53,8 @@ pub struct PatternDatabase<S: SearchSpace, C = u32> {
 impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
     /// `distinct` holds every cost that occurs, in rising order.
     fn build<'s>(
-        (space, origin): (S, Origin<S::State>),
+        space: S,
+        origin: Origin<S::State>,
         distinct: &[C],
         costs: impl Iterator<Item = (&'s S::State, C)>,
         meter: &Meter,
@@ -66,25 +67,22 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
             let cost = distinct.get(place as usize);
             cost.copied().unwrap_or(C::no_cost())
         };
-        let (levels, rank_count) = (Box::new(std::array::from_fn(level)), space.rank_count());
+        let levels = Box::new(std::array::from_fn(level));
+        let rank_count = space.rank_count();
         let mut entries = Vec::new();
         let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
         meter
             .renew(&mut entries, len)
             .map_err(|error| error.for_ranks(rank_count))?;
         entries.resize(len, u8::MAX);
-        let mut last = None;
+        let mut last_cost = None;
+        let mut entry = 0;
         for (state, cost) in costs {
-            let level_of = || {
-                (
-                    cost,
-                    (levels.partition_point(|&level| level <= cost) - 1) as u8,
-                )
-            };
-            let (_, entry) = *last.insert(
-                last.filter(|&(same, _)| same == cost)
-                    .unwrap_or_else(level_of),
-            );
+            // Equal costs tend to come in runs.
+            if last_cost != Some(cost) {
+                last_cost = Some(cost);
+                entry = (levels.partition_point(|&level| level <= cost) - 1) as u8;
+            }
             entries[checked_rank(&space, state, rank_count)? as usize] = entry;
         }
         Ok(Self {
@@ -140,7 +138,8 @@ where
             job.watch.meter.renew(&mut distinct, sizes.len())?;
             distinct.extend((0..).take(sizes.len()));
             PatternDatabase::build(
-                (job.space.clone(), job.origin(MOVES)),
+                job.space.clone(),
+                job.origin(MOVES),
                 &distinct,
                 states.iter().zip(depths),
                 job.watch.meter,
@@ -219,7 +218,8 @@ where
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.cost));
             let database = PatternDatabase::build(
-                (job.space.clone(), core.origin(job)),
+                job.space.clone(),
+                core.origin(job),
                 &distinct,
                 costs,
                 meter,

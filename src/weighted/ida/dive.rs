@@ -292,7 +292,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                         };
                         stack.offer(next, onwards)
                     }
-                    sum => sum.map(|_| _ = stack.findings.overflow.get_or_insert((cost, step))),
+                    Ok(None) => {
+                        stack.findings.overflow.get_or_insert((cost, step));
+                        Ok(())
+                    }
+                    Err(error) => Err(error),
                 };
                 if let Err(error) = offered {
                     refusal.get_or_insert(error);

@@ -124,8 +124,10 @@ struct Ranking<S: Weighted> {
     given: Vec<Vec<HopOf<S>>>,
     candidates: BinaryHeap<Candidate<S::State, S::Cost>>,
     /// How many hops the family of the last given path shares, and its bans.
-    last_family: (usize, Vec<HopOf<S>>),
-    searches: u64,
+    last_shared: usize,
+    last_banned: Vec<HopOf<S>>,
+    /// How many candidates there have been.
+    numbered: u64,
     /// What all of the above takes.
     bytes: u64,
     /// A path whose cost overflows is dearer than all others, so its error comes after them.
@@ -137,8 +139,9 @@ impl<S: Weighted> Ranking<S> {
         Self {
             given: Vec::new(),
             candidates: BinaryHeap::new(),
-            last_family: (0, Vec::new()),
-            searches: 0,
+            last_shared: 0,
+            last_banned: Vec::new(),
+            numbered: 0,
             bytes: 0,
             overflow: Postponed::default(),
         }
@@ -151,11 +154,12 @@ impl<S: Weighted> Ranking<S> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Option<Priced<S>>, Error> {
         core.begin(Purpose::OneWay, job)?;
-        let (first_split, mut banned) = std::mem::take(&mut self.last_family);
+        let mut banned = std::mem::take(&mut self.last_banned);
         match self.given.last().map(Vec::len) {
             None => self.search_family(0, banned, core, heuristic, job)?,
             Some(len) => {
-                for shared in first_split..len {
+                // Only the first of the new families inherits the old bans.
+                for shared in self.last_shared..len {
                     banned.push(self.given[self.given.len() - 1][shared].clone());
                     self.search_family(shared, std::mem::take(&mut banned), core, heuristic, job)?;
                 }
@@ -174,7 +178,8 @@ impl<S: Weighted> Ranking<S> {
         let path = path_of_hops(job.space, &hops)?;
         self.bytes += bytes;
         self.given.push(hops);
-        self.last_family = (best.shared, best.banned);
+        self.last_shared = best.shared;
+        self.last_banned = best.banned;
         Ok(Some((path, best.cost)))
     }
 
@@ -192,6 +197,7 @@ impl<S: Weighted> Ranking<S> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
         let meter = job.watch.meter;
+        // The meter starts again from the last search's buffers, and the paths that are kept.
         core.search.clear(Some(job.space));
         meter.give_back_all();
         core.search.tree.inherit(meter);
@@ -219,10 +225,10 @@ impl<S: Weighted> Ranking<S> {
         let bytes = entry + bytes_of(job.space, &own) + bytes_of(job.space, &banned);
         meter.take(bytes)?;
         self.bytes += bytes;
-        self.searches += 1;
+        self.numbered += 1;
         self.candidates.push(Candidate {
             cost: tree.graph.nodes.get(goal).cost,
-            number: self.searches,
+            number: self.numbered,
             relative,
             shared,
             banned,

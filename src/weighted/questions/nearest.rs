@@ -104,6 +104,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
         self.begin(Purpose::AnyState, job)?;
         let scan: Scan = job.notes.take();
         let mut end = None;
+        // Measuring begins only once the search has found no goal.
         if scan.measured == 0 {
             end = self.find_forwards(&mut heuristic, job)?;
         }

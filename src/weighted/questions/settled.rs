@@ -152,7 +152,7 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
         search.reopen_held();
         let mut graph = search.tree.graph.take();
         if graph.nodes.list().is_empty() || !search.is_seeded() {
-            // What is there may be left from an earlier query.
+            // The index may still be that of an earlier query.
             graph.nodes = Default::default();
             return Ok(Some(CostTable::new(space, graph)));
         }
