@@ -242,11 +242,15 @@ impl Meter {
         const QUICK_TO_COPY: usize = 1 << 20;
         const NEVER_COPIED: usize = 64 << 20;
         let bytes = capacity.saturating_mul(size_of::<T>());
-        let helps = cfg!(all(target_os = "linux", target_env = "gnu"))
-            && self.is_hurried
+        let helps = self.spares_copies()
             && (QUICK_TO_COPY..NEVER_COPIED).contains(&bytes)
             && self.room() >= NEVER_COPIED as u64;
         helps.then(|| NEVER_COPIED / size_of::<T>())
+    }
+
+    /// Whether large buffers are made to grow without a copy, by a `detour`.
+    fn spares_copies(&self) -> bool {
+        cfg!(all(target_os = "linux", target_env = "gnu")) && self.is_hurried
     }
 
     /// Has `reallocate` move a buffer of `old` bytes to one of `capacity` items. Both count meanwhile.
@@ -272,15 +276,21 @@ impl Meter {
         Ok(())
     }
 
-    /// Empties `buffer` and makes room for `len` items, without holding the old and the new at once.
-    /// If the limit forbids that, `buffer` is left as it was.
+    /// Empties `buffer` and makes room for `len` items. The old and the new need not fit at once.
+    /// If the limit forbids even the new, `buffer` is left as it was.
     pub fn renew<T>(&self, buffer: &mut Vec<T>, len: usize) -> Result<(), Error> {
         if buffer.capacity() < len {
-            let growth = (len as u64).saturating_mul(size_of::<T>() as u64) - bytes(buffer);
+            let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
+            let growth = needed - bytes(buffer);
             if growth > self.room() {
                 self.take(growth)?;
             }
-            self.free(buffer);
+            // Freeing 64 MiB of small pages takes 8 ms, and growing keeps them.
+            if self.spares_copies() && needed <= self.room() {
+                buffer.clear();
+            } else {
+                self.free(buffer);
+            }
             self.set_capacity(buffer, len)?;
         }
         buffer.clear();
