@@ -3,11 +3,15 @@
 //! The paths not yet given fall into families. A family begins with some hops of a given path, and
 //! then takes any hop but a few banned ones. One search finds its cheapest member. When that is
 //! given, the rest of the family splits by the hop at which each first leaves it.
+//!
+//! No path is cheaper than the last one given. So a family is searched only if no candidate ties
+//! with that, and the families that share the most, whose searches are the shortest, go first.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::iter::FusedIterator;
+use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, Postponed};
 use crate::path::{Path, room_for_path};
@@ -16,7 +20,7 @@ use crate::search::job::Job;
 use crate::search::query::{Query, Question, Searcher};
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::space::{Cost, Weighted, by_cost};
+use crate::space::{Arithmetic, Cost, Weighted, by_cost};
 use crate::stats::Stats;
 use crate::store::fused::heap_of;
 use crate::store::offers::Offer;
@@ -31,8 +35,8 @@ impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, 
     /// Every path from a start to a goal that repeats no state, with its cost, cheapest first. A path
     /// ends at its first goal, and two moves between the same states make two paths.
     ///
-    /// Each path after the first takes up to one search for each move of the one before. Some of
-    /// those find nothing, so give an infinite space a [`within_cost`](Self::within_cost). The limits
+    /// It takes up to one search for each move of each path that it has given. Some of those find
+    /// nothing, so give an infinite space a [`within_cost`](Self::within_cost). The limits
     /// on time and on states cover all searches together, and the list ends after an error.
     ///
     /// ```
@@ -120,12 +124,21 @@ struct Candidate<T, C> {
     own: Vec<Hop<T, C>>,
 }
 
+/// The families that leave a given path, and are not yet searched.
+struct Splits<T, C> {
+    /// The place at which the path was given.
+    relative: usize,
+    /// How many hops each family shares with it.
+    shared: Range<usize>,
+    /// The bans of the path's own family, which only the first of these inherits.
+    banned: Vec<Hop<T, C>>,
+}
+
 struct Ranking<S: Weighted> {
     given: Vec<Vec<HopOf<S>>>,
     candidates: BinaryHeap<Candidate<S::State, S::Cost>>,
-    /// How many hops the family of the last given path shares, and its bans.
-    last_shared: usize,
-    last_banned: Vec<HopOf<S>>,
+    unsearched: Vec<Splits<S::State, S::Cost>>,
+    last_cost: S::Cost,
     /// How many candidates there have been.
     numbered: u64,
     /// What all of the above takes.
@@ -139,8 +152,8 @@ impl<S: Weighted> Ranking<S> {
         Self {
             given: Vec::new(),
             candidates: BinaryHeap::new(),
-            last_shared: 0,
-            last_banned: Vec::new(),
+            unsearched: Vec::new(),
+            last_cost: S::Cost::no_cost(),
             numbered: 0,
             bytes: 0,
             overflow: Postponed::default(),
@@ -154,16 +167,23 @@ impl<S: Weighted> Ranking<S> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Option<Priced<S>>, Error> {
         core.begin(Purpose::OneWay, job)?;
-        let mut banned = std::mem::take(&mut self.last_banned);
-        match self.given.last().map(Vec::len) {
-            None => self.search_family(0, banned, core, heuristic, job)?,
-            Some(len) => {
-                // Only the first of the new families inherits the old bans.
-                for shared in self.last_shared..len {
-                    banned.push(self.given[self.given.len() - 1][shared].clone());
-                    self.search_family(shared, std::mem::take(&mut banned), core, heuristic, job)?;
-                }
+        if self.given.is_empty() {
+            self.search_family(0, 0, Vec::new(), core, heuristic, job)?;
+        }
+        while !self.has_tie()
+            && let Some(splits) = self.unsearched.last_mut()
+        {
+            let Some(shared) = splits.shared.next_back() else {
+                self.unsearched.pop();
+                continue;
+            };
+            let relative = splits.relative;
+            let mut banned = Vec::new();
+            if splits.shared.is_empty() {
+                banned = std::mem::take(&mut splits.banned);
             }
+            banned.push(self.given[relative][shared].clone());
+            self.search_family(relative, shared, banned, core, heuristic, job)?;
         }
 
         let Some(best) = self.candidates.pop() else {
@@ -177,19 +197,30 @@ impl<S: Weighted> Ranking<S> {
         hops.extend(best.own);
         let path = path_of_hops(job.space, &hops)?;
         self.bytes += bytes;
+        self.unsearched.push(Splits {
+            relative: self.given.len(),
+            shared: best.shared..hops.len(),
+            banned: best.banned,
+        });
         self.given.push(hops);
-        self.last_shared = best.shared;
-        self.last_banned = best.banned;
+        self.last_cost = best.cost;
         Ok(Some((path, best.cost)))
+    }
+
+    /// Whether a candidate is as cheap as the last given path.
+    fn has_tie(&self) -> bool {
+        let best = self.candidates.peek();
+        best.is_some_and(|best| best.cost <= self.last_cost)
     }
 
     fn shared_hops(&self, relative: usize, shared: usize) -> &[HopOf<S>] {
         self.given.get(relative).map_or(&[], |hops| &hops[..shared])
     }
 
-    /// Adds the candidate of the family that leaves the last given path after `shared` hops.
+    /// Adds the candidate of the family that leaves the given path `relative` after `shared` hops.
     fn search_family<H: BuildHasher, X: Host<S, H, G, P, E>, G, P, E>(
         &mut self,
+        relative: usize,
         shared: usize,
         banned: Vec<HopOf<S>>,
         core: &mut Hosted<S, H, X>,
@@ -203,7 +234,6 @@ impl<S: Weighted> Ranking<S> {
         core.search.tree.inherit(meter);
         meter.take(self.bytes)?;
 
-        let relative = self.given.len().saturating_sub(1);
         let root = self.shared_hops(relative, shared);
         let exits = core.branch_off(root, &banned, job)?;
         let goal = match core.find_forwards(heuristic, job) {
