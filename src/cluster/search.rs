@@ -125,7 +125,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
             return Ok(Vec::new());
         }
         self.expander.trail(goal, depth, |depth, child| {
-            let parent_among = |codes: &[S::Code]| self.expander.parent_among(codes, child);
+            let parent_among = self.expander.parent_finder(child)?;
             let parent = least_in(owned.layer(depth), mesh, parent_among)?;
             let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
             Ok(parents.iter().flat_map(|words| codes_in(words)).min())

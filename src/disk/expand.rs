@@ -74,39 +74,45 @@ impl<'a, S: Packed> Expander<'a, S> {
         })
     }
 
-    /// The least of `codes` that has a move to `child`.
-    pub fn parent_among(
+    /// A function that gives the least of some codes that has a move to `child`. It is asked about
+    /// each part of a layer, so what depends on the child alone is done here, once.
+    pub fn parent_finder(
         &self,
-        codes: &[S::Code],
         child: S::Code,
-    ) -> Result<Option<S::Code>, Error> {
-        let mut least = None;
+    ) -> Result<impl Fn(&[S::Code]) -> Result<Option<S::Code>, Error>, Error> {
+        let mut neighbours = Vec::new();
         if self.rules.undirected {
             self.expand(&[child], |_, batch| {
-                let mut neighbours: Vec<_> =
-                    batch.states().map(|state| self.space.pack(state)).collect();
-                neighbours.sort_unstable();
-                least = codes
-                    .iter()
-                    .filter(|code| neighbours.binary_search(code).is_ok())
-                    .min()
-                    .copied();
+                neighbours.extend(batch.states().map(|state| self.space.pack(state)));
                 Ok(true)
             })?;
-        } else {
-            let child = self.space.unpack(child);
-            self.expand(codes, |sources, batch| {
-                let moves_there = batch
-                    .candidates()
-                    .iter()
-                    .filter(|candidate| candidate.state == child);
-                least = moves_there
-                    .map(|candidate| sources[candidate.parent as usize])
-                    .chain(least)
-                    .min();
-                Ok(true)
-            })?;
+            neighbours.sort_unstable();
         }
+        let child = self.space.unpack(child);
+        Ok(move |codes: &[S::Code]| {
+            if !self.rules.undirected {
+                return self.least_with_move_to(&child, codes);
+            }
+            let is_neighbour = |code: &&S::Code| neighbours.binary_search(code).is_ok();
+            Ok(codes.iter().filter(is_neighbour).min().copied())
+        })
+    }
+
+    fn least_with_move_to(
+        &self,
+        child: &S::State,
+        codes: &[S::Code],
+    ) -> Result<Option<S::Code>, Error> {
+        let mut least = None;
+        self.expand(codes, |sources, batch| {
+            let candidates = batch.candidates().iter();
+            least = candidates
+                .filter(|candidate| candidate.state == *child)
+                .map(|candidate| sources[candidate.parent as usize])
+                .chain(least)
+                .min();
+            Ok(true)
+        })?;
         Ok(least)
     }
 

@@ -321,10 +321,11 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         let codes = self
             .expander
             .trail(goal, self.sizes.len(), |depth, child| {
+                let parent_among = self.expander.parent_finder(child)?;
                 let mut layer = self.directory.read(Name::Layer(depth))?;
                 while layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
                     watch.check()?;
-                    if let Some(parent) = self.expander.parent_among(&self.in_hand, child)? {
+                    if let Some(parent) = parent_among(&self.in_hand)? {
                         return Ok(Some(parent));
                     }
                 }

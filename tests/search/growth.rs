@@ -11,7 +11,7 @@ use statesearch::{Beam, BeamOutcome, Bfs, Checker, Cluster, Dfs, Dijkstra};
 use statesearch::{Error, ErrorKind, Limits, Stats};
 
 use crate::engines::{Answer, Engine, Question, Tag::*, engines, heuristic, runs};
-use crate::graph::{Call, Graph, Move, UNRANKED};
+use crate::graph::{Call, Graph, Move, UNRANKED, ids};
 use crate::models::{chain, counted, grid, star, switches, tree};
 use crate::reference::Truth;
 
@@ -145,6 +145,40 @@ fn corridor_after_a_hub_takes_linear_work_and_memory() {
     grows_linearly(hub_and_corridor, 2000, |engine| {
         !engine.is(Codes) && !engine.is(Dives)
     });
+}
+
+#[test]
+fn walk_back_expands_a_hub_once_however_wide_the_layer_before() {
+    const HUB: u64 = 20_000;
+    let neighbours = |n| match n {
+        0 | HUB => (1..HUB).collect(),
+        _ => vec![0, HUB],
+    };
+    static EXPANSIONS: AtomicU64 = AtomicU64::new(0);
+    let count = |call, state| {
+        EXPANSIONS.fetch_add(u64::from(call == Call::Expand && state == HUB), Relaxed);
+    };
+    let graph = Graph::by_neighbours(HUB + 1, neighbours).goals([HUB]);
+    let graph = graph.spy(count).leak();
+    let bfs = || Bfs::new(graph.small()).undirected();
+    let start = || graph.states(&[0]);
+    // The test of `Undirected` may expand it too.
+    let assert_few = |most| {
+        let expansions = EXPANSIONS.swap(0, Relaxed);
+        assert!(expansions <= most, "{expansions} expansions");
+    };
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut disk = bfs()
+        .on_disk(folder.path())
+        .limits(Limits::new().memory(4 * MIB));
+    let path = disk.starts(start()).shortest_path().unwrap().unwrap();
+    assert_eq!(ids(path.states()), [0, 1, HUB]);
+    assert_few(2);
+
+    let mut cluster = bfs().on_cluster(Cluster::local().workers(2));
+    assert_eq!(cluster.starts(start()).shortest_path().unwrap(), Some(path));
+    assert_few(4);
 }
 
 #[test]
