@@ -163,7 +163,7 @@ fn a_pruned_cube_has_the_same_costs_for_half_the_work_on_any_threads() {
     let mut pruned = IdaStar::new(space).pruned();
     let mut pooled = IdaStar::new(space).threads(3).pruned();
     let mut work = [0, 0];
-    for turns in [[0, 6, 12, 4, 9, 17, 2, 7], [5, 13, 8, 1, 16, 10, 3, 14]] {
+    for turns in [[0, 6, 12, 4, 9, 17, 2, 7], [13, 8, 1, 16, 10, 3, 14, 6]] {
         let start = scrambled(&corners, &turns);
         let found = pruned.start(start).cheapest_path(estimate).unwrap();
         assert_eq!(pooled.start(start).cheapest_path(estimate).unwrap(), found);
