@@ -1,12 +1,16 @@
 //! Properties in one pass: every verdict and trace against the reference, on every setup.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use fastrand::Rng;
 use statesearch::Verdict::{self, Fails, Holds, Undecided};
-use statesearch::{Bfs, Cancel, ErrorKind, Limits, Properties, Report, from_fn, from_sync_fn};
+use statesearch::{
+    Bfs, Cancel, ErrorKind, Limits, Properties, Report, SearchSpace, Successors, from_fn,
+    from_sync_fn,
+};
 
 use crate::graph::{Graph, Heap, Move, Small, State, ids};
 use crate::models::{chain, doubled, endless_tree, rng, switches, tangle};
@@ -406,6 +410,44 @@ fn only_the_latest_question_that_keeps_paths_has_a_path_to_its_failure() {
     assert_eq!(path(query.path_to_failure().unwrap()), Some(vec![0, 1, 2]));
     let query = bfs.starts(graph.states(&[0]));
     assert_eq!(path(query.path_to_failure().unwrap()), None);
+}
+
+/// An endless binary tree, whose state 1 can be read only once.
+#[derive(Default)]
+struct ReadOnce(Cell<bool>);
+
+impl SearchSpace for ReadOnce {
+    type State = u64;
+    type Action = u64;
+
+    fn successors(&self, &n: &u64, out: &mut impl Successors<u64, u64>) {
+        if n == 1 && self.0.replace(true) {
+            return out.fail("it is gone");
+        }
+        out.push(1, 2 * n + 1);
+        out.push(2, 2 * n + 2);
+    }
+
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_failure_in_the_making_of_a_trace_blames_no_other_state() {
+    let avoids_three = || Properties::new().always("not three", |&n| n != 3);
+    let never_decided = avoids_three().always("anything", |_| true);
+    for properties in [avoids_three(), never_decided] {
+        for most_states in 5..40 {
+            let limits = Limits::new().states(most_states);
+            let mut bfs = Bfs::new(ReadOnce::default()).limits(limits);
+            let mut query = bfs.start(0);
+            let error = query.verify(&properties).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Failed);
+            assert_eq!(query.path_to_failure().unwrap(), None);
+            assert_eq!(bfs.start(2).target(6).distance().unwrap(), Some(1));
+        }
+    }
 }
 
 #[test]

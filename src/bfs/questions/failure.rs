@@ -16,7 +16,8 @@ where
 {
     /// A shortest path to the state in which the space called [`fail`](crate::Successors::fail),
     /// if that ended this query's latest question. Only `verify`, `shortest_path`, `explore` and
-    /// `explore_graph` keep what it takes, so after any other question this is `None`.
+    /// `explore_graph` keep what it takes, so after any other question this is `None`. So it is if
+    /// the state failed only when it was asked a second time, for a path's actions or a graph's moves.
     ///
     /// ```
     /// use statesearch::{Bfs, ErrorKind, Properties, SearchSpace, Successors};

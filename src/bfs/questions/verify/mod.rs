@@ -73,7 +73,11 @@ where
             let outcome = trial.run(core, job);
             if outcome.as_ref().err().is_none_or(Error::is_limit) {
                 let is_whole = matches!(outcome, Ok(None));
-                findings = trial.findings(core, job, is_whole)?;
+                // If a state fails on being asked again for a trace, `path_to_failure` must not
+                // blame the one at which the search has stopped.
+                findings = trial
+                    .findings(core, job, is_whole)
+                    .inspect_err(|_| core.engine.release(&core.rules, job))?;
             }
             match outcome {
                 Ok(_) => core.engine.release(&core.rules, job),
