@@ -81,8 +81,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 /// The lines of a table of numbers, without the titles above it. A line that is mostly numbers,
 /// or has many, is never a title, so a slip in the first record is reported and not skipped.
 pub fn records(text: &str) -> impl Iterator<Item = Line<'_>> {
-    // Above plain numbers, those in quotes are the names of columns.
-    let is_quoted = lines(text).all(|line| is_title(line.words()));
+    // Above rows of plain numbers, those in quotes are the names of columns. A number alone on its
+    // line, such as a length, makes no such row.
+    let mut rows = lines(text).filter(|line| line.words().nth(1).is_some());
+    let is_quoted = rows.all(|line| is_title(line.words()));
     lines(text).skip_while(move |line| {
         if is_quoted {
             is_title(line.words().map(Word::bare))

@@ -48,9 +48,12 @@ pub fn puzzles(text: &str) -> Result<Vec<Puzzle>, String> {
 fn is_header(first: &Entry<'_>, second: &Entry<'_>) -> bool {
     let separators = |line: Line<'_>| line.text.matches([',', ';', '\t']).count();
     let numbers = |line| words(line).iter().filter(|word| word.is_number()).count();
-    first.readings[0].puzzle.is_sorted()
+    let Reading { fields, puzzle } = &first.readings[0];
+    let has_index = fields.start > 0 && words(first.line)[0].is_number();
+    puzzle.is_sorted()
+        && !has_index
         && separators(first.line) == separators(second.line)
-        && separators(first.line) >= first.readings[0].puzzle.len()
+        && separators(first.line) >= puzzle.len()
         && numbers(first.line) < numbers(second.line)
 }
 

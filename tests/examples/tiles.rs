@@ -144,6 +144,19 @@ fn numbered_columns_are_no_puzzle() {
 }
 
 #[test]
+fn a_first_puzzle_is_not_taken_for_a_title() {
+    for puzzles in [
+        "\"102345678\"\n1\n\"120345678\"\n2",
+        "\"102345678\"\n120345678",
+        "[1,0,2]\n[3,4,5]\n[6,7,8]\n1\n[1,2,0]\n[3,4,5]\n[6,7,8]\n2",
+    ] {
+        assert_eq!(feed("tiles", puzzles).answer(), "1\n2", "{puzzles}");
+    }
+    let goal_with_no_length = "1,0,1,2,3,4,5,6,7,8,\n2,1,0,2,3,4,5,6,7,8,1";
+    assert_eq!(feed("tiles", goal_with_no_length).answer(), "0\n1");
+}
+
+#[test]
 fn faulty_grids_and_other_sizes_are_refused_with_their_place() {
     feed("tiles", "1 0 2\n3 4 5").is_refused_at(3, 1, "after 2 of the 3 rows");
     feed("tiles", "1 0 2\n3 4\n6 7 8").is_refused_at(2, 4, "must have 3 numbers");
