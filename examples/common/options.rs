@@ -71,7 +71,8 @@ impl Options {
         self.memory.into_iter().fold(limits, Limits::memory)
     }
 
-    fn memory(&self) -> u64 {
+    /// The memory limit in bytes.
+    pub fn memory(&self) -> u64 {
         self.memory.unwrap_or_else(|| *HALF_OF_AVAILABLE)
     }
 

@@ -6,7 +6,7 @@
 use statesearch::spaces::{Cell, Maze};
 use statesearch::{Dijkstra, Error, Path, SearchSpace, Successors, Weighted};
 
-use crate::common::{Options, Store};
+use crate::common::{Failure, Options, Store};
 use crate::floor::{Floor, Place, places};
 use crate::keys::Keys;
 use crate::landmarks::{self, Landmark, is_key_or_door};
@@ -79,7 +79,7 @@ pub fn solve(
     wants_legs: bool,
     store: Store,
     options: &Options,
-) -> Result<Option<Route>, Error> {
+) -> Result<Option<Route>, Failure> {
     let landmarks = landmarks::survey(maze, robots, store, options)?;
     let space = Collecting {
         landmarks: &landmarks,

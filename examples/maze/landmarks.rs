@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use statesearch::spaces::{Cell, Maze};
 use statesearch::{Dijkstra, Error, from_weighted_fn};
 
-use crate::common::{Options, Store};
+use crate::common::{Failure, Options, Store};
 use crate::floor::{Floor, Place, places};
 use crate::keys::Keys;
 
@@ -26,11 +26,12 @@ pub fn survey(
     robots: &[Place],
     store: Store,
     options: &Options,
-) -> Result<Vec<Landmark>, Error> {
+) -> Result<Vec<Landmark>, Failure> {
     let keys_and_doors = || places(maze).filter(|&place| is_key_or_door(maze, place));
     let numbers: HashMap<_, _> = keys_and_doors().zip(robots.len()..).collect();
 
     let mut landmarks = Vec::new();
+    let mut bytes = 0;
     for place in robots.iter().copied().chain(keys_and_doors()) {
         let passes = |at| at == place || !is_key_or_door(maze, at);
         let mut bfs = Floor { maze, passes }.engine(store, options.limits());
@@ -43,6 +44,12 @@ pub fn survey(
             if corridors.len() == numbers.len() {
                 break;
             }
+        }
+        // Every pair of landmarks may have a corridor, and no engine counts these.
+        bytes += size_of::<Landmark>() + corridors.capacity() * size_of::<(usize, u32)>();
+        if bytes as u64 > options.memory() {
+            let cause = "the ways between keys and doors reached the memory limit; raise --memory";
+            return Err(Failure::Limit(cause.into()));
         }
         landmarks.push(Landmark {
             place,

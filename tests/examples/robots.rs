@@ -162,3 +162,12 @@ fn limits_stop_the_robots() {
     feed("maze --all-keys --memory 10", TWO_ROBOTS).fails(3, "memory limit");
     feed("maze --all-keys --time 0s", TWO_ROBOTS).fails(3, "time limit");
 }
+
+#[test]
+fn the_ways_between_many_doors_count_as_memory() {
+    // Each of the 400 doors has a way to every other, which takes over 2 MB.
+    let hall = format!("{}\n{}\n", "A.".repeat(20), ".".repeat(40)).repeat(20);
+    let maze = format!("{hall}@@a{}", ".".repeat(37));
+    feed("maze --all-keys --memory 1M", &maze).fails(3, "memory limit");
+    assert_eq!(feed("maze --all-keys --memory 8M", &maze).answer(), "1");
+}
