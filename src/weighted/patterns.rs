@@ -155,8 +155,8 @@ where
     P: FnMut(&Stats),
 {
     /// Builds the same database as the other engines, and keeps no list of states. Beside the
-    /// database's byte it needs three bits a rank, and a second byte if there are 256 layers or more.
-    /// It is the faster and smaller way unless most ranks are never reached.
+    /// database's byte it needs three bits a rank, a second byte from 256 layers on, and a third from
+    /// 65,536. It is the faster and smaller way unless most ranks are never reached.
     ///
     /// ```
     /// use statesearch::Bfs;

@@ -16,8 +16,8 @@ const LONGEST_LINE: usize = 4000;
 impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// The states and their moves in Graphviz's DOT language, for debugging a small space. Starts
     /// have a double border and the space's goals are shaded. The shortest path to `marked`, or else
-    /// to the nearest goal, is red. Any label stays plain text. One that is too long for Graphviz is cut,
-    /// and ends with `…`.
+    /// to the nearest goal, is red. Any label stays plain text. One that is too long for Graphviz
+    /// is cut, and ends with `…`.
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
