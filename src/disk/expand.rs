@@ -76,6 +76,7 @@ impl<'a, S: Packed> Expander<'a, S> {
 
     /// A function that gives the least of some codes that has a move to `child`. It is asked about
     /// each part of a layer, so what depends on the child alone is done here, once.
+    #[expect(clippy::type_complexity)]
     pub fn parent_finder(
         &self,
         child: S::Code,

@@ -130,7 +130,6 @@ pub trait Weighted: SearchSpace {
 
     /// Spares a closure the calls that would find the actions of a path. No part of the API.
     #[doc(hidden)]
-    #[expect(clippy::type_complexity)]
     const ACTION_OF_COST: Option<fn(Self::Cost) -> Self::Action> = None;
 
     /// The cost of the move just pushed: zero or more, and finite. A cost that `successors` worked

@@ -163,7 +163,6 @@ pub(super) use for_each_host;
 macro_rules! questions {
     ($($heuristic:tt)+) => {
         /// The cheapest path from a start to a goal, and its cost.
-        #[expect(clippy::type_complexity)]
         pub fn cheapest_path(
             &mut self,
             heuristic: impl $($heuristic)+,

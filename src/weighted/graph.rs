@@ -17,6 +17,7 @@ use crate::store::nodes::{Node, Nodes};
 use crate::store::offers::{Offer, Offers};
 use crate::store::{Hashing, Meter, Vacancy};
 
+pub type OfferOf<S> = Offer<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 pub type OffersOf<S> = Offers<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 #[expect(missing_debug_implementations)]

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::course::{Course, ROUNDINGS_A_MOVE};
-use super::graph::{Graph, OffersOf};
+use super::graph::{Graph, OfferOf, OffersOf};
 use super::ties::Ties;
 use crate::error::Error;
 use crate::search::watch::Watch;
@@ -32,7 +32,7 @@ pub struct Tree<S: Weighted, H> {
     /// How many more moves the nodes and the queue have room for.
     pub room: usize,
     /// The offers whose sum has overflowed, each with the cost before its move.
-    too_dear: Vec<(Offer<S::State, S::Cost>, S::Cost)>,
+    too_dear: Vec<(OfferOf<S>, S::Cost)>,
 }
 
 impl<S: Weighted> Default for Tree<S, FxBuildHasher> {

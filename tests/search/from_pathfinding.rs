@@ -24,7 +24,11 @@ impl Case {
         let size = rng.usize(1..9);
         let mut moves = vec![Vec::new(); size];
         for list in &mut moves {
-            list.extend((0..size).filter_map(|to| (rng.u8(..3) == 0).then(|| (to, rng.u32(1..4)))));
+            for to in 0..size {
+                if rng.u8(..3) == 0 {
+                    list.push((to, rng.u32(1..4)));
+                }
+            }
             rng.shuffle(list);
         }
         Self {

@@ -55,7 +55,7 @@ fn path_is_the_textbooks_whatever_table_holds_the_states() {
 
     let scramble = |&n: &u64| {
         [3, 5, 7]
-            .map(|by| ((n >> 30) * by + 1) % 400_009 << 30)
+            .map(|by| (((n >> 30) * by + 1) % 400_009) << 30)
             .to_vec()
     };
     takes_the_plain_path(0, 400_000 << 30, scramble);

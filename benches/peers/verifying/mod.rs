@@ -87,7 +87,7 @@ fn scattered_dead_ends(heat: &mut Heat) {
     const SIZE: u64 = 5_300_000;
     let space = from_fn(|&n: &u64| {
         let next =
-            move |salt: u64| ((n ^ salt).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) * SIZE >> 32;
+            move |salt: u64| (((n ^ salt).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) * SIZE) >> 32;
         let count = if n % 32 == 31 { 0 } else { 3 };
         [1 << 40, 1 << 41, 1 << 42]
             .map(next)

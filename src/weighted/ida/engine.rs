@@ -234,7 +234,6 @@ macro_rules! questions {
 }
 
 /// Questions for [`IdaStar`].
-#[expect(clippy::type_complexity)]
 impl<S, R, G, P> Query<'_, IdaStar<S, OneThread, R>, G, P>
 where
     S: Weighted,
@@ -248,7 +247,6 @@ where
 
 /// Questions for [`IdaStar`] on threads.
 #[cfg(feature = "rayon")]
-#[expect(clippy::type_complexity)]
 impl<S, R, G, P> Query<'_, IdaStar<S, Threads, R>, G, P>
 where
     S: Weighted<State: Send + Sync> + Sync,

@@ -98,7 +98,6 @@ macro_rules! questions {
         }
 
         /// Each cheapest path. The search runs at once, and the paths are built as they are taken.
-        #[expect(clippy::type_complexity)]
         pub fn cheapest_paths(
             &mut self,
             heuristic: impl $($heuristic)+,

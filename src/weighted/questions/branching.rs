@@ -8,8 +8,8 @@ use crate::search::job::Job;
 use crate::space::{Arithmetic, Weighted};
 use crate::store::fused::heap_of;
 use crate::store::nodes::Node;
-use crate::store::offers::Offer;
 use crate::store::queue::Entry;
+use crate::weighted::graph::OfferOf;
 use crate::weighted::heading::FORWARDS;
 use crate::weighted::hosted::Hosted;
 use crate::weighted::paths::{Hop, HopOf};
@@ -23,7 +23,7 @@ impl<S: Weighted, H: BuildHasher, X> Hosted<S, H, X> {
         root: &[HopOf<S>],
         banned: &[HopOf<S>],
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Vec<Offer<S::State, S::Cost>>, Error> {
+    ) -> Result<Vec<OfferOf<S>>, Error> {
         let budget = job.watch.budget();
         if root.is_empty() {
             let is_allowed = |start: &&S::State| banned.iter().all(|hop| hop.state != **start);
@@ -43,7 +43,7 @@ impl<S: Weighted, H: BuildHasher, X> Hosted<S, H, X> {
         job.watch.stats.expanded += 1;
         let mut exits = offers.waiting().to_vec();
         for hop in banned {
-            let is_it = |exit: &Offer<_, _>| exit.state == hop.state && exit.step == hop.step;
+            let is_it = |exit: &OfferOf<S>| exit.state == hop.state && exit.step == hop.step;
             if let Some(at) = exits.iter().position(is_it) {
                 exits.remove(at);
             }

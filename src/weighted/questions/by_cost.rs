@@ -78,7 +78,6 @@ macro_rules! questions {
         /// assert_eq!(costs, [3, 4, 4]);
         /// # Ok::<(), statesearch::Error>(())
         /// ```
-        #[expect(clippy::type_complexity)]
         pub fn paths_by_cost(
             self,
             heuristic: impl $($heuristic)+,

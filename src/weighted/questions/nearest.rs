@@ -70,7 +70,6 @@ macro_rules! questions {
         /// assert_eq!((*path.end(), cost), (6, 6));
         /// # Ok::<(), statesearch::Error>(())
         /// ```
-        #[expect(clippy::type_complexity)]
         pub fn path_to_nearest<M: PartialOrd>(
             &mut self,
             measure: impl FnMut(&S::State) -> M,
