@@ -53,6 +53,8 @@ enum Listing {
     Missing,
     Offers(usize),
     Failed,
+    /// The node is a goal, so its moves are never asked for.
+    Goal,
 }
 
 /// What a thread needs to list the moves of a bundle.
@@ -132,7 +134,16 @@ impl<S: Weighted> Ahead<S> {
         held.map(|held| held.entry.node)
     }
 
-    pub fn bundles_mut(&mut self) -> &mut [Bundle<S>] {
+    /// Marks the first held node that `is_goal`, and gives the bundles up to that one. A path ends
+    /// there, and a space may not expect to be asked for the moves of a goal.
+    pub fn bundles_up_to_goal(&mut self, is_goal: impl Fn(u32) -> bool) -> &mut [Bundle<S>] {
+        for at in self.first..self.end {
+            let mut held = self.bundles[at].held.iter_mut();
+            if let Some(goal) = held.find(|held| is_goal(held.entry.node)) {
+                goal.listing = Listing::Goal;
+                return &mut self.bundles[self.first..=at];
+            }
+        }
         &mut self.bundles[self.first..self.end]
     }
 
@@ -175,6 +186,7 @@ impl<S: Weighted> Ahead<S> {
             }
             Listing::Failed if is_current => Released::Failed(take(&mut bundle.failure)),
             Listing::Failed | Listing::Missing => Released::Unlisted,
+            Listing::Goal => Released::Goal,
         };
         bundle.held.pop_front();
         if bundle.held.is_empty() {
@@ -192,8 +204,10 @@ impl<S: Weighted> Ahead<S> {
 #[derive(Debug)]
 pub enum Released {
     Unlisted,
+    /// The node is known to be no goal.
     Listed,
     Failed(Postponed),
+    Goal,
 }
 
 impl<S: Weighted> Bundle<S> {
@@ -210,7 +224,9 @@ impl<S: Weighted> Bundle<S> {
         self.offers = Offers::default();
         self.keys = Vec::new();
         for held in &mut self.held {
-            held.listing = Listing::Missing;
+            if !matches!(held.listing, Listing::Goal) {
+                held.listing = Listing::Missing;
+            }
         }
         freed
     }
@@ -229,6 +245,9 @@ impl<S: Weighted> Bundle<S> {
         let is_past_cache = graph.is_past_cache();
         let mut listed = 0;
         for held in &mut self.held {
+            if matches!(held.listing, Listing::Goal) {
+                break;
+            }
             let node = held.entry.node;
             let first = self.offers.len();
             let outcome = if is_past_cache {

@@ -213,14 +213,18 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 graph.nodes.close(entry.node);
                 let node = graph.nodes.get(entry.node);
                 course.begin_turn(entry, node, is_counted);
-                if job.goal.is_reached(job.space, &node.state)
-                    || team.stops_at(entry.node, &node.state)
-                {
+                // A node whose moves were listed ahead has been tested already.
+                let is_goal = match moves {
+                    Released::Unlisted => job.goal.is_reached(job.space, &node.state),
+                    Released::Listed | Released::Failed(_) => false,
+                    Released::Goal => true,
+                };
+                if is_goal || team.stops_at(entry.node, &node.state) {
                     return Ok(Stop::Goal(entry.node));
                 }
                 match moves {
                     Released::Unlisted => course.unlisted = Some(entry.node),
-                    Released::Listed => {}
+                    Released::Listed | Released::Goal => {}
                     Released::Failed(mut failure) => failure.raise()?,
                 }
             }
@@ -291,7 +295,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
 
     /// The open node of the least priority, whether it is in the queue or held.
     #[inline(always)]
-    fn next<D: Heading<S>, G, P, T: Team<S, H, D>>(
+    fn next<D: Heading<S>, G: Goal<S>, P, T: Team<S, H, D>>(
         &mut self,
         heading: &D,
         team: &mut T,
@@ -348,7 +352,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
 
     /// Takes the first few open nodes from the queue, and has the team list their moves.
     #[inline(never)]
-    fn hold<D: Heading<S>, G, P>(
+    fn hold<D: Heading<S>, G: Goal<S>, P>(
         &mut self,
         round: Hold,
         heading: &D,
@@ -386,15 +390,20 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         }
         for node in self.ahead.nodes() {
             graph.nodes.reopen(node);
+            if !G::NEVER {
+                graph.nodes.store().prefetch_item(node as usize);
+            }
         }
         let space = job.space;
+        let is_goal = |node| !G::NEVER && job.goal.is_reached(space, &graph.nodes.get(node).state);
+        let bundles = self.ahead.bundles_up_to_goal(is_goal);
         let lister = Lister {
             graph,
             space,
             heading,
             budget,
         };
-        job.watch.stats.expanded += team.list(self.ahead.bundles_mut(), round, &lister);
+        job.watch.stats.expanded += team.list(bundles, round, &lister);
         Ok(())
     }
 }

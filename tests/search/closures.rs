@@ -201,6 +201,25 @@ fn small_search_expands_nothing_after_the_goal_is_listed() {
 }
 
 #[test]
+fn closure_is_never_asked_for_the_moves_of_a_goal() {
+    // So many leaves tie that their moves are listed before their turns, on one thread too.
+    const LEAVES: u32 = 40_000;
+    let is_goal = |&n: &u32| n % 1000 == 7 && n < LEAVES / 4 * 3;
+    let star = from_weighted_sync_fn(|n: &u32| {
+        assert!(!is_goal(n));
+        (1..=if *n == 0 { LEAVES } else { 0 }).map(|leaf| (leaf, 1u32))
+    });
+    for threads in [1, 2] {
+        let mut dijkstra = Dijkstra::new(&star).threads(threads);
+        let mut query = dijkstra.start(0).goal(is_goal);
+        assert_eq!(query.cost().unwrap(), Some(1));
+        assert_eq!(query.count_cheapest_paths().unwrap(), 30);
+    }
+    let cost = AStar::new(&star).start(0).goal(is_goal).cost(|_| 0);
+    assert_eq!(cost.unwrap(), Some(1));
+}
+
+#[test]
 fn heap_that_a_closure_reports_stops_at_the_memory_limit() {
     const LIMIT: u64 = 100_000_000;
     let child = |state: &Vec<u64>, digit| {

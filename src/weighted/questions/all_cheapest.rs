@@ -193,8 +193,6 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
                 return Ok(());
             };
             ties.note_goal(goal, tree.course.lower_bound);
-            // A path ends at a goal, so moves that were listed ahead from it are dropped.
-            tree.offers.clear();
         }
     }
 
