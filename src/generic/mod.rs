@@ -7,8 +7,8 @@
 //! |---|---|
 //! | [`AnyQuery`] | all |
 //! | [`FindsDistance`] | those of any [`Bfs`](crate::Bfs) |
-//! | [`FindsShortestPath`] | the same, but for a bit table |
-//! | [`CountsLayers`] | the same, but for a search from both ends |
+//! | [`FindsShortestPath`] | those of any `Bfs` that is not a bit table |
+//! | [`CountsLayers`] | those of any `Bfs` that does not search from both ends |
 //! | [`FindsCheapestPath`] | those of [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) and [`IdaStar`](crate::IdaStar) |
 //!
 //! ```

@@ -19,8 +19,8 @@ use crate::space::successors::Successors;
 ///
 /// The closure is not called again to build a path, except under symmetry. So it may prune what it
 /// has listed before, keep a budget, or run a search of its own. But one that prunes loses states
-/// wherever a state is expanded twice: in [`IdaStar`](crate::IdaStar), in `paths_by_cost`, and in
-/// a search that has come up against its memory limit.
+/// wherever a state is expanded twice: in [`IdaStar`](crate::IdaStar), in `paths_by_cost`, in A\*
+/// with a heuristic that is not consistent, and in a search that has come up against its memory limit.
 ///
 /// ```
 /// use statesearch::{Bfs, from_fn};
