@@ -119,6 +119,16 @@ impl<S: Weighted, H, X> Dijkstra<S, H, X> {
     }
 }
 
+/// Whether the engine's nodes are those of a search from the starts, once `question` has stopped.
+pub(super) fn searches_forwards(question: Question) -> bool {
+    match question {
+        Question::Patterns => false,
+        #[cfg(feature = "disk")]
+        Question::Load => false,
+        _ => true,
+    }
+}
+
 /// Questions for [`Dijkstra`].
 #[expect(clippy::type_complexity)]
 impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, G, P> {
@@ -167,12 +177,12 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
-    /// state yet, or is building a pattern database, which goes backwards.
+    /// state yet, or is building or loading a pattern database.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Dijkstra { base, core } = self.engine();
         let forwards = self
             .paused()
-            .filter(|&question| question != Question::Patterns);
+            .filter(|&question| searches_forwards(question));
         // With no estimates, the latest state is the most promising.
         let found = core.search.tree.graph.nodes.list().len() as u32;
         let latest = forwards.and(found.checked_sub(1));

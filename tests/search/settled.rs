@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use statesearch::{CostTable, Dijkstra, ErrorKind, Limits};
+use statesearch::{CostTable, Dijkstra, ErrorKind, Limits, from_weighted_fn};
 
 use crate::graph::{Graph, Small, Space, State};
 use crate::models::{endless_tree, grid, rng, switches, tangle};
@@ -113,4 +113,25 @@ fn a_failure_comes_after_the_states_before_it() {
     let mut states: Vec<_> = dijkstra.starts(graph.states(&[0])).into_states().collect();
     assert_eq!(states.pop().unwrap().unwrap_err().kind(), ErrorKind::Failed);
     assert!(states.into_iter().map(|found| found.unwrap().1).eq(0..=50));
+}
+
+#[test]
+fn stopped_load_shows_nothing_of_an_earlier_search() {
+    let ring = from_weighted_fn(|&n: &u64| [((n + 1) % 5000, 1u32), ((n + 4999) % 5000, 1)])
+        .undirected()
+        .ranked(5000, |&n| n, |rank| rank)
+        .packed("ring", |&n| n, |code| code);
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("ring");
+    let mut dijkstra = Dijkstra::new(&ring);
+    let database = dijkstra.start(0).pattern_database().unwrap();
+    database.save(&file).unwrap();
+
+    let mut earlier = dijkstra.start(99).limits(Limits::new().states(10));
+    assert!(earlier.explore().unwrap_err().is_limit());
+    drop(earlier);
+    let mut query = dijkstra.start(0).limits(Limits::new().memory(1));
+    assert!(query.load_pattern_database(&file).unwrap_err().is_limit());
+    assert_eq!(query.lead().unwrap(), None);
+    assert!(query.into_settled().unwrap().is_none());
 }

@@ -11,7 +11,7 @@ use crate::space::Weighted;
 use crate::stats::Stats;
 use crate::store::{Budget, Demand, Meter};
 use crate::weighted::cost_table::CostTable;
-use crate::weighted::dijkstra::Dijkstra;
+use crate::weighted::dijkstra::{Dijkstra, searches_forwards};
 use crate::weighted::heading::Classing;
 use crate::weighted::host::Onlooker;
 use crate::weighted::hosted::Purpose;
@@ -124,7 +124,7 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
     Query<'_, Dijkstra<S, H, X, Y>, G, P>
 {
     /// The states whose least cost was known when a limit stopped the search. `None` if it is not
-    /// stopped, or is building a pattern database, which goes backwards.
+    /// stopped, or is building or loading a pattern database.
     ///
     /// ```
     /// use statesearch::{Dijkstra, Limits, from_weighted_fn};
@@ -141,10 +141,7 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
     /// If the limit came while the index was growing, this finishes that, outside the limits. The
     /// system may refuse the memory.
     pub fn into_settled(mut self) -> Result<Option<CostTable<S, H>>, Error> {
-        if self
-            .paused()
-            .is_none_or(|question| question == Question::Patterns)
-        {
+        if !self.paused().is_some_and(searches_forwards) {
             return Ok(None);
         }
         let space = self.engine().space().clone();
