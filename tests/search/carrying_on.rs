@@ -1,10 +1,10 @@
 //! A search that a limit stops, wherever it can, carries on to the same answer with no work repeated.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use statesearch::{Cancel, Limits};
+use statesearch::{Bfs, Cancel, ErrorKind, Limits, Ranked, SearchSpace, Successors};
 
 use crate::engines::{Answer, Question, Tag::*, runs};
 use crate::graph::{Call, Graph};
@@ -131,8 +131,8 @@ fn after_memory_is_cut_below_what_is_held() {
 #[test]
 fn another_question_or_depth_starts_afresh() {
     let graph = grid(3).leak();
-    let mut query = statesearch::Bfs::new(graph.small()).into_query(graph.states(&[0]));
-    let stop = |query: &mut statesearch::Query<'_, statesearch::Bfs<_>>| {
+    let mut query = Bfs::new(graph.small()).into_query(graph.states(&[0]));
+    let stop = |query: &mut statesearch::Query<'_, Bfs<_>>| {
         query.set_limits(Limits::new().states(7));
         assert!(query.distance().unwrap_err().is_limit());
         query.set_limits(Limits::new());
@@ -141,4 +141,91 @@ fn another_question_or_depth_starts_afresh() {
     assert_eq!(query.shortest_path().unwrap().unwrap().moves(), 4);
     stop(&mut query);
     assert_eq!(query.within(1).distance().unwrap(), None);
+}
+
+/// State 0 leads to a layer that is wide enough for a bit table to share out. Of that layer, those
+/// in `near_goal` lead to the goal, and one fails.
+struct Fan<F> {
+    near_goal: &'static [u32],
+    failing: u32,
+    spy: F,
+}
+
+const FAN_WIDTH: u32 = 1 << 16;
+
+impl<F: Fn(u32)> SearchSpace for Fan<F> {
+    type State = u32;
+    type Action = ();
+
+    fn successors(&self, &state: &u32, out: &mut impl Successors<(), u32>) {
+        (self.spy)(state);
+        if state == 0 {
+            (1..=FAN_WIDTH).for_each(|next| out.push((), next));
+        } else if state == self.failing {
+            out.fail("the oracle is away");
+        } else if self.near_goal.contains(&state) {
+            out.push((), FAN_WIDTH + 1);
+        }
+    }
+
+    fn is_goal(&self, &state: &u32) -> bool {
+        state > FAN_WIDTH
+    }
+}
+
+impl<F: Fn(u32)> Ranked for Fan<F> {
+    fn rank_count(&self) -> u64 {
+        u64::from(FAN_WIDTH) + 2
+    }
+
+    fn rank(&self, &state: &u32) -> u64 {
+        state.into()
+    }
+
+    fn unrank(&self, rank: u64) -> u32 {
+        rank as u32
+    }
+}
+
+#[test]
+fn stop_on_a_shared_bit_table_lets_no_later_goal_or_failure_overtake() {
+    // The later state is the first of another thread's stretch, which no stop can hold back.
+    const LATER: u32 = FAN_WIDTH / 2;
+    for (near_goal, failing, expected) in [
+        (&[1000], LATER, Ok(Some(2))),
+        (&[LATER], 1000, Err(ErrorKind::Failed)),
+    ] {
+        let handle = Cancel::new();
+        let spy = |state| _ = (state == 1).then(|| handle.cancel());
+        let fan = Fan {
+            near_goal,
+            failing,
+            spy,
+        };
+        let mut bfs = Bfs::new(fan).threads(2).bit_table();
+        let mut query = bfs.start(0).limits(Limits::new().cancel(handle.clone()));
+        assert_eq!(query.distance().unwrap_err().kind(), ErrorKind::Cancelled);
+        query.set_limits(Limits::new());
+        assert_eq!(query.distance().map_err(|error| error.kind()), expected);
+    }
+}
+
+#[test]
+fn goal_before_a_failure_stands_though_another_thread_finds_it_first() {
+    const LATER: u32 = FAN_WIDTH / 2;
+    // The first state waits until the other thread is well past its own way to the goal.
+    let is_past = AtomicBool::new(false);
+    let spy = |state| {
+        is_past.fetch_or(state == FAN_WIDTH, Relaxed);
+        for _ in (0..1000).take_while(|_| state == 1 && !is_past.load(Relaxed)) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    };
+    let fan = Fan {
+        near_goal: &[1, LATER],
+        failing: 2,
+        spy,
+    };
+    let mut bfs = Bfs::new(fan).threads(2).bit_table();
+    assert_eq!(bfs.start(0).distance().unwrap(), Some(2));
 }

@@ -246,12 +246,15 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             })?;
 
         watch.stats.expanded += portions.iter().map(|portion| portion.expanded).sum::<u64>();
-        let found = portions.iter().map(|portion| portion.found).sum();
+        let found: u64 = portions.iter().map(|portion| portion.found).sum();
         let finished = portions.iter().take_while(|portion| portion.is_finished);
         let done: usize = finished.map(|portion| portion.blocks.len()).sum();
         let outcome = first_outcome(portions);
+        let has_goal = matches!(outcome, Ok(true));
+        // Threads that look ahead leave their goal unclaimed, so they have not counted it.
+        let is_uncounted = has_goal && !round.is_alone && !round.is_backwards;
         self.scan.done += done;
-        self.scan.count(found, matches!(outcome, Ok(true)));
+        self.scan.count(found + u64::from(is_uncounted), has_goal);
         outcome.map(drop)
     }
 
@@ -341,16 +344,12 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
     }
 }
 
-/// Whether there is a goal. Of goals and failures the first counts, as on one thread. Either
-/// outranks a limit.
+/// Whether there is a goal. The first portion that has not finished decides, as on one thread. What
+/// the later ones have met, they will meet again if the search gets that far.
 fn first_outcome(portions: Vec<Portion<'_>>) -> Result<bool, Error> {
-    let mut limit = None;
-    for portion in portions {
-        match portion.error {
-            _ if portion.has_goal => return Ok(true),
-            Some(error) if !error.is_limit() => return Err(error),
-            error => limit = limit.or(error),
-        }
+    match portions.into_iter().find(|portion| !portion.is_finished) {
+        Some(portion) if portion.has_goal => Ok(true),
+        Some(portion) => portion.error.map_or(Ok(false), Err),
+        None => Ok(false),
     }
-    limit.map_or(Ok(false), Err)
 }

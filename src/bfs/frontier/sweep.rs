@@ -86,7 +86,7 @@ impl<S: Ranked> Round<'_, S> {
         let mut words = words.filter(|&at| todo.word(at) != 0).peekable();
         let mut is_first = true;
         while words.peek().is_some() {
-            if portion.has_goal || self.is_past_limit_by(0) {
+            if self.is_past_limit_by(0) {
                 return Ok(());
             }
             if !std::mem::take(&mut is_first) {
@@ -105,6 +105,10 @@ impl<S: Ranked> Round<'_, S> {
 
             let done = self.expand(space, goal, portion, group)?;
             portion.expanded += done as u64;
+            // The group stays in `todo`, as its goal must wait if an earlier portion has stopped.
+            if portion.has_goal {
+                return Ok(());
+            }
             if done < group.ranks.len() {
                 for &rank in &group.ranks[..done] {
                     todo.remove(rank);
@@ -160,11 +164,14 @@ impl<S: Ranked> Round<'_, S> {
         let planes = self.planes;
         batch.rank_keys(space, planes.rank_count)?;
         planes.reached.screen(batch);
-        // Another thread may be first to claim a goal, but it is this portion's all the same.
         portion.has_goal |= !G::NEVER
             && batch
                 .kept_states()
                 .any(|state| goal.is_reached(space, state));
+        // A claim would hide the goal from an earlier portion, which might go on to a failure.
+        if portion.has_goal && !self.is_alone {
+            return Ok(());
+        }
         batch.narrow(|rank, _| planes.reach(rank, self.is_alone));
         portion.found += batch.kept_count() as u64;
         Ok(())
