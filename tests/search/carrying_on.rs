@@ -229,3 +229,18 @@ fn goal_before_a_failure_stands_though_another_thread_finds_it_first() {
     let mut bfs = Bfs::new(fan).threads(2).bit_table();
     assert_eq!(bfs.start(0).distance().unwrap(), Some(2));
 }
+
+#[test]
+fn bit_table_stops_amid_many_starts() {
+    let fan = Fan {
+        near_goal: &[],
+        failing: 0,
+        spy: |_| {},
+    };
+    let mut bfs = Bfs::new(fan).bit_table();
+    let mut query = bfs.starts(1..=FAN_WIDTH).limits(Limits::new().states(10));
+    assert_eq!(query.layers().unwrap_err().kind(), ErrorKind::StateLimit);
+    assert!(query.stats().found < 1000, "{}", query.stats());
+    query.set_limits(Limits::new());
+    assert_eq!(query.layers().unwrap(), [u64::from(FAN_WIDTH)]);
+}

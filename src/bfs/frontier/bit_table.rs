@@ -18,6 +18,7 @@ use crate::search::threads::Workers;
 use crate::search::watch::Watch;
 use crate::space::Ranked;
 use crate::stats::Stats;
+use crate::store::batch::ENOUGH_CANDIDATES;
 use crate::store::bitset::Bitset;
 use crate::store::hashing::{checked_rank, scatter};
 use crate::store::{Batch, Meter};
@@ -46,6 +47,8 @@ struct BitScan {
     settled: Option<u64>,
     /// Looking backwards, how many blocks have had their unseen states put in `todo`.
     turned: usize,
+    /// How many of the starts have been entered, and whether that is all of them.
+    seeded: usize,
     is_seeded: bool,
     is_backwards: bool,
     is_narrow: bool,
@@ -127,6 +130,7 @@ impl BitScan {
             done: 0,
             settled: None,
             turned: 0,
+            seeded: 0,
             is_seeded: false,
             is_backwards: false,
             is_narrow: true,
@@ -199,14 +203,16 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         let planes = &self.scan.planes;
         let mut found = 0;
         let mut has_goal = false;
-        for start in self.starts {
+        let end = self.starts.len().min(self.scan.seeded + ENOUGH_CANDIDATES);
+        for start in &self.starts[self.scan.seeded..end] {
             let start = self.rules.kept_for(self.space, start);
             let rank = checked_rank(self.space, &start, planes.rank_count)?;
             found += u64::from(planes.reach(rank, true));
             has_goal |= self.goal.is_reached(self.space, &start);
         }
         self.scan.count(found, has_goal);
-        self.scan.is_seeded = true;
+        self.scan.seeded = end;
+        self.scan.is_seeded = end == self.starts.len();
         Ok(())
     }
 
