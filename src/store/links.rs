@@ -204,7 +204,10 @@ impl Reversal {
     fn place(&mut self, links: &Links) {
         let Links { bounds, targets } = &mut self.reversed;
         let left = links.state_count() - self.placed;
-        let stretch = left.saturating_sub(STEP)..left;
+        // A step takes at least one state, and more as long as their links are few.
+        let end = links.bounds[left];
+        let first = links.bounds[..left - 1].partition_point(|&at| (end - at) as usize > STEP);
+        let stretch = first.max(left.saturating_sub(STEP))..left;
         self.placed += stretch.len();
         for source in stretch.rev() {
             for at in (links.bounds[source] as usize..links.bounds[source + 1] as usize).rev() {
@@ -219,4 +222,30 @@ impl Reversal {
             }
         }
     }
+}
+
+#[test]
+fn reversal_steps_are_short_however_many_links_a_state_has() {
+    const STATES: u32 = 1024;
+    let links = Links {
+        bounds: (0..=STATES).map(|state| state * STATES).collect(),
+        targets: (0..STATES).flat_map(|_| 0..STATES).collect(),
+    };
+    let handle = crate::Cancel::new();
+    handle.cancel();
+    let limits = crate::Limits::new().cancel(handle);
+    let now = crate::clock::Instant::now();
+    let budget = Budget {
+        meter: &Meter::default(),
+        alarm: &crate::limits::Alarm::new(&limits, now, std::time::Duration::ZERO),
+    };
+    let mut reversal = Reversal::default();
+    let mut placed = 0;
+    while reversal.complete(&links, budget).is_err() {
+        assert!((reversal.placed - placed) * STATES as usize <= STEP);
+        placed = reversal.placed;
+    }
+    // Each state is linked to all, so the links are their own reverse.
+    let reversed = reversal.into_links();
+    assert!(reversed.bounds == links.bounds && reversed.targets == links.targets);
 }
