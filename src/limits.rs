@@ -61,6 +61,8 @@ impl Limits {
     /// of work: tables grow in steps, and states are dropped in steps. These are not interrupted:
     ///
     /// - building a path or a pattern database from the finished search;
+    /// - setting up the byte for each rank that a bit table needs for a pattern database;
+    /// - copying the starts of a depth-first search, or storing the successors of one state;
     /// - wiping a sparsely filled dense table;
     /// - dropping what an earlier query has left, in IDA\*, in an unfinished beam, or to make room
     ///   under a memory limit;
