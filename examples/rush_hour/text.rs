@@ -53,7 +53,8 @@ pub fn puzzle(text: &str, red: Option<char>) -> Result<RushHour, String> {
             "the red car {red} must lie along the third row; --red names another"
         ))),
         None => Err(marks[2 * SIDE].fault(format!(
-            "there is no red car; put {red}{red} in the third row, or name it with --red"
+            "there is no red car; put {red}{red} in the third row, or name it with --red \
+             (x is a wall, unless you say --red x)"
         ))),
     }
 }

@@ -83,8 +83,13 @@ fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether the line is only a bracket, a size or one number, such as an index or a count of nodes.
+/// Whether the line is only a comment, a bracket, a size or one number, such as an index.
 fn is_aside(line: Line<'_>, words: &[Word<'_>]) -> bool {
+    // A `#` may also stand before a puzzle's index.
+    let numbers = words.iter().filter(|word| word.is_number()).count();
+    if line.text.trim_start().starts_with('#') && numbers < 6 {
+        return true;
+    }
     let texts: Vec<_> = words.iter().map(|word| word.text).collect();
     match texts[..] {
         [] | ["3x3" | "4x4"] | ["3", "3"] | ["4", "4"] => true,
@@ -127,6 +132,10 @@ fn readings(line: Line<'_>, words: &[Word<'_>]) -> Result<Vec<Reading>, String> 
     let (tiles, most_after) = match words.len() {
         9..=11 => (9, 1),
         16..=20 => (16, 3),
+        1 if is_digits(words[0].text) && words[0].text.len() == 8 => {
+            let cause = "a board has 9 digits, not 8; a spreadsheet may have dropped its first 0";
+            return Err(words[0].fault(cause));
+        }
         _ => return Err(wrong_count(line, "")),
     };
     let spare = words.len() - tiles;

@@ -1,4 +1,4 @@
-//! The gear for probes that stay in the cache: each successor is tested and listed as it is pushed.
+//! Expansion while probes stay in the cache: each successor is tested and listed as it is pushed.
 
 use std::borrow::{Borrow, Cow};
 use std::hash::{BuildHasher, Hash};

@@ -56,7 +56,8 @@ store_words!(AStar<S, H, X, Y>, search.tree);
 reach_words! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
     /// estimate is infinity or `MAX`. With floats, leave the bound some slack: the path that A\*
-    /// follows may exceed the least cost by its roundings, as [`Cost`](crate::Cost) says.
+    /// follows may exceed the least cost by its roundings, as [`Cost`](crate::Cost) says. Since
+    /// estimates are rounded too, an `f32` sum rules a state out only once it is 0.8% too high.
     ///
     /// ```
     /// use statesearch::{AStar, from_weighted_fn};

@@ -162,7 +162,7 @@ fn faulty_grids_and_other_sizes_are_refused_with_their_place() {
     feed("tiles", "1 0 2\n3 4\n6 7 8").is_refused_at(2, 4, "must have 3 numbers");
     feed("tiles", "1 0 2\n3 4 5\n6 7 7").is_refused_at(3, 5, "a second 7");
     feed("tiles", "102345677").is_refused_at(1, 9, "a second 7");
-    feed("tiles", format!("{PUZZLES}12345678")).is_refused_at(4, 9, "this line has 1");
+    feed("tiles", format!("{PUZZLES}12345678")).is_refused_at(4, 1, "dropped its first 0");
     feed("tiles", "7 1 0 2 3 4 5 6 7 7").is_refused_at(1, 20, "no board is left");
     feed("tiles", "1 0 2 3 4 5 6 7 8 9 10 11").is_refused_at(1, 26, "has 12");
     feed("tiles", format!("{FIFTEEN} 16 17 18 19")).is_refused_at(1, 39, "has 20");

@@ -18,9 +18,13 @@ use crate::space::successors::Successors;
 /// several threads, use [`from_sync_fn`].
 ///
 /// The closure is not called again to build a path, except under symmetry. So it may prune what it
-/// has listed before, keep a budget, or run a search of its own. But one that prunes loses states
-/// wherever a state is expanded twice: in [`IdaStar`](crate::IdaStar), in `paths_by_cost`, in A\*
-/// with a heuristic that is not consistent, and in a search that has come up against its memory limit.
+/// has listed before, keep a budget, or run a search of its own. But one that prunes serves just
+/// one question, and loses states wherever a state is expanded twice:
+///
+/// - on a bit table, on disk or on a cluster;
+/// - for all shortest paths, `explore_graph` and `paths_by_cost`, and in [`IdaStar`](crate::IdaStar);
+/// - in A\* with a heuristic that is not consistent, and in a search by cost on threads;
+/// - in a search that has come up against its memory limit.
 ///
 /// ```
 /// use statesearch::{Bfs, from_fn};

@@ -53,7 +53,8 @@ pub struct IdaCore<T, C, X, R> {
 engine_words!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.reach);
 reach_words! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`.
+    /// estimate is infinity or `MAX`. Since estimates are rounded, an `f32` sum rules a state out
+    /// only once it is 0.8% too high.
     IdaStar<S, X, R>, search.reach
 }
 thread_words! {
