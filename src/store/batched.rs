@@ -8,6 +8,7 @@ use std::mem::needs_drop;
 use super::batch::{Batch, LOOKAHEAD};
 use super::growth::Demand;
 use super::hashing::Hashing;
+use super::index::CACHED_SLOTS;
 use super::meter::{Budget, Meter};
 use super::raw::{prefetch, prefetch_heap};
 use super::states::{Store, Way, is_at, is_small};
@@ -135,6 +136,13 @@ impl<T: Clone + Eq + Hash> Store<T> {
         match self.way {
             Way::Inline if is_small::<T>() => self.inline.screen(batch),
             Way::Bits => self.bits.screen(batch),
+            // A glance takes no branch, and `claim` finds the few known states that it overlooks.
+            _ if is_small::<T>() && !self.list.is_empty() => {
+                if self.index.size() > CACHED_SLOTS {
+                    self.prefetch_by_index(batch.keys());
+                }
+                batch.select(|key, state| !self.glance_twice(key, state).1);
+            }
             _ => {
                 self.prefetch_by_index(batch.keys());
                 batch.select_ahead(

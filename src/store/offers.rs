@@ -84,6 +84,21 @@ impl<T: Clone, C: Copy> Offers<T, C> {
         self.list[self.copied - 1].clone()
     }
 
+    /// Drops the first `count`, which own nothing.
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        debug_assert!(!needs_drop::<T>() && count <= self.len());
+        self.copied += count;
+        let left = self.estimates.len().saturating_sub(count);
+        self.estimates.truncate(left);
+    }
+
+    /// Those of all that wait, last first, or else none.
+    #[inline(always)]
+    pub fn estimates(&self) -> &[C] {
+        &self.estimates
+    }
+
     #[inline]
     fn turn(&mut self) {
         if !std::mem::replace(&mut self.is_turned, true) {

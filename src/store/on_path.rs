@@ -16,6 +16,8 @@ pub struct OnPath {
     /// For each slot that a hash picks, the depth of the first shallow state in it. Entries are
     /// checked when read, so backtracking need not undo them.
     firsts: [u8; SLOTS],
+    /// The slot of each shallow state.
+    slots: [u16; SHALLOW],
     /// The deeper states, in a chained table: each slot's latest, and for each state its slot and
     /// the one before it there.
     latest: Vec<usize>,
@@ -26,6 +28,7 @@ impl Default for OnPath {
     fn default() -> Self {
         Self {
             firsts: [0; SLOTS],
+            slots: [0; SHALLOW],
             latest: Vec::new(),
             links: Vec::new(),
         }
@@ -49,16 +52,16 @@ impl OnPath {
         let slot = scatter(state, SLOTS);
         // An old entry may lie past the end. A branch on that would be mispredicted.
         let first = usize::from(self.firsts[slot]).min(shallow.len().saturating_sub(1));
-        let shares_slot = |earlier| scatter(earlier, SLOTS) == slot;
-        if !shallow.get(first).is_some_and(shares_slot) {
+        if shallow.is_empty() || usize::from(self.slots[first]) != slot {
             self.firsts[slot] = shallow.len() as u8;
         } else if shallow[first..].contains(state) {
             return Ok(false);
         }
-        match path.get(SHALLOW..) {
-            Some(deep) => self.admits_deep(deep, state, meter),
-            None => Ok(true),
+        if let Some(deep) = path.get(SHALLOW..) {
+            return self.admits_deep(deep, state, meter);
         }
+        self.slots[path.len()] = slot as u16;
+        Ok(true)
     }
 
     #[inline(never)]

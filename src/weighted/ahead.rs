@@ -22,6 +22,7 @@ use crate::store::{Budget, Meter};
 const BUNDLE_BYTES: u64 = 256 << 10;
 
 /// The held nodes, in the order of their turns.
+#[expect(missing_debug_implementations)]
 pub struct Ahead<S: Weighted> {
     bundles: Vec<Bundle<S>>,
     /// The bundles that are in use are those from `first` up to `end`.
@@ -64,6 +65,8 @@ pub struct Lister<'a, S: Weighted, H, D> {
     pub space: &'a S,
     pub heading: &'a D,
     pub budget: Budget<'a>,
+    /// Whether to look the moves up at once, or only to start loading what their turn will read.
+    pub screens: bool,
 }
 
 impl<S: Weighted> Default for Ahead<S> {
@@ -156,10 +159,34 @@ impl<S: Weighted> Ahead<S> {
         freed > 0
     }
 
+    /// The next node, if its moves are listed. The last of a bundle is left to `release`.
+    #[inline(always)]
+    pub fn next_listed(&self) -> Option<Listed<'_, S::State, S::Cost>> {
+        let bundle = self.bundles[..self.end].get(self.first)?;
+        let held = bundle.held.front().filter(|_| bundle.held.len() > 1)?;
+        let Listing::Offers(count) = held.listing else {
+            return None;
+        };
+        Some(Listed {
+            entry: held.entry,
+            cost: held.cost,
+            offers: &bundle.offers.waiting()[..count],
+            estimates: bundle.offers.estimates(),
+        })
+    }
+
+    /// Lets go of the node that `next_listed` has given, and of its `count` moves.
+    #[inline(always)]
+    pub fn pass_listed(&mut self, count: usize) {
+        let bundle = &mut self.bundles[self.first];
+        bundle.held.pop_front();
+        bundle.offers.skip(count);
+    }
+
     /// Lets go of the next node. If it still has the cost at which it was listed, which the caller
     /// gives as `cost` unless it is closed, its listed moves go to `offers`.
     #[inline]
-    pub fn release<H: BuildHasher>(
+    pub(super) fn release<H: BuildHasher>(
         &mut self,
         cost: Option<S::Cost>,
         graph: &Graph<S, H>,
@@ -200,9 +227,19 @@ impl<S: Weighted> Ahead<S> {
     }
 }
 
+/// A held node, with the moves that it had at this `cost`. Its states own no heap.
+#[derive(Debug)]
+pub struct Listed<'a, T, C> {
+    pub entry: Entry<C>,
+    pub cost: C,
+    pub offers: &'a [Offer<T, C>],
+    /// See [`Offers::estimates`].
+    pub estimates: &'a [C],
+}
+
 /// How it stands with the moves of a node whose turn has come.
 #[derive(Debug)]
-pub enum Released {
+pub(super) enum Released {
     Unlisted,
     /// The node is known to be no goal.
     Listed,
@@ -238,11 +275,18 @@ impl<S: Weighted> Bundle<S> {
             space,
             heading,
             budget,
+            screens,
         } = *lister;
         for held in &self.held {
             graph.nodes.store().prefetch_item(held.entry.node as usize);
         }
         let is_past_cache = graph.is_past_cache();
+        if is_past_cache {
+            for held in &self.held {
+                let parent = graph.nodes.get(held.entry.node).parent;
+                graph.nodes.store().prefetch_item(parent as usize);
+            }
+        }
         let mut listed = 0;
         for held in &mut self.held {
             if matches!(held.listing, Listing::Goal) {
@@ -282,12 +326,15 @@ impl<S: Weighted> Bundle<S> {
                 .renew(&mut self.keys, self.offers.len())
                 .is_ok()
         {
-            self.screen(graph);
+            self.prefetch(graph);
+            if screens {
+                self.screen(graph);
+            }
         }
         listed
     }
 
-    fn screen<H: BuildHasher>(&mut self, graph: &Graph<S, H>) {
+    fn prefetch<H: BuildHasher>(&mut self, graph: &Graph<S, H>) {
         let store = graph.nodes.store();
         let offers = self.offers.waiting().iter();
         self.keys
@@ -295,6 +342,9 @@ impl<S: Weighted> Bundle<S> {
         for keys in self.keys.chunks(256) {
             store.prefetch(keys);
         }
+    }
+
+    fn screen<H: BuildHasher>(&mut self, graph: &Graph<S, H>) {
         let mut seen = 0;
         let mut kept = 0;
         for held in &mut self.held {

@@ -6,7 +6,7 @@ use super::ahead::{Ahead, Bundle, Lister, Released};
 use super::course::Counts;
 use super::heading::Heading;
 use super::paths::{Lead, LeadOf};
-use super::sprint::suits_sprints;
+use super::sprint::{Sprinted, suits_sprints};
 use super::tree::Tree;
 use crate::error::Error;
 use crate::search::goal::Goal;
@@ -186,12 +186,10 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                     if self.tree.room == 0 {
                         self.tree.make_room(job.watch.budget())?;
                     }
-                    let expanded = job.watch.stats.expanded;
-                    if let Some(goal) = self.tree.sprint(heading, team, job)? {
-                        return Ok(Stop::Goal(goal));
-                    }
-                    if job.watch.stats.expanded > expanded {
-                        break;
+                    match self.tree.sprint(&mut self.ahead, heading, team, job)? {
+                        Sprinted::ToGoal(goal) => return Ok(Stop::Goal(goal)),
+                        Sprinted::Some => break,
+                        Sprinted::Nothing => {}
                     }
                 }
 
@@ -285,11 +283,13 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
     #[inline(always)]
     fn may_sprint<D, T: Team<S, H, D>>(&mut self, team: &T) -> bool {
         let queued = self.tree.queue.len();
-        suits_sprints::<S::State>()
-            && queued > 0
-            && self.tree.ties.is_none()
-            && self.ahead.is_empty()
-            && self.unheld.is_none()
+        if !suits_sprints::<S::State>() || self.tree.ties.is_some() || self.unheld.is_some() {
+            return false;
+        }
+        if !self.ahead.is_empty() {
+            return self.ahead.next_listed().is_some();
+        }
+        queued > 0
             && (queued < T::FEWEST_COUNTED || self.tree.course.plan(team, queued).is_single())
     }
 
@@ -385,14 +385,12 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             if !graph.nodes.is_closed(entry.node) {
                 // Closed for the moment, so that an older entry does not hold it twice.
                 graph.nodes.close(entry.node);
+                graph.nodes.store().prefetch_item(entry.node as usize);
                 self.ahead.hold(entry, round.bundle_size);
             }
         }
         for node in self.ahead.nodes() {
             graph.nodes.reopen(node);
-            if !G::NEVER {
-                graph.nodes.store().prefetch_item(node as usize);
-            }
         }
         let space = job.space;
         let is_goal = |node| !G::NEVER && job.goal.is_reached(space, &graph.nodes.get(node).state);
@@ -402,6 +400,8 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             space,
             heading,
             budget,
+            // A sprint refuses a move as fast as a screen would, unless threads share the screening.
+            screens: round.is_shared || !suits_sprints::<S::State>(),
         };
         job.watch.stats.expanded += team.list(bundles, round, &lister);
         Ok(())

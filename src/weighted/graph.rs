@@ -1,6 +1,7 @@
 //! The nodes of a search by cost, with the means to list their moves and to look states up.
 
 use std::hash::BuildHasher;
+use std::mem::needs_drop;
 
 use rustc_hash::FxBuildHasher;
 
@@ -178,7 +179,8 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         }
     }
 
-    /// Like `list_screened`, but it leaves the store alone, so that `screen` can come later.
+    /// Like `list_screened`, but it looks nothing up, so that `screen` can come later. It drops only
+    /// the way straight back, which is a third of all moves in many puzzles.
     #[inline(never)]
     pub fn list_all(
         &self,
@@ -188,13 +190,19 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         offers: &mut OffersOf<S>,
         meter: &Meter,
     ) -> Result<(), Error> {
+        let source = self.nodes.get(node);
+        let parent = self.nodes.list().get(source.parent as usize);
+        let parent = parent.unwrap_or(source);
+        // The parent's heap would be one more cache miss.
+        let keeps_all = self.wants_every_move || needs_drop::<S::State>();
         list(
             space,
             heading,
-            self.nodes.get(node),
+            source,
             offers,
             meter,
-            |_, _| true,
+            #[inline(always)]
+            |state, cost| keeps_all || is_useful((parent, parent.state == *state), cost),
         )
     }
 
@@ -275,5 +283,6 @@ fn total<C: Cost>(cost: C, step: C) -> Option<C> {
 
 #[inline(always)]
 fn is_useful<T, C: Cost>((node, is_it): (&Node<T, C>, bool), total: Option<C>) -> bool {
-    total.is_none_or(|total| !is_it | (total < node.cost))
+    // Without `||`, as the compiler would give that a branch that cannot be predicted.
+    total.is_none() | !is_it | (total.unwrap_or(node.cost) < node.cost)
 }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::mem::needs_drop;
 
+use super::ahead::Ahead;
 use super::best_first::Team;
 use super::course::{Course, ROUNDINGS_A_MOVE};
 use super::graph::{Graph, OffersOf};
@@ -18,7 +19,7 @@ use crate::space::{Arithmetic, Cost, Weighted};
 use crate::store::Meter;
 use crate::store::nodes::Node;
 use crate::store::offers::{Offer, Offers};
-use crate::store::queue::{Entry, Queue};
+use crate::store::queue::{Entry, Peeked, Queue};
 use crate::store::relaxing::{ByRank, Keys, NodeWriter, Place};
 
 /// A sprint takes no more entries from the queue than this, so that the limits are looked at.
@@ -27,6 +28,22 @@ const LONGEST_SPRINT: u32 = 64;
 /// Whether a sprint may copy the state that it expands, as it must to change the nodes meanwhile.
 pub const fn suits_sprints<T>() -> bool {
     !needs_drop::<T>() && size_of::<T>() <= 64
+}
+
+/// How far a sprint has come.
+#[derive(Debug)]
+pub enum Sprinted {
+    /// The next turn is for the general loop.
+    Nothing,
+    Some,
+    ToGoal(u32),
+}
+
+impl Sprinted {
+    #[inline(always)]
+    fn any(has_run: bool) -> Self {
+        if has_run { Self::Some } else { Self::Nothing }
+    }
 }
 
 /// The parts of a tree that a sprint changes.
@@ -40,14 +57,15 @@ struct Sprint<'a, S: Weighted, K> {
 }
 
 impl<S: Weighted, H: BuildHasher> Tree<S, H> {
-    /// Gives nodes their turns, and returns the goal if it has come to one. No offer may wait.
+    /// Gives their turns to held nodes if there are any, and else to queued ones. No offer may wait.
     #[inline(always)]
     pub fn sprint<D: Heading<S>, G: Goal<S>, P>(
         &mut self,
+        ahead: &mut Ahead<S>,
         heading: &D,
         team: &mut impl Team<S, H, D>,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error> {
+    ) -> Result<Sprinted, Error> {
         let Graph {
             rules,
             hashing,
@@ -66,7 +84,21 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
                     offers: &mut self.offers,
                     room,
                 };
-                sprint.run(&mut self.room, heading, team, job)
+                if ahead.is_empty() {
+                    sprint.run(
+                        &mut self.room,
+                        job,
+                        #[inline(always)]
+                        |sprint, job| sprint.take_turns(heading, team, job),
+                    )
+                } else {
+                    sprint.run(
+                        &mut self.room,
+                        job,
+                        #[inline(always)]
+                        |sprint, job| sprint.take_held_turns(ahead, team, job),
+                    )
+                }
             }};
         }
         match (rules.ranks, nodes.store().strides().copied()) {
@@ -80,16 +112,15 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
 impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
     /// `credit` loses the room that the sprint has used or given up.
     #[inline(never)]
-    fn run<H, D: Heading<S>, G: Goal<S>, P, T: Team<S, H, D>>(
+    fn run<G, P>(
         mut self,
         credit: &mut usize,
-        heading: &D,
-        team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error> {
+        take_turns: impl FnOnce(&mut Self, &mut Job<'_, '_, S, G, P>) -> Result<Sprinted, Error>,
+    ) -> Result<Sprinted, Error> {
         let known = self.nodes.len();
         *credit -= self.room;
-        let outcome = self.take_turns(heading, team, job);
+        let outcome = take_turns(&mut self, job);
         job.watch.stats.found += (self.nodes.len() - known) as u64;
         *credit += self.room;
         outcome
@@ -101,9 +132,10 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         heading: &D,
         team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error> {
+    ) -> Result<Sprinted, Error> {
         let space = job.space;
         let meter = job.watch.meter;
+        let expanded = job.watch.stats.expanded;
         for _ in 0..LONGEST_SPRINT {
             let queued = self.queue.len();
             if queued >= T::FEWEST_COUNTED && !self.course.plan(team, queued).is_single() {
@@ -120,7 +152,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
             self.course.begin_turn(entry, &source, is_counted);
             if job.goal.is_reached(space, &source.state) || team.stops_at(entry.node, &source.state)
             {
-                return Ok(Some(entry.node));
+                return Ok(Sprinted::ToGoal(entry.node));
             }
 
             let mut refusal = None;
@@ -141,7 +173,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                 self.offers.clear();
                 self.course.unlisted = Some(entry.node);
                 listed?;
-                return refusal.map_or(Ok(None), Err);
+                return refusal.map_or(Ok(Sprinted::Some), Err);
             }
             job.watch.stats.expanded += 1;
 
@@ -155,7 +187,75 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                 break;
             }
         }
-        Ok(None)
+        Ok(Sprinted::any(job.watch.stats.expanded > expanded))
+    }
+
+    /// The same for held nodes, which are known to be no goals and whose moves are listed.
+    #[inline(always)]
+    fn take_held_turns<H, D, G, P, T: Team<S, H, D>>(
+        &mut self,
+        ahead: &mut Ahead<S>,
+        team: &mut T,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Sprinted, Error> {
+        let meter = job.watch.meter;
+        let mut has_run = false;
+        while let Some(listed) = ahead.next_listed() {
+            let entry = listed.entry;
+            let count = listed.offers.len();
+            let is_first = match self.queue.peek(meter) {
+                Ok(Peeked::Entry(front)) => front.entry.priority >= entry.priority,
+                Ok(Peeked::Nothing) => true,
+                Ok(Peeked::NotYet) | Err(_) => false,
+            };
+            let source = self.nodes.get(entry.node).clone();
+            if !is_first
+                || source.cost != listed.cost
+                || count > self.room
+                || self.offers.reserve(count, meter).is_err()
+                || !self.nodes.close(entry.node)
+            {
+                break;
+            }
+            has_run = true;
+            let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
+            self.course.begin_turn(entry, &source, is_counted);
+            let stops = team.stops_at(entry.node, &source.state);
+
+            let mut outcome = Ok(());
+            let mut estimates = listed.estimates.iter().rev();
+            let mut offers = listed.offers;
+            while let [Offer { state, step }, rest @ ..] = offers
+                && !stops
+                && outcome.is_ok()
+                && self.settle(state, *step, &source, entry.node, T::IS_BLIND)
+            {
+                offers = rest;
+                let known = estimates.next().copied();
+                if !T::IS_BLIND {
+                    let nodes = &self.nodes;
+                    let estimate = |state: &S::State| known.unwrap_or_else(|| team.estimate(state));
+                    outcome = self.course.queue_unqueued(
+                        |node| nodes.get(node),
+                        estimate,
+                        self.queue,
+                        meter,
+                    );
+                }
+            }
+            for offer in offers {
+                self.offers.push(offer.clone());
+            }
+            ahead.pass_listed(count);
+            outcome?;
+            if stops {
+                return Ok(Sprinted::ToGoal(entry.node));
+            }
+            if !self.offers.is_empty() {
+                break;
+            }
+        }
+        Ok(Sprinted::any(has_run))
     }
 
     /// Deals with a move from the node `parent`, and says whether it could.

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::dive::{Dive, Findings, Terrain};
+use super::dive::{Dive, Findings, Terrain, lower_to};
 use super::pruning::MoveRule;
 use super::trail::Trail;
 use crate::error::{Error, Postponed};
@@ -157,7 +157,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         self.findings.expanded += findings.expanded;
         self.findings.overflow = self.findings.overflow.or(findings.overflow);
         if let Some(priority) = findings.next_bound {
-            self.findings.note_excess(priority);
+            lower_to(&mut self.findings.next_bound, priority);
         }
     }
 

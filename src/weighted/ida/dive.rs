@@ -59,11 +59,12 @@ impl<C> Default for Findings<C> {
     }
 }
 
-impl<C: Cost> Findings<C> {
-    #[inline(always)]
-    pub fn note_excess(&mut self, priority: C) {
-        let least = self.next_bound.filter(|&next| next < priority);
-        self.next_bound = Some(least.unwrap_or(priority));
+/// Keeps the least of the priorities that have gone over the bound.
+#[inline(always)]
+pub fn lower_to<C: Cost>(next_bound: &mut Option<C>, priority: C) {
+    // After the first few this changes nothing, so the branch is predicted.
+    if next_bound.is_none_or(|next| priority < next) {
+        *next_bound = Some(priority);
     }
 }
 
@@ -178,13 +179,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         terrain: &Terrain<'_, S, G>,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
-        let mut stack = StackWriter::new(
-            &mut self.stack,
-            0,
-            &mut self.heap,
-            Findings::default(),
-            terrain,
-        );
+        let mut stack = StackWriter::new(&mut self.stack, 0, &mut self.heap, None, terrain);
         for start in starts.iter().rev() {
             let arrival = Arrival {
                 step: C::no_cost(),
@@ -196,14 +191,14 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             stack.offer(Cow::Borrowed(start), arrival)?;
         }
         self.height = stack.height;
-        self.findings.next_bound = stack.findings.next_bound;
+        self.findings.next_bound = stack.next_bound;
         self.findings.found += starts.len() as u64;
         Ok(())
     }
 
     /// Goes on for some `steps`, or until it has found more than `most_found`. Gives the depth and
     /// the cost of a goal, to which `trail` then leads.
-    #[inline]
+    #[inline(never)]
     pub fn run<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
         steps: u32,
@@ -239,7 +234,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             {
                 self.note_lead(depth, arrival.estimate, terrain)?;
             }
-            self.expand(top, terrain, rule, &mut heuristic)?;
+            self.expand(top, arrival, terrain, rule, &mut heuristic)?;
         }
         Ok(None)
     }
@@ -249,18 +244,19 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     fn expand<S: Weighted<State = T, Cost = C>, G, R: MoveRule<S>>(
         &mut self,
         top: usize,
+        arrival: Arrival<C>,
         terrain: &Terrain<'_, S, G>,
         rule: R,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
         let space = terrain.space;
-        let arrival = self.stack[top].arrival;
         let Arrival { cost, depth, .. } = arrival;
         let last_move = (depth > 0).then_some(arrival.last_move);
         let state = &self.path[depth];
         let parent = self.path[..depth].last();
-        let mut stack =
-            StackWriter::new(&mut self.stack, top, &mut self.heap, self.findings, terrain);
+        let next_bound = self.findings.next_bound;
+        let mut stack = StackWriter::new(&mut self.stack, top, &mut self.heap, next_bound, terrain);
+        let mut found = 0;
         let mut refusal = None;
         visit(
             space,
@@ -280,7 +276,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 if R::CANONICAL.is_some() && stack.has_twin(top, &next, step) {
                     return;
                 }
-                stack.findings.found += 1;
+                found += 1;
                 let offered = match add_cost(cost, step) {
                     Ok(Some(total)) => {
                         let onwards = Arrival {
@@ -293,7 +289,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                         stack.offer(next, onwards)
                     }
                     Ok(None) => {
-                        stack.findings.overflow.get_or_insert((cost, step));
+                        self.findings.overflow.get_or_insert((cost, step));
                         Ok(())
                     }
                     Err(error) => Err(error),
@@ -304,7 +300,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             },
         )?;
         let StackWriter {
-            height, findings, ..
+            height, next_bound, ..
         } = stack;
         if let Some(error) = refusal {
             // A successor may have taken its place.
@@ -313,7 +309,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             return Err(error);
         }
         self.height = height;
-        self.findings = findings;
+        self.findings.next_bound = next_bound;
+        self.findings.found += found;
         self.findings.expanded += 1;
         Ok(())
     }
@@ -380,8 +377,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 put_step::<S>(&mut self.steps, depth, step, terrain.meter)?;
             }
         }
-        let mut stack =
-            StackWriter::new(&mut self.stack, 0, &mut self.heap, self.findings, terrain);
+        let mut stack = StackWriter::new(&mut self.stack, 0, &mut self.heap, None, terrain);
         stack.offer(Cow::Borrowed(&waiting.state), waiting.arrival)?;
         self.height = stack.height;
         other.height -= 1;
@@ -430,7 +426,7 @@ struct StackWriter<'a, S: Weighted> {
     stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
     height: usize,
     heap: &'a mut HeapAccount,
-    findings: Findings<S::Cost>,
+    next_bound: Option<S::Cost>,
     space: &'a S,
     bound: S::Cost,
     reach: &'a Reach<S::Cost>,
@@ -443,7 +439,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
         stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
         height: usize,
         heap: &'a mut HeapAccount,
-        findings: Findings<S::Cost>,
+        next_bound: Option<S::Cost>,
         terrain: &'a Terrain<'a, S, G>,
     ) -> Self {
         let Terrain {
@@ -456,7 +452,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             stack,
             height,
             heap,
-            findings,
+            next_bound,
             space,
             bound,
             reach: &terrain.reach,
@@ -480,7 +476,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             return Ok(());
         }
         if priority > self.bound {
-            self.findings.note_excess(priority);
+            lower_to(&mut self.next_bound, priority);
             return Ok(());
         }
         let heap = heap_of(self.space, &state);

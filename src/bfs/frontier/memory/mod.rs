@@ -34,6 +34,8 @@ use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 /// Until it has expanded this many states, a search tests for the goal after each, since a
 /// needless call of `successors` could be much of its cost. Later it tests many at once.
 const SMALL_SEARCH: u64 = 4096;
+/// In a layer of this size, one batch on trial costs next to nothing.
+const WIDE_LAYER: usize = 4096;
 
 /// States of type `T` are held in memory, dense or hashed by `H`. This is the default.
 pub struct InMemory<T, H = FxBuildHasher> {
@@ -117,6 +119,8 @@ pub struct Reached<T> {
     /// Successors that wait to be stored, if there is a `batch_parent`: the first state that they are of.
     batch: Batch<T>,
     batch_parent: Option<usize>,
+    /// A wide, dense layer goes by batches for as long as its states have few moves.
+    tries_batches: bool,
     /// The error of the first state in `todo`. A goal among the states found so far comes first.
     failure: Postponed,
     /// How many states at the end of the list were pushed by the state that has failed.
@@ -184,7 +188,7 @@ where
             self.store_starts(watch.budget())
         } else if reached.has_leftovers() {
             self.finish_leftovers(watch.budget())
-        } else if self.rules.is_plain && reached.store.prefers_fused(reached.width()) {
+        } else if self.rules.is_plain && reached.prefers_fused() {
             // The usual way, until a search outgrows the cache.
             self.expand_fused(watch)
         } else {
@@ -211,6 +215,7 @@ where
         reached.layer_start = layer.start;
         reached.todo = layer.clone();
         reached.status = Status::Growing;
+        reached.tries_batches = reached.store.is_dense() && layer.len() >= WIDE_LAYER;
         let states = &reached.store.items()[reached.todo.clone()];
         let batch = &mut reached.batch;
         self.rules
@@ -233,7 +238,7 @@ where
         let reached = &mut *self.reached;
         reached.make_room(SPARE, self.hashing, watch.budget())?;
         // The store may have outgrown this gear just now.
-        if !reached.store.prefers_fused(reached.width()) {
+        if !reached.prefers_fused() {
             return Ok(());
         }
         let len = reached.store.len();
@@ -334,6 +339,11 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     #[inline]
     fn width(&self) -> usize {
         self.store.len() - self.todo.start
+    }
+
+    #[inline]
+    fn prefers_fused(&self) -> bool {
+        !self.tries_batches && self.store.prefers_fused(self.width())
     }
 
     #[inline]

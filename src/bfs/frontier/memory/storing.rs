@@ -11,6 +11,10 @@ use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
 use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
 
+/// With so few moves a state, whether one is new is a toss-up. A fused run mispredicts that, and a
+/// batch takes no branch on it.
+const FEW_MOVES: usize = 3;
+
 impl<S, H, F> MemoryFrontier<'_, S, H, F>
 where
     S: SearchSpace,
@@ -36,6 +40,7 @@ where
         if reached.keep.stuck {
             batch.note_stuck(first..first + expanded, &mut reached.stuck);
         }
+        reached.tries_batches &= batch.states().len() <= FEW_MOVES * expanded;
         reached.batch_parent = Some(first);
         reached.todo.start += expanded;
         watch.stats.expanded += expanded as u64;

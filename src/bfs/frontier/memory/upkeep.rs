@@ -130,6 +130,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.overflow.clear();
         self.batch.clear();
         self.batch_parent = None;
+        self.tries_batches = false;
         self.failure = Postponed::default();
         self.doubtful = 0;
         self.stuck.clear();
@@ -152,6 +153,7 @@ impl<T> Default for Reached<T> {
             overflow: Vec::new(),
             batch: Batch::default(),
             batch_parent: None,
+            tries_batches: false,
             failure: Postponed::default(),
             doubtful: 0,
             stuck: Vec::new(),
