@@ -142,7 +142,7 @@ impl<C: Cost> Queue<C> {
     #[inline(always)]
     pub fn push_hopeful(&mut self, entry: Entry<C>) {
         self.len += 1;
-        if !self.ring.push(entry) {
+        if !(C::HAS_BUCKETS && self.ring.push(entry)) {
             debug_assert!(self.heap.len() < self.heap.capacity());
             self.heap_pushes += 1;
             self.heap.push(entry.priority.to_queue_word(entry.node));
@@ -166,10 +166,10 @@ impl<C: Cost> Queue<C> {
     #[inline(always)]
     pub fn peek(&mut self, meter: &Meter) -> Result<Peeked<C>, Error> {
         let found = |entry, shelf| Ok(Peeked::Entry(Front { entry, shelf }));
-        if self.heap_pushes >= self.next_review {
+        if C::HAS_BUCKETS && self.heap_pushes >= self.next_review {
             self.review(meter)?;
         }
-        if self.ring.len() > 0 {
+        if C::HAS_BUCKETS && self.ring.len() > 0 {
             let bucket = self.ring.lowest_bucket();
             let heaps_bucket = match self.heap.peek() {
                 Some(&word) => self.ring.bucket_of(entry_of::<C>(word).priority),

@@ -268,7 +268,7 @@ impl<S: Weighted> Bundle<S> {
         freed
     }
 
-    /// Lists and screens the moves of as many nodes as the limits allow, and returns how many those were.
+    /// Lists the moves of as many nodes as the limits allow, and returns how many those were.
     pub fn list<H: BuildHasher, D: Heading<S>>(&mut self, lister: &Lister<'_, S, H, D>) -> u64 {
         let Lister {
             graph,
@@ -295,7 +295,7 @@ impl<S: Weighted> Bundle<S> {
             let node = held.entry.node;
             let first = self.offers.len();
             let outcome = if is_past_cache {
-                graph.list_all(space, heading, node, &mut self.offers, budget.meter)
+                graph.list_unscreened(space, heading, node, &mut self.offers, budget.meter)
             } else {
                 graph.list_screened(space, heading, node, &mut self.offers, budget.meter)
             };

@@ -269,7 +269,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         if let Some(node) = course.unlisted {
             if suits_sprints::<S::State>() {
                 // That is rare, and not worth more copies of the space's code.
-                graph.list_all(space, heading, node, offers, meter)?;
+                graph.list_unscreened(space, heading, node, offers, meter)?;
             } else {
                 graph.list_screened(space, heading, node, offers, meter)?;
             }

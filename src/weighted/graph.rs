@@ -143,7 +143,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         meter: &Meter,
     ) -> Result<(), Error> {
         if self.wants_every_move {
-            return self.list_all(space, heading, node, offers, meter);
+            return self.list_unscreened(space, heading, node, offers, meter);
         }
         let store = self.nodes.store();
         let source = self.nodes.get(node);
@@ -182,7 +182,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
     /// Like `list_screened`, but it looks nothing up, so that `screen` can come later. It drops only
     /// the way straight back, which is a third of all moves in many puzzles.
     #[inline(never)]
-    pub fn list_all(
+    pub fn list_unscreened(
         &self,
         space: &S,
         heading: &impl Heading<S>,

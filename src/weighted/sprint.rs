@@ -1,4 +1,5 @@
-//! The fused gear of a search by cost: each successor is looked up and stored as it is pushed.
+//! The fused gear of a search by cost: each successor is looked up and stored in one step, as the
+//! space pushes it or as a held node gives it.
 //!
 //! It does only what is common. Whatever is rare or can fail, it leaves to the general loop.
 
@@ -6,7 +7,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::mem::needs_drop;
 
-use super::ahead::Ahead;
+use super::ahead::{Ahead, Listed};
 use super::best_first::Team;
 use super::course::{Course, ROUNDINGS_A_MOVE};
 use super::graph::{Graph, OffersOf};
@@ -35,6 +36,7 @@ pub const fn suits_sprints<T>() -> bool {
 pub enum Sprinted {
     /// The next turn is for the general loop.
     Nothing,
+    /// At least one node has had its turn.
     Some,
     ToGoal(u32),
 }
@@ -200,62 +202,77 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
     ) -> Result<Sprinted, Error> {
         let meter = job.watch.meter;
         let mut has_run = false;
-        while let Some(listed) = ahead.next_listed() {
-            let entry = listed.entry;
-            let count = listed.offers.len();
-            let is_first = match self.queue.peek(meter) {
-                Ok(Peeked::Entry(front)) => front.entry.priority >= entry.priority,
-                Ok(Peeked::Nothing) => true,
-                Ok(Peeked::NotYet) | Err(_) => false,
-            };
-            let source = self.nodes.get(entry.node).clone();
-            if !is_first
-                || source.cost != listed.cost
-                || count > self.room
-                || self.offers.reserve(count, meter).is_err()
-                || !self.nodes.close(entry.node)
-            {
-                break;
-            }
+        while let Some(mut listed) = ahead.next_listed()
+            && self.is_due(&listed, meter)
+            && self.nodes.close(listed.entry.node)
+        {
             has_run = true;
+            let node = listed.entry.node;
+            let count = listed.offers.len();
+            let source = self.nodes.get(node).clone();
             let is_counted = self.queue.len() >= T::FEWEST_COUNTED;
-            self.course.begin_turn(entry, &source, is_counted);
-            let stops = team.stops_at(entry.node, &source.state);
+            self.course.begin_turn(listed.entry, &source, is_counted);
+            let stops = team.stops_at(node, &source.state);
 
-            let mut outcome = Ok(());
-            let mut estimates = listed.estimates.iter().rev();
-            let mut offers = listed.offers;
-            while let [Offer { state, step }, rest @ ..] = offers
-                && !stops
-                && outcome.is_ok()
-                && self.settle(state, *step, &source, entry.node, T::IS_BLIND)
-            {
-                offers = rest;
-                let known = estimates.next().copied();
-                if !T::IS_BLIND {
-                    let nodes = &self.nodes;
-                    let estimate = |state: &S::State| known.unwrap_or_else(|| team.estimate(state));
-                    outcome = self.course.queue_unqueued(
-                        |node| nodes.get(node),
-                        estimate,
-                        self.queue,
-                        meter,
-                    );
-                }
-            }
-            for offer in offers {
-                self.offers.push(offer.clone());
+            let outcome = if stops {
+                Ok(())
+            } else {
+                self.settle_listed(&mut listed, &source, team, meter)
+            };
+            for unsettled in listed.offers {
+                self.offers.push(unsettled.clone());
             }
             ahead.pass_listed(count);
             outcome?;
             if stops {
-                return Ok(Sprinted::ToGoal(entry.node));
+                return Ok(Sprinted::ToGoal(node));
             }
             if !self.offers.is_empty() {
                 break;
             }
         }
         Ok(Sprinted::any(has_run))
+    }
+
+    /// Whether a held node is first in turn, still has the cost at which it was listed, and finds
+    /// room for its moves.
+    #[inline(always)]
+    fn is_due(&mut self, listed: &Listed<'_, S::State, S::Cost>, meter: &Meter) -> bool {
+        let is_first = match self.queue.peek(meter) {
+            Ok(Peeked::Entry(front)) => front.entry.priority >= listed.entry.priority,
+            Ok(Peeked::Nothing) => true,
+            Ok(Peeked::NotYet) | Err(_) => false,
+        };
+        let count = listed.offers.len();
+        is_first
+            && self.nodes.get(listed.entry.node).cost == listed.cost
+            && count <= self.room
+            && self.offers.reserve(count, meter).is_ok()
+    }
+
+    /// Settles the moves of a held node for as long as it can, and leaves the rest in `listed`.
+    #[inline(always)]
+    fn settle_listed<H, D, T: Team<S, H, D>>(
+        &mut self,
+        listed: &mut Listed<'_, S::State, S::Cost>,
+        source: &Node<S::State, S::Cost>,
+        team: &mut T,
+        meter: &Meter,
+    ) -> Result<(), Error> {
+        let mut estimates = listed.estimates.iter().rev();
+        while let [Offer { state, step }, rest @ ..] = listed.offers
+            && self.settle(state, *step, source, listed.entry.node, T::IS_BLIND)
+        {
+            listed.offers = rest;
+            let known = estimates.next().copied();
+            if !T::IS_BLIND {
+                let nodes = &self.nodes;
+                let estimate = |state: &S::State| known.unwrap_or_else(|| team.estimate(state));
+                self.course
+                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, meter)?;
+            }
+        }
+        Ok(())
     }
 
     /// Deals with a move from the node `parent`, and says whether it could.

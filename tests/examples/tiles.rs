@@ -62,6 +62,8 @@ fn untidy_puzzles_get_the_clean_answers() {
         [",", ", ", "\t", ";"].map(|separator| (separator, PUZZLES.replace(' ', separator).into())),
     );
     forms.push(("title", format!("3 puzzles for day 2\n{PUZZLES}").into()));
+    let commented = PUZZLES.replace('\n', "\n# found on day 2\n");
+    forms.push(("comments", commented.into()));
     for (name, puzzles) in forms {
         assert_eq!(feed("tiles", puzzles).answer(), ANSWERS, "{name}");
     }

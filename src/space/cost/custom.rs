@@ -152,6 +152,8 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
 impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
     type QueueWord = (Reverse<T>, u32);
 
+    const HAS_BUCKETS: bool = false;
+
     #[inline(always)]
     fn to_queue_word(self, node: u32) -> Self::QueueWord {
         (Reverse(self.value), node)

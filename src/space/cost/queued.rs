@@ -10,6 +10,8 @@ pub trait Queued: Sized {
     /// A valid cost and a node. The greatest word has the least cost, and of those the latest node.
     type QueueWord: Copy + Ord + Send + Sync;
 
+    const HAS_BUCKETS: bool = true;
+
     fn to_queue_word(self, node: u32) -> Self::QueueWord;
     fn from_queue_word(word: Self::QueueWord) -> (Self, u32);
     /// The narrowest buckets of which about `count` reach from this cost to `last`, if it has any.

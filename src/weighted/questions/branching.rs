@@ -39,7 +39,7 @@ impl<S: Weighted, H: BuildHasher, X> Hosted<S, H, X> {
 
         let Tree { graph, offers, .. } = tree;
         let last = root.len() as u32 - 1;
-        graph.list_all(job.space, &FORWARDS, last, offers, budget.meter)?;
+        graph.list_unscreened(job.space, &FORWARDS, last, offers, budget.meter)?;
         job.watch.stats.expanded += 1;
         let mut exits = offers.waiting().to_vec();
         for hop in banned {
