@@ -53,9 +53,7 @@ pub const ROWS: &[Row] = &[
         "questions: on all cheapest paths",
         questions::all_cheapest::enter,
     ),
-    Row::long("questions: 100 cheapest paths", questions::detours::enter)
-        .warm()
-        .on_request(),
+    Row::long("questions: 100 cheapest paths", questions::detours::enter).warm(),
     Row::short("own costs: A* with a tuple", costs::pairs::enter),
     Row::short("maximise: knapsack", maximise::knapsack::enter),
     Row::short("maximise: build order", maximise::build_order::enter),
