@@ -130,33 +130,33 @@ impl Cancel {
 
 /// The limits that any thread can check, during one call of a question.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Alarm<'a> {
+pub struct Deadline<'a> {
     cancel: Option<&'a Cancel>,
     /// When the time is up, and the limit that says so.
-    deadline: Option<(Instant, Duration)>,
+    due: Option<(Instant, Duration)>,
     has_no_time: bool,
 }
 
-impl<'a> Alarm<'a> {
+impl<'a> Deadline<'a> {
     /// `spent` is the part of the time limit that was gone before `now`.
     #[inline]
     pub fn new(limits: &'a Limits, now: Instant, spent: Duration) -> Self {
-        let deadline = |time: Duration| Some((now.checked_add(time.saturating_sub(spent))?, time));
+        let due = |time: Duration| Some((now.checked_add(time.saturating_sub(spent))?, time));
         Self {
             cancel: limits.cancel.as_ref(),
-            deadline: limits.time.and_then(deadline),
+            due: limits.time.and_then(due),
             has_no_time: limits.time.is_some_and(|time| time <= spent),
         }
     }
 
     #[inline]
     pub fn is_set(&self) -> bool {
-        self.cancel.is_some() || self.deadline.is_some()
+        self.cancel.is_some() || self.due.is_some()
     }
 
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
-        if self.has_rung() {
+        if self.has_passed() {
             Err(self.cause())
         } else {
             Ok(())
@@ -173,9 +173,9 @@ impl<'a> Alarm<'a> {
     }
 
     #[inline]
-    pub fn has_rung(&self) -> bool {
-        let is_late = |(deadline, _)| Instant::now() >= deadline;
-        self.is_cancelled() || self.deadline.is_some_and(is_late)
+    pub fn has_passed(&self) -> bool {
+        let is_late = |(due, _)| Instant::now() >= due;
+        self.is_cancelled() || self.due.is_some_and(is_late)
     }
 
     #[inline]
@@ -185,7 +185,7 @@ impl<'a> Alarm<'a> {
 
     #[cold]
     fn cause(&self) -> Error {
-        match self.deadline {
+        match self.due {
             Some((_, time)) if !self.is_cancelled() => {
                 let message = format!("stopped at the time limit of {time:?}");
                 Error::new(ErrorKind::TimeLimit, message)

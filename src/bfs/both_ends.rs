@@ -17,7 +17,7 @@ use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
-use crate::store::{Hashing, Meter};
+use crate::store::{Hashing, MemoryBudget};
 
 /// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
@@ -33,8 +33,8 @@ struct Side<T> {
 }
 
 impl<T: Clone + Eq + Hash> Side<T> {
-    fn restart(&mut self, keep: Keep, meter: &Meter) {
-        self.reached.restart(keep, meter);
+    fn restart(&mut self, keep: Keep, memory: &MemoryBudget) {
+        self.reached.restart(keep, memory);
         self.layers = Layers::default();
     }
 
@@ -66,8 +66,8 @@ where
                 parents: keep.parents || !rules.undirected,
                 ..keep
             };
-            self.forwards.restart(keep, job.watch.meter);
-            self.backwards.restart(keep_backwards, job.watch.meter);
+            self.forwards.restart(keep, job.monitor.memory);
+            self.backwards.restart(keep_backwards, job.monitor.memory);
             self.is_forwards_turn = false;
         }
         let answer = loop {
@@ -89,8 +89,8 @@ where
                 Some(_) => break Answer::no_goal(Vec::new()),
                 None => {}
             }
-            job.watch.stats.depth = self.forwards.layers.count().checked_sub(1);
-            job.watch.report();
+            job.monitor.stats.depth = self.forwards.layers.count().checked_sub(1);
+            job.monitor.report();
             self.is_forwards_turn = self.is_forwards_next();
         };
         self.forwards.reached.release(rules, job);
@@ -145,7 +145,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
             has_goal: true,
             found_elsewhere: other.reached.found(),
         };
-        find_layer(&mut frontier, &mut side.layers, job.watch)
+        find_layer(&mut frontier, &mut side.layers, job.monitor)
     }
 
     /// The narrower side goes next, unless it has already had far more work. Otherwise an endless

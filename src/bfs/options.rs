@@ -8,11 +8,11 @@ use super::both_ends::BothEnds;
 use super::engine::Core;
 use super::frontier::{BitTable, InMemory, Reached};
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
+use crate::search::methods::engine_methods;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::{Shareable, Threads};
-use crate::search::words::engine_words;
 use crate::space::{
     Predecessors, Ranked, Reversible, SearchSpace, Symmetric, Undirected, ViaReversible,
     ViaUndirected,
@@ -50,7 +50,7 @@ pub struct Bfs<
     classes: PhantomData<Y>,
 }
 
-engine_words!(Bfs<S: SearchSpace, E, X, Y>, Core<S, E, X>);
+engine_methods!(Bfs<S: SearchSpace, E, X, Y>, Core<S, E, X>);
 
 impl<S: SearchSpace, E, X> TakesAnyGoal for Bfs<S, E, X, EveryState> {}
 

@@ -4,7 +4,7 @@
 //! The loop holds no state of its own, so after a limit it is simply entered again.
 
 use crate::error::Error;
-use crate::search::watch::Watch;
+use crate::search::monitor::Monitor;
 use crate::stats::Stats;
 
 /// The states that a search has found, and the means to find more.
@@ -16,11 +16,11 @@ pub trait Frontier<P> {
 
     /// Does a short stretch of work on the next layer, which at first is that of the starts. After
     /// a limit it can be called again, and nothing is lost.
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error>;
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error>;
 
     /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
     /// too can be called again after a limit.
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error>;
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error>;
 }
 
 /// How the layer that is being found stands.
@@ -50,16 +50,16 @@ pub fn search<P: FnMut(&Stats)>(
     frontier: &mut impl Frontier<P>,
     layers: &mut Layers,
     within: usize,
-    watch: &mut Watch<'_, P>,
+    monitor: &mut Monitor<'_, P>,
 ) -> Result<End, Error> {
     while layers.count() <= within {
-        if let Some(end) = find_layer(frontier, layers, watch)? {
+        if let Some(end) = find_layer(frontier, layers, monitor)? {
             return Ok(end);
         }
-        watch.finish_layer(layers.count() - 1);
+        monitor.finish_layer(layers.count() - 1);
     }
     // A frontier on disk learns how many states a layer has only when it closes it.
-    watch.count(frontier.found())?;
+    monitor.count(frontier.found())?;
     Ok(End::Exhausted)
 }
 
@@ -68,14 +68,14 @@ pub fn search<P: FnMut(&Stats)>(
 pub fn find_layer<P: FnMut(&Stats)>(
     frontier: &mut impl Frontier<P>,
     layers: &mut Layers,
-    watch: &mut Watch<'_, P>,
+    monitor: &mut Monitor<'_, P>,
 ) -> Result<Option<End>, Error> {
     loop {
-        watch.count(frontier.found())?;
+        monitor.count(frontier.found())?;
         match frontier.status() {
             Status::Growing => {
-                watch.check()?;
-                frontier.advance(watch)?;
+                monitor.check()?;
+                frontier.advance(monitor)?;
             }
             Status::Complete => break,
             Status::HasGoal => return Ok(Some(End::Goal)),
@@ -83,14 +83,14 @@ pub fn find_layer<P: FnMut(&Stats)>(
         }
     }
     if let Some(sizes) = &mut layers.sizes {
-        watch.meter.reserve(sizes, 1)?;
+        monitor.memory.reserve(sizes, 1)?;
     }
-    let size = frontier.close_layer(layers.count(), watch)?;
+    let size = frontier.close_layer(layers.count(), monitor)?;
     if size == 0 {
         return Ok(Some(End::Exhausted));
     }
     layers.push(size);
-    watch.stats.found = frontier.found();
+    monitor.stats.found = frontier.found();
     Ok(None)
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::settings::Cluster;
 use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 
 const HELLO: &str = "statesearch ";
 const LONGEST_GREETING: usize = 4096;
@@ -96,7 +96,7 @@ impl Pending {
 pub fn connect(
     cluster: &Cluster,
     terms: &Identity,
-    alarm: Alarm<'_>,
+    deadline: Deadline<'_>,
 ) -> Result<Vec<Option<Pair>>, Error> {
     let me = cluster.process;
     let count = cluster.process_count();
@@ -131,7 +131,7 @@ pub fn connect(
     // The first peer with other terms: when it was heard, and how they differ.
     let mut refusal: Option<(Instant, Error)> = None;
     loop {
-        alarm.check()?;
+        deadline.check()?;
         let slots = (0..count)
             .filter(|&peer| peer != me)
             .flat_map(|peer| [(peer, 0), (peer, 1)]);

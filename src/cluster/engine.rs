@@ -12,9 +12,9 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::{Goal, Identifiable};
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
-use crate::search::watch::Watch;
 use crate::space::Packed;
 use crate::stats::Stats;
 
@@ -77,7 +77,7 @@ where
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
         let cluster = &self.cluster;
-        job.watch.meter.give_back_all();
+        job.monitor.memory.release_all();
         let identity = Identity::of_search(rules, keep, job)
             .and("processes", cluster.process_count())
             .and("workers", cluster.workers);
@@ -98,12 +98,12 @@ where
             within: job.within,
             wants_path: keep.parents,
             is_keyed: self.is_keyed,
-            most_states: job.watch.most_states,
+            most_states: job.monitor.most_states,
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
         };
-        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.watch));
-        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Watch<'_, P>>);
-        match run(cluster, &terms, brief.expander.alarm, lead, follow)? {
+        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.monitor));
+        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut Monitor<'_, P>>);
+        match run(cluster, &terms, brief.expander.deadline, lead, follow)? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => {
                 let mut trail = room_for_path(codes.len())?;

@@ -16,7 +16,7 @@ use timely::worker::Worker;
 
 use super::halt::Halt;
 use crate::error::{Error, ErrorKind};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 
 /// A worker may be this many rounds ahead of the slowest, which bounds the data in flight.
 const WINDOW: u64 = 8;
@@ -33,11 +33,11 @@ pub struct Mesh<'a> {
     worker: Worker,
     time: u64,
     halt: &'a Halt,
-    alarm: Alarm<'a>,
+    deadline: Deadline<'a>,
 }
 
 impl<'a> Mesh<'a> {
-    pub fn new(allocator: Allocator, halt: &'a Halt, alarm: Alarm<'a>) -> Self {
+    pub fn new(allocator: Allocator, halt: &'a Halt, deadline: Deadline<'a>) -> Self {
         // Without a clock, a worker that waits never parks.
         let mut worker = Worker::new(
             timely::WorkerConfig::default(),
@@ -72,7 +72,7 @@ impl<'a> Mesh<'a> {
             worker,
             time: 0,
             halt,
-            alarm,
+            deadline,
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Mesh<'a> {
     /// Call once a batch, to learn soon that another worker has stopped.
     pub fn check(&self) -> Result<(), Error> {
         self.halt.check()?;
-        self.alarm.check()
+        self.deadline.check()
     }
 
     pub fn send(&mut self, to: usize, words: Vec<u64>) {

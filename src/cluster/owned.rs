@@ -44,7 +44,7 @@ impl<'a, C: Code> Owned<'a, C> {
             ..
         } = self;
         for words in words.chunks(CHUNK * C::WORDS) {
-            batch.load(codes_in(words), budget.meter)?;
+            batch.load(codes_in(words), budget.memory)?;
             match &self.keyed {
                 Some(keyed) => add_batch(store, batch, keyed, *budget)?,
                 None => add_batch(store, batch, &Hashing::default(), *budget)?,
@@ -87,7 +87,7 @@ impl<'a, C: Code> Owned<'a, C> {
 
     pub fn forget_before(&mut self, depth: usize) -> Result<(), Error> {
         let count = self.range(depth).start;
-        self.store.forget(count, |_| {}, self.budget.alarm)
+        self.store.forget(count, |_| {}, self.budget.deadline)
     }
 }
 

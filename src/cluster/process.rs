@@ -17,7 +17,7 @@ use super::mesh::Mesh;
 use super::settings::Cluster;
 use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 
 const MOST_WORKERS: usize = 1024;
 
@@ -25,7 +25,7 @@ const MOST_WORKERS: usize = 1024;
 pub fn run<R: Send>(
     cluster: &Cluster,
     terms: &Identity,
-    alarm: Alarm<'_>,
+    deadline: Deadline<'_>,
     lead: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
     follow: impl Fn(&mut Mesh<'_>) -> Result<R, Error> + Sync,
 ) -> Result<R, Error> {
@@ -43,7 +43,7 @@ pub fn run<R: Send>(
     let set_up = |cause| network_error("could not set up the cluster".into(), cause);
     let halt = Arc::new(Halt::default());
     let (mut links, mut data, mut control) = (Vec::new(), Vec::<TcpStream>::new(), Vec::new());
-    for (peer, pair) in connect(cluster, terms, alarm)?.into_iter().enumerate() {
+    for (peer, pair) in connect(cluster, terms, deadline)?.into_iter().enumerate() {
         let link = |[socket, heartbeats]: [TcpStream; 2]| {
             data.push(socket.try_clone()?);
             control.push((peer, heartbeats));
@@ -69,7 +69,7 @@ pub fn run<R: Send>(
                 let wait = move || {
                     receiver
                         .recv()
-                        .map_or(Ok(None), |builder| work(builder, halt, alarm, follow))
+                        .map_or(Ok(None), |builder| work(builder, halt, deadline, follow))
                 };
                 Ok((sender, thread::Builder::new().spawn_scoped(scope, wait)?))
             };
@@ -92,7 +92,7 @@ pub fn run<R: Send>(
             .drain(1..)
             .zip(&followers)
             .for_each(|(builder, (sender, _))| _ = sender.send(builder));
-        let mut outcomes = vec![work(builders.remove(0), halt, alarm, lead)];
+        let mut outcomes = vec![work(builders.remove(0), halt, deadline, lead)];
         outcomes.extend(
             followers
                 .into_iter()
@@ -122,10 +122,10 @@ pub fn run<R: Send>(
 fn work<R>(
     builder: TcpBuilder,
     halt: &Halt,
-    alarm: Alarm<'_>,
+    deadline: Deadline<'_>,
     search: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
 ) -> thread::Result<Option<R>> {
-    let mut mesh = Mesh::new(Allocator::Tcp(builder.build()), halt, alarm);
+    let mut mesh = Mesh::new(Allocator::Tcp(builder.build()), halt, deadline);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         search(&mut mesh).map_err(|error| halt.raise(error)).ok()
     }));

@@ -10,7 +10,7 @@ use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
 use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
-use crate::search::watch::{Watch, state_limit};
+use crate::search::monitor::{Monitor, state_limit};
 use crate::space::{Code, Encode, Packed};
 use crate::stats::Stats;
 use crate::store::Budget;
@@ -47,11 +47,11 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     pub fn search<P: FnMut(&Stats)>(
         &self,
         mesh: &mut Mesh<'_>,
-        mut watch: Option<&mut Watch<'_, P>>,
+        mut monitor: Option<&mut Monitor<'_, P>>,
     ) -> Result<Found<S::Code>, Error> {
         let budget = Budget {
-            meter: self.expander.meter,
-            alarm: &self.expander.alarm,
+            memory: self.expander.memory,
+            deadline: &self.expander.deadline,
         };
         let mut owned = Owned::new(self.is_keyed, budget);
         let (directory, mut sizes) = self.resume(mesh, &mut owned)?;
@@ -59,10 +59,10 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         loop {
             let depth = sizes.len();
             let finished = layers_within(&sizes, self.within);
-            if let Some(watch) = &mut watch {
-                watch.stats.found = found;
-                if !finished.is_empty() && watch.stats.depth != Some(finished.len() - 1) {
-                    watch.finish_layer(finished.len() - 1);
+            if let Some(monitor) = &mut monitor {
+                monitor.stats.found = found;
+                if !finished.is_empty() && monitor.stats.depth != Some(finished.len() - 1) {
+                    monitor.finish_layer(finished.len() - 1);
                 }
             }
             if found > self.most_states {
@@ -71,12 +71,12 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 return Ok(Found::Layers(finished.to_vec()));
             }
 
-            let check = || watch.as_mut().map_or(Ok(()), |watch| watch.check());
+            let check = || monitor.as_mut().map_or(Ok(()), |monitor| monitor.check());
             self.find_layer(mesh, &mut owned, check)?;
             let (size, goal) = self.agree_on_layer(mesh, owned.layer(depth))?;
-            if let Some(watch) = &mut watch {
-                watch.stats.expanded += sizes.last().unwrap_or(&0);
-                watch.stats.found += u64::from(goal.is_some());
+            if let Some(monitor) = &mut monitor {
+                monitor.stats.expanded += sizes.last().unwrap_or(&0);
+                monitor.stats.found += u64::from(goal.is_some());
             }
             if let Some(goal) = goal {
                 return Ok(Found::Goal(depth, self.trail(mesh, &owned, goal, depth)?));
@@ -206,15 +206,15 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     }
 
     fn save(&self, directory: &Directory, layer: &[S::Code], sizes: &[u64]) -> Result<(), Error> {
-        let meter = self.expander.meter;
+        let memory = self.expander.memory;
         let mut sorted = Vec::new();
-        meter.renew(&mut sorted, layer.len())?;
+        memory.renew(&mut sorted, layer.len())?;
         sorted.extend_from_slice(layer);
         sorted.sort_unstable();
         let mut file = directory.create(Name::Layer(sizes.len() - 1))?;
         file.write(&sorted)?;
         file.finish(true)?;
-        meter.free(&mut sorted);
+        memory.free(&mut sorted);
         directory.publish(sizes)?;
         // Another worker may die before it has saved this layer, so the checkpoint before stays too.
         let first_kept = self.first_needed(sizes.len() - 1);
@@ -255,7 +255,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
             if depth >= self.first_needed(sizes.len()) {
                 let mut file = directory.read(Name::Layer(depth))?;
                 while file.read(CHUNK, &mut codes)? {
-                    self.expander.alarm.check()?;
+                    self.expander.deadline.check()?;
                     owned.add(
                         &codes
                             .iter()

@@ -4,13 +4,13 @@ use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
 use super::engine::Dfs;
-use super::memory::Keying;
+use super::visited::Keying;
 use super::walk::{Guide, Verdict};
 use crate::error::{Error, ErrorKind};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::search::goal::Goal;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::Store;
@@ -44,7 +44,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
                 counted: &mut core.counted,
             };
             core.walk
-                .run(job.space, job.starts, &mut counter, job.watch)?;
+                .run(job.space, job.starts, &mut counter, job.monitor)?;
             let total = core.counted.total;
             core.release(job);
             Ok(total)
@@ -106,9 +106,9 @@ impl<T: Clone + Eq + Hash> Counted<T> {
         self.total = 0;
     }
 
-    /// See [`Store::tidy`].
-    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
-        self.tallies.tidy(alarm)
+    /// See [`Store::finish_clearing`].
+    pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        self.tallies.finish_clearing(deadline)
     }
 
     /// Adds the paths of a finished state to those of the state that has led to it.
@@ -154,18 +154,22 @@ struct Counter<'a, S: SearchSpace, H, G> {
 
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for Counter<'_, S, H, G> {
     #[inline]
-    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
+    fn arrive<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Verdict, Error> {
         let counted = &mut *self.counted;
         let tallies = &mut counted.tallies;
         let key = self
             .keying
-            .prepare(tallies, self.space, state, watch.budget())?;
+            .prepare(tallies, self.space, state, monitor.budget())?;
         let vacancy = match tallies.probe(key, state) {
             Ok(known) if tallies.items()[known].is_on_path => return Err(counted.cycle(known)),
             Ok(known) => return counted.pass_up(known).map(|()| Verdict::Skip),
             Err(vacancy) => vacancy,
         };
-        watch.admit(self.space.heap_bytes(state))?;
+        monitor.admit(self.space.heap_bytes(state))?;
         let is_goal = self.goal.is_reached(self.space, state);
         let tally = Tally {
             state: state.clone(),

@@ -5,18 +5,18 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::count::Counted;
-use super::memory::{Keying, Memory};
+use super::visited::{Keying, Visited};
 use super::walk::Walk;
 use crate::error::Error;
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::job::Job;
+use crate::search::methods::engine_methods;
 use crate::search::rules::Rules;
-use crate::search::words::engine_words;
 use crate::space::{Ranked, SearchSpace};
+use crate::store::budget::bytes;
 use crate::store::clearing::drop_in_steps;
-use crate::store::meter::bytes;
-use crate::store::{Hashing, Meter, Store};
+use crate::store::{Hashing, MemoryBudget, Store};
 
 /// Depth-first search: some path, the count of all paths, or the state with the best score.
 ///
@@ -41,7 +41,7 @@ pub struct Dfs<S: SearchSpace, H = FxBuildHasher> {
     pub(super) core: DfsCore<S, H>,
 }
 
-engine_words!(Dfs<S: SearchSpace, H>, DfsCore<S, H>);
+engine_methods!(Dfs<S: SearchSpace, H>, DfsCore<S, H>);
 
 impl<S: SearchSpace, H> TakesAnyGoal for Dfs<S, H> {}
 
@@ -127,7 +127,7 @@ pub struct DfsCore<S: SearchSpace, H> {
 /// The parts of a core that most questions work with.
 pub(super) struct Parts<'a, S: SearchSpace, H> {
     pub walk: &'a mut Walk<S::State>,
-    pub memory: Memory<'a, S, H>,
+    pub visited: Visited<'a, S, H>,
     pub best: &'a mut Vec<S::State>,
 }
 
@@ -148,26 +148,26 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
     #[inline]
     pub(super) fn ready<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) -> Result<(), Error> {
         if job.fresh {
-            self.restart(job.watch.meter);
+            self.restart(job.monitor.memory);
         }
         if self.walk.is_under_way() {
             return Ok(());
         }
-        self.tidy(job.watch.alarm)
+        self.finish_clearing(job.monitor.deadline)
     }
 
     /// Forgets an answered search. What finds no time now is left to the next query.
     #[inline]
     pub(super) fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
         self.clear(Some(job.space));
-        _ = self.tidy(job.watch.alarm);
+        _ = self.finish_clearing(job.monitor.deadline);
     }
 
     /// Readies this for a new search, whatever state the last was left in.
-    fn restart(&mut self, meter: &Meter) {
+    fn restart(&mut self, memory: &MemoryBudget) {
         self.clear(None);
         let stores = self.seen.bytes() + self.counted.bytes();
-        if !meter.admits_leftovers(stores + self.walk.stack.bytes() + bytes(&self.best)) {
+        if !memory.admits_leftovers(stores + self.walk.stack.bytes() + bytes(&self.best)) {
             self.walk = Walk::default();
             self.seen = Store::default();
             self.counted = Counted::default();
@@ -182,17 +182,17 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         self.counted.clear(&self.keying, space);
     }
 
-    /// Drops what `clear` has left, until `alarm` rings.
-    fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
-        self.walk.stack.clear(alarm)?;
-        drop_in_steps(&mut self.best, alarm)?;
-        self.seen.tidy(alarm)?;
-        self.counted.tidy(alarm)
+    /// Drops what `clear` has left, until `deadline` passes.
+    fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        self.walk.stack.clear(deadline)?;
+        drop_in_steps(&mut self.best, deadline)?;
+        self.seen.finish_clearing(deadline)?;
+        self.counted.finish_clearing(deadline)
     }
 
     #[inline]
     pub(super) fn parts<'a>(&'a mut self, space: &'a S) -> Parts<'a, S, H> {
-        let memory = Memory {
+        let visited = Visited {
             space,
             keying: &self.keying,
             seen: &mut self.seen,
@@ -200,7 +200,7 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         };
         Parts {
             walk: &mut self.walk,
-            memory,
+            visited,
             best: &mut self.best,
         }
     }

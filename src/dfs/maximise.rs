@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use super::engine::{Dfs, DfsCore, Parts};
-use super::memory::Memory;
+use super::visited::Visited;
 use super::walk::{End, Guide, Verdict};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::replay::PathOf;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -57,26 +57,30 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
         upper_bound: impl FnMut(&S::State) -> V,
     ) -> Result<Option<(Path<S::State, S::Action>, V)>, Error> {
         self.ask(Question::Maximum, |core, job| {
-            let meter = job.watch.meter;
+            let memory = job.monitor.memory;
             core.ready(job)?;
-            let Parts { walk, memory, best } = core.parts(job.space);
+            let Parts {
+                walk,
+                visited,
+                best,
+            } = core.parts(job.space);
             let Some(first) = job.starts.first() else {
                 return Ok(None);
             };
             if best.is_empty() {
-                walk.catch_up(job.space, job.starts, job.watch)?;
-                walk.stack.copy_path(best, job.space, meter)?;
+                walk.catch_up(job.space, job.starts, job.monitor)?;
+                walk.stack.copy_path(best, job.space, memory)?;
             }
             // An engine that held the score would need its type, so each call works it out again.
             let record = score(best.last().unwrap_or(first));
             let mut guide = Bounded {
-                memory,
+                visited,
                 score,
                 upper_bound,
                 record,
             };
-            while walk.run(job.space, job.starts, &mut guide, job.watch)? == End::Stopped {
-                walk.stack.copy_path(best, job.space, meter)?;
+            while walk.run(job.space, job.starts, &mut guide, job.monitor)? == End::Stopped {
+                walk.stack.copy_path(best, job.space, memory)?;
             }
             let record = guide.record;
             let path = core.best_path(job.space)?;
@@ -120,7 +124,7 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
 
 /// Stops at each new record, so that its path can be copied.
 struct Bounded<'a, S: SearchSpace, H, F, U, V> {
-    memory: Memory<'a, S, H>,
+    visited: Visited<'a, S, H>,
     score: F,
     upper_bound: U,
     record: V,
@@ -135,7 +139,11 @@ where
     V: PartialOrd,
 {
     #[inline(always)]
-    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
+    fn arrive<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Verdict, Error> {
         let score = (self.score)(state);
         if beats(&score, &self.record, "score")? {
             self.record = score;
@@ -143,7 +151,7 @@ where
         }
         // The bound comes first, since what it rules out need not be stored.
         let bound = (self.upper_bound)(state);
-        if beats(&bound, &self.record, "upper bound")? && self.memory.admit(state, watch)? {
+        if beats(&bound, &self.record, "upper bound")? && self.visited.admit(state, monitor)? {
             Ok(Verdict::Enter)
         } else {
             Ok(Verdict::Skip)

@@ -5,8 +5,8 @@
 mod count;
 mod engine;
 mod maximise;
-mod memory;
 mod reach;
+mod visited;
 mod walk;
 
 pub use engine::Dfs;

@@ -4,13 +4,13 @@ use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use super::engine::{Dfs, Parts};
-use super::memory::Memory;
+use super::visited::Visited;
 use super::walk::{End, Guide, Verdict};
 use crate::error::{Error, Postponed};
 use crate::path::{Path, room_for_path};
 use crate::search::goal::{Goal, SpaceGoal};
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -25,11 +25,11 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
     pub fn some_path(&mut self) -> Result<Option<Path<S::State, S::Action>>, Error> {
         self.ask(Question::Path, |core, job| {
             core.ready(job)?;
-            let Parts { walk, memory, .. } = core.parts(job.space);
+            let Parts { walk, visited, .. } = core.parts(job.space);
             let goal = job.goal;
-            let mut guide = ToGoal { memory, goal };
+            let mut guide = ToGoal { visited, goal };
             let mut path = None;
-            if walk.run(job.space, job.starts, &mut guide, job.watch)? == End::Stopped {
+            if walk.run(job.space, job.starts, &mut guide, job.monitor)? == End::Stopped {
                 let mut trail = room_for_path(walk.stack.depth() + 1)?;
                 trail.extend(walk.stack.path_from(0).cloned());
                 path = Some(core.keying.rules.path(job.space, job.starts, trail)?);
@@ -41,16 +41,20 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
 }
 
 struct ToGoal<'a, S: SearchSpace, H, G> {
-    memory: Memory<'a, S, H>,
+    visited: Visited<'a, S, H>,
     goal: &'a G,
 }
 
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for ToGoal<'_, S, H, G> {
     #[inline(always)]
-    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
-        if !self.memory.admit(state, watch)? {
+    fn arrive<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Verdict, Error> {
+        if !self.visited.admit(state, monitor)? {
             Ok(Verdict::Skip)
-        } else if self.goal.is_reached(self.memory.space, state) {
+        } else if self.goal.is_reached(self.visited.space, state) {
             Ok(Verdict::Stop)
         } else {
             Ok(Verdict::Enter)
@@ -99,29 +103,33 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     fn find_up_to(&mut self, wanted: usize) -> Result<End, Error> {
         self.ask(Question::Iterate, |core, job| {
             core.ready(job)?;
-            let Parts { walk, memory, .. } = core.parts(job.space);
+            let Parts { walk, visited, .. } = core.parts(job.space);
             // The list of seen states is the answer.
-            let memory = Memory {
+            let visited = Visited {
                 is_forgetful: false,
-                ..memory
+                ..visited
             };
-            let mut guide = UpTo { memory, wanted };
-            walk.run(job.space, job.starts, &mut guide, job.watch)
+            let mut guide = UpTo { visited, wanted };
+            walk.run(job.space, job.starts, &mut guide, job.monitor)
         })
     }
 }
 
 struct UpTo<'a, S: SearchSpace, H> {
-    memory: Memory<'a, S, H>,
+    visited: Visited<'a, S, H>,
     wanted: usize,
 }
 
 impl<S: SearchSpace, H: BuildHasher> Guide<S::State> for UpTo<'_, S, H> {
     #[inline(always)]
-    fn arrive<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<Verdict, Error> {
-        if self.memory.seen.len() == self.wanted {
+    fn arrive<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<Verdict, Error> {
+        if self.visited.seen.len() == self.wanted {
             Ok(Verdict::Stop)
-        } else if self.memory.admit(state, watch)? {
+        } else if self.visited.admit(state, monitor)? {
             Ok(Verdict::Enter)
         } else {
             Ok(Verdict::Skip)

@@ -1,7 +1,7 @@
 //! The depth-first loop.
 
 use crate::error::Error;
-use crate::search::watch::Watch;
+use crate::search::monitor::Monitor;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::stack::Stack;
@@ -12,7 +12,7 @@ const STEPS_A_CHECK: u32 = 128;
 /// What a question does with each state that the walk comes to.
 pub trait Guide<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it carries on.
-    fn arrive<P>(&mut self, state: &T, watch: &mut Watch<'_, P>) -> Result<Verdict, Error>;
+    fn arrive<P>(&mut self, state: &T, monitor: &mut Monitor<'_, P>) -> Result<Verdict, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline(always)]
@@ -78,30 +78,30 @@ impl<T: Clone> Walk<T> {
         space: &S,
         starts: &[T],
         guide: &mut impl Guide<T>,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<End, Error> {
-        let meter = watch.meter;
-        self.catch_up(space, starts, watch)?;
+        let memory = monitor.memory;
+        self.catch_up(space, starts, monitor)?;
         loop {
             for _ in 0..STEPS_A_CHECK {
                 let Some(state) = self.stack.current() else {
-                    if !self.stack.ascend(space, meter) {
+                    if !self.stack.ascend(space, memory) {
                         return Ok(End::Exhausted);
                     }
                     guide.leave()?;
                     continue;
                 };
-                match guide.arrive(state, watch)? {
+                match guide.arrive(state, monitor)? {
                     Verdict::Enter => {
-                        let listed = self.stack.descend(space, meter);
+                        let listed = self.stack.descend(space, memory);
                         listed.inspect_err(|_| self.owed = Owed::Moves)?;
-                        watch.stats.expanded += 1;
+                        monitor.stats.expanded += 1;
                     }
                     Verdict::Skip => self.stack.skip(),
                     Verdict::Stop => return Ok(End::Stopped),
                 }
             }
-            watch.check()?;
+            monitor.check()?;
         }
     }
 
@@ -111,15 +111,15 @@ impl<T: Clone> Walk<T> {
         &mut self,
         space: &S,
         starts: &[T],
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Error> {
-        watch.check()?;
-        let meter = watch.meter;
+        monitor.check()?;
+        let memory = monitor.memory;
         match self.owed {
-            Owed::Starts => self.stack.seed(space, starts, meter)?,
+            Owed::Starts => self.stack.seed(space, starts, memory)?,
             Owed::Moves => {
-                self.stack.descend(space, meter)?;
-                watch.stats.expanded += 1;
+                self.stack.descend(space, memory)?;
+                monitor.stats.expanded += 1;
             }
             Owed::Nothing => {}
         }

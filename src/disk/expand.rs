@@ -1,20 +1,20 @@
 //! Moves between states that are held as codes. The cluster uses these too.
 
 use crate::error::Error;
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::path::room_for_path;
 use crate::search::job::Job;
 use crate::search::replay::vanished;
 use crate::search::rules::Rules;
 use crate::space::Packed;
-use crate::store::{Batch, Meter};
+use crate::store::{Batch, MemoryBudget};
 
 /// What one thread needs to expand codes.
 pub struct Expander<'a, S: Packed> {
     pub rules: &'a Rules<S>,
     pub space: &'a S,
-    pub meter: &'a Meter,
-    pub alarm: Alarm<'a>,
+    pub memory: &'a MemoryBudget,
+    pub deadline: Deadline<'a>,
 }
 
 impl<'a, S: Packed> Expander<'a, S> {
@@ -22,8 +22,8 @@ impl<'a, S: Packed> Expander<'a, S> {
         Self {
             rules,
             space: job.space,
-            meter: job.watch.meter,
-            alarm: *job.watch.alarm,
+            memory: job.monitor.memory,
+            deadline: *job.monitor.deadline,
         }
     }
 
@@ -35,7 +35,7 @@ impl<'a, S: Packed> Expander<'a, S> {
     fn with_batch<R>(&self, work: impl FnOnce(&mut Batch<S::State>) -> R) -> R {
         let mut batch = Batch::default();
         let result = work(&mut batch);
-        self.meter.give_back(batch.bytes());
+        self.memory.release(batch.bytes());
         result
     }
 
@@ -49,13 +49,13 @@ impl<'a, S: Packed> Expander<'a, S> {
         let mut states = Vec::new();
         self.with_batch(|batch| {
             for codes in codes.chunks(64) {
-                self.alarm.check()?;
+                self.deadline.check()?;
                 states.clear();
                 states.extend(codes.iter().map(|&code| self.space.unpack(code)));
                 let mut done = 0;
                 while done < codes.len() {
                     let count =
-                        (self.rules.expand)(self.space, &states[done..], batch, self.meter)?;
+                        (self.rules.expand)(self.space, &states[done..], batch, self.memory)?;
                     if !each(&codes[done..done + count], batch)? {
                         return Ok(());
                     }
@@ -70,7 +70,7 @@ impl<'a, S: Packed> Expander<'a, S> {
         let unpack = |&code: &S::Code| self.space.unpack(code);
         self.with_batch(|batch| {
             self.rules
-                .spot_check(self.space, depth, codes, unpack, batch, self.meter)
+                .spot_check(self.space, depth, codes, unpack, batch, self.memory)
         })
     }
 

@@ -15,9 +15,9 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
-use crate::search::watch::Watch;
 use crate::space::{Code, Packed};
 use crate::stats::Stats;
 
@@ -62,10 +62,10 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     keep: Keep,
     job: &mut Job<'_, '_, S, G, P>,
 ) -> Result<Answer<S::State>, Error> {
-    let meter = job.watch.meter;
-    let plan = Plan::new::<S>(threads.count(), meter)?;
+    let memory = job.monitor.memory;
+    let plan = Plan::new::<S>(threads.count(), memory)?;
     let mut in_hand = Vec::new();
-    meter.renew(&mut in_hand, plan.codes_in_hand)?;
+    memory.renew(&mut in_hand, plan.codes_in_hand)?;
     let new_clerk = |_| Clerk {
         sorter: Sorter::new(plan.bytes_a_sorter),
         todo: 0..0,
@@ -94,22 +94,22 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
         layer: None,
         in_hand,
         clerks: (0..plan.sorters).map(new_clerk).collect(),
-        runs: Runs::new(directory, meter),
+        runs: Runs::new(directory, memory),
         fan_in: plan.fan_in,
     };
-    frontier.verify_checkpoint(job.watch)?;
-    job.watch.stats.found = frontier.found;
-    if layers.count() > 0 && job.watch.stats.depth != Some(layers.count() - 1) {
-        job.watch.finish_layer(layers.count() - 1);
+    frontier.verify_checkpoint(job.monitor)?;
+    job.monitor.stats.found = frontier.found;
+    if layers.count() > 0 && job.monitor.stats.depth != Some(layers.count() - 1) {
+        job.monitor.finish_layer(layers.count() - 1);
     }
 
-    let end = search(&mut frontier, &mut layers, job.within, job.watch);
+    let end = search(&mut frontier, &mut layers, job.within, job.monitor);
     // States are counted a layer at a time, so there may be more than the limit.
-    job.watch.stats.found = frontier.found + u64::from(frontier.goal_code.is_some());
+    job.monitor.stats.found = frontier.found + u64::from(frontier.goal_code.is_some());
     match (end?, frontier.goal_code) {
         (End::Goal, Some(goal)) => Ok(Answer::goal(
             layers.count(),
-            frontier.trail(goal, job.watch)?,
+            frontier.trail(goal, job.monitor)?,
         )),
         _ => Ok(Answer::no_goal(frontier.sizes[..layers.count()].to_vec())),
     }
@@ -131,7 +131,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
     }
 
     /// Puts the starts, or the successors of some more of the last layer, in runs.
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
         let Some(depth) = self.sizes.len().checked_sub(1) else {
             return self.seed();
         };
@@ -141,20 +141,20 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
         };
         if layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
             self.expander.spot_check(depth, &self.in_hand)?;
-            return self.expand_in_hand(watch);
+            return self.expand_in_hand(monitor);
         }
         self.layer = None;
         self.status = Status::Complete;
         Ok(())
     }
 
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
         if self.is_exhausted() {
             return Ok(0);
         }
         self.spill()?;
         let known = self.known();
-        let size = self.merge_runs(depth, &known, watch)?;
+        let size = self.merge_runs(depth, &known, monitor)?;
         self.sizes.push(size);
         self.directory.publish(&self.sizes)?;
         if size == 0 {
@@ -199,11 +199,14 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Tests the files of the checkpoint, and only then removes all others.
-    fn verify_checkpoint<P: FnMut(&Stats)>(&self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn verify_checkpoint<P: FnMut(&Stats)>(
+        &self,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<(), Error> {
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {
-            self.directory.verify(name, || watch.check())?;
+            self.directory.verify(name, || monitor.check())?;
         }
         self.directory.retain(|name| self.is_needed(name))
     }
@@ -221,7 +224,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn expand_in_hand<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn expand_in_hand<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
         let codes = &self.in_hand[..];
         let stretch = codes
             .len()
@@ -235,8 +238,8 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         // The space comes through `run`, since only real threads need it to be `Sync`.
         let Expander {
             rules,
-            meter,
-            alarm,
+            memory,
+            deadline,
             ..
         } = self.expander;
         let runs = &self.runs;
@@ -245,15 +248,15 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             let expander = Expander {
                 rules,
                 space,
-                meter,
-                alarm,
+                memory,
+                deadline,
             };
             clerk.outcome = clerk.expand(&expander, goal, codes, runs);
             Ok(())
         })?;
 
         let left: usize = clerks.iter().map(|clerk| clerk.todo.len()).sum();
-        watch.stats.expanded += (codes.len() - left) as u64;
+        monitor.stats.expanded += (codes.len() - left) as u64;
         for clerk in &mut *clerks {
             self.goal_code = std::mem::replace(&mut clerk.outcome, Ok(None))?;
             if self.goal_code.is_some() {
@@ -286,12 +289,12 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         &mut self,
         depth: usize,
         known: &[Name],
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<u64, Error> {
         let directory = self.directory;
         let sorter = &mut self.clerks[0].sorter;
-        let mut check = || watch.check();
-        let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.meter));
+        let mut check = || monitor.check();
+        let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.memory));
         let runs = runs.reduce(self.fan_in, sorter, &mut check)?;
         let mut merge = |sources: &[Name], known: &[Name], into| {
             let mut out = directory.create(into)?;
@@ -313,7 +316,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     fn trail<P: FnMut(&Stats)>(
         &mut self,
         goal: S::Code,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<Vec<S::State>, Error> {
         if !self.keep.parents {
             return Ok(Vec::new());
@@ -324,7 +327,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
                 let parent_among = self.expander.parent_finder(child)?;
                 let mut layer = self.directory.read(Name::Layer(depth))?;
                 while layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
-                    watch.check()?;
+                    monitor.check()?;
                     if let Some(parent) = parent_among(&self.in_hand)? {
                         return Ok(Some(parent));
                     }

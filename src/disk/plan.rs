@@ -3,7 +3,7 @@
 use super::codes::{block_len, open_file_bytes};
 use crate::error::{Error, ErrorKind, Size};
 use crate::space::Packed;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::batch::Candidate;
 
 const DEFAULT_BUDGET: u64 = 256 << 20;
@@ -23,9 +23,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Also takes the share of the open files from `meter`.
-    pub fn new<S: Packed>(threads: usize, meter: &Meter) -> Result<Self, Error> {
-        let budget = meter.limit().unwrap_or(DEFAULT_BUDGET);
+    /// Also takes the share of the open files from `memory`.
+    pub fn new<S: Packed>(threads: usize, memory: &MemoryBudget) -> Result<Self, Error> {
+        let budget = memory.limit().unwrap_or(DEFAULT_BUDGET);
         let per_file = open_file_bytes::<S::Code>();
         let per_batch = 2048 * size_of::<Candidate<S::State>>() as u64;
         let per_thread = (2 * per_batch + 4 * per_file).next_multiple_of(1 << 20);
@@ -40,8 +40,8 @@ impl Plan {
         let sorters = (threads as u64).min(budget / per_thread).min(MOST_FILES);
         let fan_in = (budget / 4 / per_file).clamp(2, MOST_FILES);
         let for_files = (fan_in.max(sorters) + 2) * per_file;
-        meter.give_back_all();
-        meter.take(for_files)?;
+        memory.release_all();
+        memory.charge(for_files)?;
         let blocks_a_thread = (budget / sorters / per_thread).min(8);
         let for_sorting = (budget - for_files).saturating_sub(budget / 8 + sorters * per_batch);
         Ok(Self {

@@ -7,7 +7,7 @@ use super::directory::{Directory, Name};
 use crate::bits::ones;
 use crate::error::Error;
 use crate::space::Code;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 
 /// Sorts `codes` and drops duplicates. Numbers that lie close together need no comparisons: they go
 /// through `bitmap`, if its capacity spans them.
@@ -44,7 +44,7 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
 /// The run files of the layer being found, which are numbered as they are made.
 pub struct Runs<'d> {
     directory: &'d Directory,
-    meter: &'d Meter,
+    memory: &'d MemoryBudget,
     count: AtomicUsize,
 }
 
@@ -67,7 +67,7 @@ impl<C: Code> Sorter<C> {
     }
 
     /// A sorter grows while it is empty, so that a small search never takes a large budget.
-    fn grow(&mut self, meter: &Meter) -> Result<(), Error> {
+    fn grow(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         self.bytes = self
             .bytes
             .saturating_mul(8)
@@ -79,8 +79,8 @@ impl<C: Code> Sorter<C> {
         } else {
             0
         };
-        meter.renew(&mut self.bitmap, for_bitmap / 8)?;
-        meter.renew(
+        memory.renew(&mut self.bitmap, for_bitmap / 8)?;
+        memory.renew(
             &mut self.codes,
             ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1),
         )
@@ -118,7 +118,7 @@ impl<C: Code> Sorter<C> {
         }
         self.codes.clear();
         if is_crowded {
-            self.grow(runs.meter)
+            self.grow(runs.memory)
         } else {
             Ok(())
         }
@@ -175,10 +175,10 @@ impl<C: Code> Sorter<C> {
 }
 
 impl<'d> Runs<'d> {
-    pub fn new(directory: &'d Directory, meter: &'d Meter) -> Self {
+    pub fn new(directory: &'d Directory, memory: &'d MemoryBudget) -> Self {
         Self {
             directory,
-            meter,
+            memory,
             count: AtomicUsize::new(0),
         }
     }

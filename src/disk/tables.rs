@@ -94,7 +94,7 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
                 &origin.identity(&space, "distance table"),
             )?;
             let (residues, mut layer_count) = (
-                Bitset::new(space.rank_count().saturating_mul(2), job.watch.meter)?,
+                Bitset::new(space.rank_count().saturating_mul(2), job.monitor.memory)?,
                 0,
             );
             file.values(Some(1), |_, count| {
@@ -174,7 +174,7 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
         let mut file = Reader::open(path.into(), &origin.identity(&space, "pattern database"))?;
         let (mut levels, mut entries) = (Box::new([C::no_cost(); 256]), Vec::new());
         let len = usize::try_from(space.rank_count()).unwrap_or(usize::MAX);
-        job.watch.meter.renew(&mut entries, len)?;
+        job.monitor.memory.renew(&mut entries, len)?;
         let mut all_fit = true;
         file.values(Some(levels.len()), |at, level| {
             let bits = u128::from_le_bytes(level);

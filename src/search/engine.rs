@@ -2,7 +2,7 @@
 
 use crate::limits::Limits;
 use crate::stats::Stats;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 
 /// The fields that every engine has.
 #[derive(Debug)]
@@ -10,7 +10,7 @@ pub struct Base<S> {
     pub space: S,
     pub limits: Limits,
     pub stats: Stats,
-    pub meter: Meter,
+    pub memory: MemoryBudget,
 }
 
 impl<S> Base<S> {
@@ -20,7 +20,7 @@ impl<S> Base<S> {
             space,
             limits: Limits::new(),
             stats: Stats::default(),
-            meter: Meter::default(),
+            memory: MemoryBudget::default(),
         }
     }
 }

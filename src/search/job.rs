@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::goal::NoGoal;
-use super::watch::Watch;
+use super::monitor::Monitor;
 use crate::space::SearchSpace;
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     pub within: usize,
     /// Whether to start over, rather than carry on.
     pub fresh: bool,
-    pub watch: &'j mut Watch<'w, P>,
+    pub monitor: &'j mut Monitor<'w, P>,
     pub notes: &'j mut Notes,
 }
 
@@ -36,7 +36,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             goal,
             within: self.within,
             fresh: self.fresh,
-            watch: self.watch,
+            monitor: self.monitor,
             notes: self.notes,
         }
     }
@@ -50,7 +50,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             goal: self.goal,
             within: self.within,
             fresh: self.fresh,
-            watch: self.watch,
+            monitor: self.monitor,
             notes: self.notes,
         }
     }

@@ -3,9 +3,9 @@
 pub mod engine;
 pub mod goal;
 pub mod job;
+pub mod methods;
+pub mod monitor;
 pub mod query;
 pub mod replay;
 pub mod rules;
 pub mod threads;
-pub mod watch;
-pub mod words;

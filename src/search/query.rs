@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 use super::engine::{Base, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
 use super::job::{Job, Notes};
-use super::watch::Watch;
+use super::monitor::Monitor;
 use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
-use crate::limits::{Alarm, Limits};
+use crate::limits::{Deadline, Limits};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::Budget;
@@ -350,7 +350,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let (base, core) = terms.engine.get_mut().split();
         if fresh {
             base.stats = Stats::default();
-            base.meter.restart();
+            base.memory.restart();
             terms.notes = Notes::default();
         }
         if question.needs_goal() && !terms.has_own_goal && !base.space.has_goal() {
@@ -359,8 +359,8 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
         let limits = terms.limits.as_ref().unwrap_or(&base.limits);
         limits.check_target()?;
-        base.meter.set_limit(limits.memory);
-        base.meter.set_time_limit(limits.time);
+        base.memory.set_limit(limits.memory);
+        base.memory.set_time_limit(limits.time);
         // An iterator asks many times over, and its time limit covers them all.
         let is_iterator = matches!(question, Question::Iterate | Question::IteratePaths);
         let spent = if is_iterator {
@@ -370,22 +370,22 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         };
         let began = Instant::now();
         let budget = Budget {
-            meter: &base.meter,
-            alarm: &Alarm::new(limits, began, spent),
+            memory: &base.memory,
+            deadline: &Deadline::new(limits, began, spent),
         };
         let progress = self.progress.as_mut();
-        let mut watch = Watch::new(budget, limits.states, began, &mut base.stats, progress);
+        let mut monitor = Monitor::new(budget, limits.states, began, &mut base.stats, progress);
         let mut job = Job {
             space: &base.space,
             starts: &terms.starts,
             goal: &self.goal,
             within: terms.most_moves,
             fresh,
-            watch: &mut watch,
+            monitor: &mut monitor,
             notes: &mut terms.notes,
         };
         let result = answer(core, &mut job);
-        watch.update();
+        monitor.update();
         if is_iterator || result.as_ref().is_err_and(Error::is_limit) {
             terms.paused = Some(question);
         }

@@ -9,11 +9,11 @@ use crate::error::Error;
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::{Run, heap_of};
 use crate::store::hashing::scatter;
-use crate::store::{Batch, Meter, Store};
+use crate::store::{Batch, MemoryBudget, Store};
 
 /// Fills a batch from the first few states, and returns how many those were.
 pub type Expand<S, T = <S as SearchSpace>::State> =
-    fn(&S, &[T], &mut Batch<T>, &Meter) -> Result<usize, Error>;
+    fn(&S, &[T], &mut Batch<T>, &MemoryBudget) -> Result<usize, Error>;
 
 /// [`Store::expand_ranked`], which may have nothing to stop for.
 type ExpandRanked<S, T> = fn(
@@ -47,9 +47,9 @@ impl<S: SearchSpace> Rules<S> {
     #[inline]
     pub fn new() -> Self {
         Self {
-            expand: |space, states, batch, meter| {
+            expand: |space, states, batch, memory| {
                 let heap_of = |state: &S::State| heap_of(space, state);
-                batch.fill_weighing(states, meter, heap_of, |state, out| {
+                batch.fill_weighing(states, memory, heap_of, |state, out| {
                     space.successors(state, out)
                 })
             },
@@ -87,9 +87,9 @@ impl<S: SearchSpace> Rules<S> {
         S: Predecessors<Via>,
     {
         self.undirected |= S::UNDIRECTED;
-        self.expand_backwards = Some(|space, states, batch, meter| {
+        self.expand_backwards = Some(|space, states, batch, memory| {
             let heap_of = |state: &S::State| heap_of(space, state);
-            batch.fill_weighing(states, meter, heap_of, |state, out| {
+            batch.fill_weighing(states, memory, heap_of, |state, out| {
                 space.list_predecessors(state, out)
             })
         });
@@ -101,9 +101,9 @@ impl<S: SearchSpace> Rules<S> {
     {
         self.canonical = Some(S::canonical);
         self.is_plain = false;
-        self.expand = |space, states, batch, meter| {
+        self.expand = |space, states, batch, memory| {
             let heap_of = |state: &S::State| heap_of(space, state);
-            batch.fill_weighing(states, meter, heap_of, |state, out| {
+            batch.fill_weighing(states, memory, heap_of, |state, out| {
                 space.successors(state, &mut out.map(|_, next| ((), space.canonical(&next))));
             })
         };
@@ -197,14 +197,14 @@ impl<S: SearchSpace> Rules<S> {
         layer: &[U],
         state_of: impl FnOnce(&U) -> S::State,
         batch: &mut Batch<S::State>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         if !self.undirected || layer.is_empty() {
             return Ok(());
         }
         let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
         // A state that fails will do so again, if the search gets that far.
-        let has_way_back = self.has_way_back(space, from, depth, batch, meter);
+        let has_way_back = self.has_way_back(space, from, depth, batch, memory);
         batch.drop_heavy_states();
         if let Ok(false) = has_way_back {
             return Err(Error::contract(format!(
@@ -221,14 +221,14 @@ impl<S: SearchSpace> Rules<S> {
         from: S::State,
         depth: usize,
         batch: &mut Batch<S::State>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<bool, Error> {
-        (self.expand)(space, std::slice::from_ref(&from), batch, meter)?;
+        (self.expand)(space, std::slice::from_ref(&from), batch, memory)?;
         let picked = scatter(&(depth, 2), batch.states().len());
         let Some(to) = batch.states().nth(picked).cloned() else {
             return Ok(true);
         };
-        (self.expand)(space, &[to], batch, meter)?;
+        (self.expand)(space, &[to], batch, memory)?;
         Ok(batch.states().any(|back| *back == from))
     }
 }

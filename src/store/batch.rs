@@ -4,8 +4,8 @@
 use std::mem::needs_drop;
 use std::ops::Range;
 
+use super::budget::{MemoryBudget, bytes};
 use super::hashing::check_rank;
-use super::meter::{Meter, bytes};
 use super::raw::prefetch_heap;
 use crate::bits::{ones, retain, verdicts};
 use crate::error::{Error, ErrorKind, Postponed, Source};
@@ -17,7 +17,7 @@ pub const MOST_EXPANDED: usize = 128;
 pub const ENOUGH_CANDIDATES: usize = 512;
 /// Nor once their successors own this much heap.
 const ENOUGH_HEAP: u64 = 64 << 10;
-/// Heap is paid for in steps of this size, so that a usual batch never touches the meter.
+/// Heap is paid for in steps of this size, so that a usual batch never touches the memory budget.
 const HEAP_STEP: u64 = 2 * ENOUGH_HEAP;
 /// As many cache misses as the widest cores can have under way.
 pub const LOOKAHEAD: usize = 128;
@@ -135,10 +135,10 @@ impl<T: Clone> Batch<T> {
     pub fn fill<U>(
         &mut self,
         sources: &[U],
-        meter: &Meter,
+        memory: &MemoryBudget,
         list: impl FnMut(&U, &mut Collector<'_, '_, T, fn(&T) -> u64>),
     ) -> Result<usize, Error> {
-        self.fill_weighing(sources, meter, (|_| 0) as fn(&T) -> u64, list)
+        self.fill_weighing(sources, memory, (|_| 0) as fn(&T) -> u64, list)
     }
 
     /// Fills the batch from the first few of `sources`, and returns how many those were. The heap
@@ -150,7 +150,7 @@ impl<T: Clone> Batch<T> {
     pub fn fill_weighing<U, W: Fn(&T) -> u64>(
         &mut self,
         sources: &[U],
-        meter: &Meter,
+        memory: &MemoryBudget,
         heap_of: W,
         mut list: impl FnMut(&U, &mut Collector<'_, '_, T, W>),
     ) -> Result<usize, Error> {
@@ -161,7 +161,7 @@ impl<T: Clone> Batch<T> {
         self.check_next()?;
         let mut spill = Spill {
             extra: &mut self.extra,
-            meter,
+            memory,
             paid_heap: 0,
             unpaid_heap: 0,
             error: None,
@@ -195,9 +195,9 @@ impl<T: Clone> Batch<T> {
         self.is_heavy = paid_heap > 0;
         let outcome = match error {
             Some(error) if expanded == 0 || error.is_limit() => Err(error),
-            failure => self.finish_filling(len, failure, meter),
+            failure => self.finish_filling(len, failure, memory),
         };
-        meter.give_back(paid_heap);
+        memory.release(paid_heap);
         if outcome.is_err() {
             self.drop_heavy_states();
         }
@@ -209,21 +209,21 @@ impl<T: Clone> Batch<T> {
         &mut self,
         len: usize,
         failure: Option<Error>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         if !self.extra.is_empty() {
-            meter.reserve(&mut self.pool, self.extra.len())?;
+            memory.reserve(&mut self.pool, self.extra.len())?;
             self.pool.append(&mut self.extra);
         }
         let missing = len.saturating_sub(self.keys.len());
-        meter.reserve(&mut self.keys, missing)?;
-        meter.reserve(&mut self.kept, len)?;
+        memory.reserve(&mut self.keys, missing)?;
+        memory.reserve(&mut self.kept, len)?;
         self.len = len;
         self.failure = Postponed::from(failure);
         Ok(())
     }
 
-    /// Empties a batch whose heap would otherwise linger, unseen by the meter.
+    /// Empties a batch whose heap would otherwise linger, unseen by the memory budget.
     #[inline]
     pub fn drop_heavy_states(&mut self) {
         if needs_drop::<T>() && self.is_heavy {
@@ -238,9 +238,9 @@ impl<T: Clone> Batch<T> {
     pub fn load(
         &mut self,
         mut states: impl Iterator<Item = T>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        self.fill(&[()], meter, |(), out| {
+        self.fill(&[()], memory, |(), out| {
             for state in states.by_ref() {
                 out.push((), state);
             }
@@ -351,12 +351,12 @@ impl<T: Clone> Batch<T> {
 #[cfg(feature = "rayon")]
 impl<T: Clone> Batch<T> {
     /// Makes room to `absorb` this many.
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         self.pool.truncate(self.len);
         self.keys.truncate(self.len);
-        meter.reserve(&mut self.pool, more)?;
-        meter.reserve(&mut self.keys, more)?;
-        meter.reserve(&mut self.kept, more)
+        memory.reserve(&mut self.pool, more)?;
+        memory.reserve(&mut self.keys, more)?;
+        memory.reserve(&mut self.kept, more)
     }
 
     /// Moves the kept candidates of `other` here, with `shift` added to their parents.
@@ -429,7 +429,7 @@ pub struct Collector<'a, 'r, T, W> {
 #[derive(Debug)]
 struct Spill<'r, T> {
     extra: &'r mut Vec<Candidate<T>>,
-    meter: &'r Meter,
+    memory: &'r MemoryBudget,
     /// The heap that the candidates own.
     paid_heap: u64,
     unpaid_heap: u64,
@@ -456,7 +456,7 @@ impl<T> Spill<'_, T> {
     #[inline(never)]
     fn pay(&mut self) -> bool {
         if self.error.is_none() {
-            self.error = self.meter.take(self.unpaid_heap).err();
+            self.error = self.memory.charge(self.unpaid_heap).err();
         }
         if self.error.is_some() {
             return false;
@@ -473,7 +473,7 @@ impl<T> Spill<'_, T> {
         }
         self.error = if self.extra.len() < 1 << 30 {
             let candidate = Candidate { state, parent };
-            self.meter.push(self.extra, candidate).err()
+            self.memory.push(self.extra, candidate).err()
         } else {
             let message = "a state has over 2^30 moves";
             Some(Error::new(ErrorKind::Exhausted, message))

@@ -6,10 +6,10 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 use super::batch::{Batch, LOOKAHEAD};
+use super::budget::{Budget, MemoryBudget};
 use super::growth::Demand;
 use super::hashing::Hashing;
 use super::index::CACHED_SLOTS;
-use super::meter::{Budget, Meter};
 use super::raw::{prefetch, prefetch_heap};
 use super::states::{Store, Way, is_at, is_small};
 use crate::error::Error;
@@ -189,7 +189,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         &mut self,
         batch: &mut Batch<T>,
         heap_of: impl Fn(&T) -> u64,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         // A claim cannot be undone, so all that may be new is paid for first.
         let most: u64 = batch.kept_states().map(&heap_of).sum();
@@ -197,9 +197,9 @@ impl<T: Clone + Eq + Hash> Store<T> {
             self.claim(batch);
             return Ok(());
         }
-        meter.take(most)?;
+        memory.charge(most)?;
         self.claim(batch);
-        meter.give_back(most.saturating_sub(batch.kept_states().map(heap_of).sum()));
+        memory.release(most.saturating_sub(batch.kept_states().map(heap_of).sum()));
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::{Batch, LOOKAHEAD};
-use super::meter::{Meter, bytes};
+use super::budget::{MemoryBudget, bytes};
 use super::raw::prefetch;
 use crate::error::Error;
 
@@ -31,21 +31,21 @@ fn set_bit(word: &AtomicU64, bit: u64) -> bool {
 }
 
 impl Bitset {
-    pub fn new(rank_count: u64, meter: &Meter) -> Result<Self, Error> {
+    pub fn new(rank_count: u64, memory: &MemoryBudget) -> Result<Self, Error> {
         Ok(Self {
-            words: meter.for_ranks(rank_count.div_ceil(64), rank_count)?,
+            words: memory.for_ranks(rank_count.div_ceil(64), rank_count)?,
         })
     }
 
     /// A set of the positions in a list of `count` states.
-    pub fn for_states(count: usize, meter: &Meter) -> Result<Self, Error> {
-        let words = meter.zeroed(count.div_ceil(64) as u64)?;
+    pub fn for_states(count: usize, memory: &MemoryBudget) -> Result<Self, Error> {
+        let words = memory.zeroed(count.div_ceil(64) as u64)?;
         Ok(Self { words })
     }
 
     /// For a set that will be touched all over.
-    pub fn prefer_huge_pages(&self, meter: &Meter) {
-        meter.prefer_huge_pages(&self.words);
+    pub fn prefer_huge_pages(&self, memory: &MemoryBudget) {
+        memory.prefer_huge_pages(&self.words);
     }
 
     pub fn bytes(&self) -> u64 {

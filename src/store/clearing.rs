@@ -7,29 +7,29 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::meter::bytes;
+use super::budget::bytes;
 use super::states::{Purpose, Store, Way};
 use super::unfinished::{Litter, Shift};
 use crate::error::Error;
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 
 /// One step drops or moves this many states, or wipes this many words of a dense table.
 const STEP_STATES: usize = 1 << 12;
 const STEP_WORDS: usize = 1 << 16;
 
-/// Empties `list`, unless `alarm` rings first.
+/// Empties `list`, unless `deadline` passes first.
 #[inline]
-pub fn drop_in_steps<T>(list: &mut Vec<T>, alarm: &Alarm<'_>) -> Result<(), Error> {
+pub fn drop_in_steps<T>(list: &mut Vec<T>, deadline: &Deadline<'_>) -> Result<(), Error> {
     while needs_drop::<T>() && list.len() > STEP_STATES {
         list.truncate(list.len() - STEP_STATES);
-        alarm.check()?;
+        deadline.check()?;
     }
     list.clear();
     Ok(())
 }
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
-    /// Forgets every state, and keeps the buffers. Long work is left for [`tidy`](Store::tidy). A
+    /// Forgets every state, and keeps the buffers. Long work is left for [`finish_clearing`](Store::finish_clearing). A
     /// sparsely filled dense table is kept only with `rank` to wipe it.
     #[inline]
     pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
@@ -74,18 +74,18 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         self.by_rank = by_rank;
     }
 
-    /// Does what `clear` has left, until `alarm` rings. [`begin`](Store::begin) would do it in one go.
+    /// Does what `clear` has left, until `deadline` passes. [`begin`](Store::begin) would do it in one go.
     #[inline]
-    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
-        while !self.tidy_step() {
-            alarm.check()?;
+    pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        while !self.clear_step() {
+            deadline.check()?;
         }
         Ok(())
     }
 
     /// Says whether all is tidy now.
     #[inline]
-    pub(super) fn tidy_step(&mut self) -> bool {
+    pub(super) fn clear_step(&mut self) -> bool {
         if !self.litter.is_empty() {
             self.remove_some_litter();
         }
@@ -123,12 +123,12 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         &mut self,
         count: usize,
         mut dropping: impl FnMut(&[N]),
-        alarm: &Alarm<'_>,
+        deadline: &Deadline<'_>,
     ) -> Result<(), Error> {
         let is_long = count > 0 && self.list.len() > 4 * STEP_STATES;
-        if self.is_forgetting() || is_long && alarm.is_set() {
+        if self.is_forgetting() || is_long && deadline.is_set() {
             while !self.forget_step(count, &mut dropping) {
-                alarm.check()?;
+                deadline.check()?;
             }
         } else {
             dropping(&self.list[..count]);

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
 use super::bitset::BitWriter;
+use super::budget::MemoryBudget;
 use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy};
-use super::meter::Meter;
 use super::parents::Parents;
 use super::raw::Appender;
 use super::states::{Store, Way, is_at};
@@ -33,7 +33,7 @@ pub struct Run<'a, T> {
     pub parents: Option<&'a mut Parents>,
     /// Gets the successors of the last expanded state for which there was no room.
     pub overflow: &'a mut Vec<T>,
-    pub meter: &'a Meter,
+    pub memory: &'a MemoryBudget,
 }
 
 /// Where a table has a state.
@@ -165,7 +165,7 @@ fn expand<S: SearchSpace>(
     let mut rare = Rare {
         overflow: &mut *run.overflow,
         overflow_heap: 0,
-        meter: run.meter,
+        memory: run.memory,
         error: None,
     };
     let (earlier, list) = Appender::split(list, room);
@@ -224,14 +224,14 @@ struct Sink<'a, 'r, S: SearchSpace, F> {
 struct Rare<'r, T> {
     overflow: &'r mut Vec<T>,
     overflow_heap: u64,
-    meter: &'r Meter,
+    memory: &'r MemoryBudget,
     error: Option<Error>,
 }
 
 impl<T> Rare<'_, T> {
     #[inline]
     fn pays(&self, heap: u64) -> bool {
-        self.meter.take(heap).is_ok()
+        self.memory.charge(heap).is_ok()
     }
 
     #[cold]
@@ -239,9 +239,9 @@ impl<T> Rare<'_, T> {
     fn overflow(&mut self, state: T, heap: u64) {
         if self.error.is_none() {
             self.overflow_heap += heap;
-            let afforded = self.meter.afford(self.overflow_heap);
+            let afforded = self.memory.afford(self.overflow_heap);
             self.error = afforded
-                .and_then(|()| self.meter.push(self.overflow, state))
+                .and_then(|()| self.memory.push(self.overflow, state))
                 .err();
         }
     }

@@ -6,9 +6,9 @@
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
+use super::budget::{Budget, MemoryBudget};
 use super::hashing::Hashing;
 use super::index::{CACHED_SLOTS, check_positions};
-use super::meter::{Budget, Meter};
 use super::states::{Purpose, Store, Way, is_small};
 use super::strides::{Strides, may_fit};
 use crate::error::Error;
@@ -71,20 +71,20 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// From now on the store can tell where a state is. Call `make_room` next.
-    pub fn keep_positions(&mut self, meter: &Meter) {
+    pub fn keep_positions(&mut self, memory: &MemoryBudget) {
         // A table outlives its query, so it should not hold what an earlier one left.
         if self.way != Way::Index || self.inline.bytes() > 0 {
-            self.free_tables(meter);
+            self.free_tables(memory);
         }
         self.purpose = Purpose::Positions;
     }
 
     /// From now on threads can add to the store. Call `make_room` next.
     #[cfg(feature = "rayon")]
-    pub fn allow_sharing(&mut self, meter: &Meter) {
+    pub fn allow_sharing(&mut self, memory: &MemoryBudget) {
         let will_do = self.way != Way::Index || !is_small::<T>() && self.index.strides().is_none();
         if self.purpose != Purpose::Sharing && !will_do {
-            self.free_tables(meter);
+            self.free_tables(memory);
         }
         self.purpose = Purpose::Sharing;
     }
@@ -108,18 +108,18 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         loop {
             // An empty table has no capacity, and must be built even if nothing more is needed.
             if self.must_unfit(demand) || self.table_capacity() < needed.max(1) {
-                self.renew_table(demand, hashing, budget.meter)?;
+                self.renew_table(demand, hashing, budget.memory)?;
             }
             if self.rebuild_step(hashing) && !self.must_unfit(demand) {
                 break;
             }
-            budget.alarm.check()?;
+            budget.deadline.check()?;
         }
         let mut more = demand.more;
         if self.list.capacity() == 0 {
             more = more.max(FIRST_LIST_BYTES / size_of::<N>().max(8));
         }
-        budget.meter.reserve(&mut self.list, more)?;
+        budget.memory.reserve(&mut self.list, more)?;
         let capacity = self.table_capacity().min(self.list.capacity());
         self.ceiling = capacity.saturating_add(1);
         Ok(())
@@ -155,7 +155,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         &mut self,
         demand: Demand,
         hashing: &Hashing<impl BuildHasher>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let needed = self.list.len() + demand.more;
         if self.way == Way::ByRank {
@@ -164,7 +164,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         if !Self::may_inline() || self.way == Way::Index {
             let ample = slots_for(needed);
             // The list must be able to grow too, so near the memory limit the table is kept tight.
-            let room = meter.room().saturating_add(self.index.bytes());
+            let room = memory.room().saturating_add(self.index.bytes());
             let is_cramped = ample > FIRST_SLOTS && ample as u64 * 4 > room / 3;
             let slots = if is_cramped {
                 fewest_slots_for(needed)
@@ -179,13 +179,13 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             if !self.can_go_inline() || !(waits_on_memory || is_too_large || self.is_shared()) {
                 check_positions(needed)?;
                 let capacity = capacity_of(slots, strides.is_some(), is_cramped);
-                return self.index.renew(slots, capacity, strides, meter);
+                return self.index.renew(slots, capacity, strides, memory);
             }
-            meter.give_back(std::mem::take(&mut self.index).bytes());
+            memory.release(std::mem::take(&mut self.index).bytes());
             self.way = Way::Inline;
         }
         let forgotten = self.forgotten();
-        self.inline.grow(&self.list, forgotten, demand.more, meter)
+        self.inline.grow(&self.list, forgotten, demand.more, memory)
     }
 
     #[inline]

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use std::hint::select_unpredictable;
 
 use super::batch::LOOKAHEAD;
+use super::budget::{MemoryBudget, bytes};
 use super::hashing::Hashing;
-use super::meter::{Meter, bytes};
 use super::raw::{prefetch, prefetch_heap};
 use super::strides::{Strides, may_fit};
 use crate::error::{Error, ErrorKind};
@@ -201,11 +201,11 @@ impl Index {
         size: usize,
         capacity: usize,
         strides: Option<Strides>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         debug_assert!(size.is_power_of_two() && capacity < size);
         self.clear();
-        meter.renew(&mut self.slots, size)?;
+        memory.renew(&mut self.slots, size)?;
         self.size = size;
         self.capacity = capacity.min(u32::MAX as usize - 1);
         self.strides = strides;

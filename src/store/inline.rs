@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::batch::{Batch, LOOKAHEAD};
 use super::buckets::{Bucket, Part, SLOTS, holds};
+use super::budget::{MemoryBudget, bytes};
 use super::hashing::{Hashing, scale};
-use super::meter::{Meter, bytes};
 use super::raw::prefetch;
 use crate::bits::{ones, verdicts};
 use crate::error::Error;
@@ -151,7 +151,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// The buckets and the capacity of a table for `needed` states, which is tighter near the limit.
-    fn size_for(&self, needed: usize, meter: &Meter) -> (usize, usize) {
+    fn size_for(&self, needed: usize, memory: &MemoryBudget) -> (usize, usize) {
         // A small table gets room for three times the states, and a large one for half as many again.
         let halves = if needed * size_of::<T>() < SMALL_BYTES {
             6
@@ -161,7 +161,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         // With the same few sizes, a cluster's workers grow at the same time and do not wait in turn.
         let ample = (needed / 2 * halves / Self::LOAD + 2).next_power_of_two();
         let ample = ample.max(FEWEST_BUCKETS);
-        let room = meter.room().saturating_add(self.bytes());
+        let room = memory.room().saturating_add(self.bytes());
         let fitting = room / 2 / size_of::<Bucket<T>>().max(1) as u64;
         if ample as u64 <= fitting {
             return (ample, ample * Self::LOAD);
@@ -182,15 +182,15 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         list: &[N],
         forgotten: u64,
         more: usize,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let (buckets, capacity) = self.size_for(list.len() + more, meter);
+        let (buckets, capacity) = self.size_for(list.len() + more, memory);
         let is_worth_keeping = forgotten == self.forgotten
             && self.rebuild.is_none()
             && (1..buckets).contains(&self.buckets);
         let missing = ((buckets + 1) * SLOTS).saturating_sub(self.slots.len());
-        if !is_worth_keeping || meter.reserve_exact(&mut self.slots, missing).is_err() {
-            return self.renew(list, forgotten, more, meter);
+        if !is_worth_keeping || memory.reserve_exact(&mut self.slots, missing).is_err() {
+            return self.renew(list, forgotten, more, memory);
         }
         self.rebuild = Some(Rebuild::Spread {
             slots: self.skipped..self.skipped + self.buckets * SLOTS,
@@ -209,16 +209,16 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         list: &[N],
         forgotten: u64,
         more: usize,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let (buckets, capacity) = self.size_for(list.len() + more, meter);
+        let (buckets, capacity) = self.size_for(list.len() + more, memory);
         let empty = self
             .empty
             .take()
             .or_else(|| Some(list.first()?.borrow().clone()));
         self.clear();
         self.empty = empty;
-        meter.renew(&mut self.slots, (buckets + 1) * SLOTS)?;
+        memory.renew(&mut self.slots, (buckets + 1) * SLOTS)?;
         self.buckets = buckets;
         self.capacity = capacity;
         self.forgotten = forgotten;

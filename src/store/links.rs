@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, Hash};
 
 use super::batch::Batch;
 use super::bitset::Bitset;
+use super::budget::{Budget, MemoryBudget};
 use super::hashing::Hashing;
-use super::meter::{Budget, Meter};
 use super::raw::prefetch;
 use super::states::Store;
 use crate::error::{Error, ErrorKind};
@@ -51,9 +51,9 @@ impl Links {
         expanded: usize,
         store: &Store<T>,
         hashing: &Hashing<impl BuildHasher>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        self.reserve(store.len(), batch.candidates().len(), meter)?;
+        self.reserve(store.len(), batch.candidates().len(), memory)?;
         store.hash_keys(batch, hashing);
         let mut end = self.targets.len() as u32;
         if !store.locate(batch, &mut self.targets) {
@@ -74,9 +74,14 @@ impl Links {
         Ok(())
     }
 
-    fn reserve(&mut self, state_count: usize, more: usize, meter: &Meter) -> Result<(), Error> {
+    fn reserve(
+        &mut self,
+        state_count: usize,
+        more: usize,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
         if self.bounds.is_empty() {
-            meter.reserve_exact(&mut self.bounds, state_count + 1)?;
+            memory.reserve_exact(&mut self.bounds, state_count + 1)?;
             self.bounds.push(0);
         }
         let len = self.targets.len();
@@ -87,13 +92,13 @@ impl Links {
         if self.targets.capacity() - len < more {
             // The spare room stays with the graph, so this grows by a quarter and does not double.
             let growth = more.max(len / 4).max(state_count.saturating_sub(len));
-            meter.reserve_exact(&mut self.targets, growth)?;
+            memory.reserve_exact(&mut self.targets, growth)?;
         }
         Ok(())
     }
 
     /// Marks all that links lead to from a marked state, however far.
-    pub fn spread(&self, marks: &Bitset, meter: &Meter) -> Result<(), Error> {
+    pub fn spread(&self, marks: &Bitset, memory: &MemoryBudget) -> Result<(), Error> {
         // Links into a state mostly come from lower numbers. A sweep downwards meets those in its
         // stride, in the order of memory, and only what it has passed already needs the queue.
         let mut queue = Vec::new();
@@ -107,7 +112,7 @@ impl Links {
             loop {
                 for &target in self.of(state) {
                     if marks.insert(target.into()) & (target as usize > swept) {
-                        meter.push(&mut queue, target)?;
+                        memory.push(&mut queue, target)?;
                     }
                 }
                 let Some(&next) = queue.get(taken) else { break };
@@ -116,7 +121,7 @@ impl Links {
                 taken += 1;
             }
         }
-        meter.free(&mut queue);
+        memory.free(&mut queue);
         Ok(())
     }
 
@@ -156,8 +161,8 @@ impl Reversal {
         let Links { bounds, targets } = &mut self.reversed;
         for (list, len) in [(bounds, links.bounds.len()), (targets, links.link_count())] {
             if list.len() < len {
-                *list = budget.meter.zeroed(len as u64)?;
-                budget.meter.prefer_huge_pages(list);
+                *list = budget.memory.zeroed(len as u64)?;
+                budget.memory.prefer_huge_pages(list);
             }
         }
         while self.placed < links.state_count() {
@@ -168,7 +173,7 @@ impl Reversal {
             } else {
                 self.place(links);
             }
-            budget.alarm.check()?;
+            budget.deadline.check()?;
         }
         Ok(())
     }
@@ -236,8 +241,8 @@ fn reversal_steps_are_short_however_many_links_a_state_has() {
     let limits = crate::Limits::new().cancel(handle);
     let now = crate::clock::Instant::now();
     let budget = Budget {
-        meter: &Meter::default(),
-        alarm: &crate::limits::Alarm::new(&limits, now, std::time::Duration::ZERO),
+        memory: &MemoryBudget::default(),
+        deadline: &crate::limits::Deadline::new(&limits, now, std::time::Duration::ZERO),
     };
     let mut reversal = Reversal::default();
     let mut placed = 0;

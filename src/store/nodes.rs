@@ -2,15 +2,15 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use super::budget::{Budget, MemoryBudget, bytes};
 use super::growth::Demand;
 use super::hashing::Hashing;
 use super::index::Vacancy;
-use super::meter::{Budget, Meter, bytes};
 pub use super::node::Node;
 use super::relaxing::NodeWriter;
 use super::states::Store;
 use crate::error::Error;
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::path::room_for_path;
 
 /// Room is made for up to this many at once.
@@ -98,10 +98,10 @@ impl<T: Clone + Eq + Hash, C: Copy> Nodes<T, C> {
         self.steps.clear();
     }
 
-    /// See [`Store::tidy`].
+    /// See [`Store::finish_clearing`].
     #[inline]
-    pub fn tidy(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
-        self.store.tidy(alarm)
+    pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        self.store.finish_clearing(deadline)
     }
 
     /// See [`Store::begin`].
@@ -110,10 +110,10 @@ impl<T: Clone + Eq + Hash, C: Copy> Nodes<T, C> {
         &mut self,
         rank_count: Option<u64>,
         keeps_steps: bool,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         self.keeps_steps = keeps_steps;
-        self.store.begin(rank_count, meter)
+        self.store.begin(rank_count, memory)
     }
 
     /// Returns for how many there is room, which is at least what was demanded.
@@ -128,10 +128,10 @@ impl<T: Clone + Eq + Hash, C: Copy> Nodes<T, C> {
         let missing = (self.store.len() + room)
             .div_ceil(64)
             .saturating_sub(self.closed.len());
-        budget.meter.reserve(&mut self.closed, missing)?;
+        budget.memory.reserve(&mut self.closed, missing)?;
         self.closed.resize(self.closed.len() + missing, 0);
         if self.keeps_steps {
-            budget.meter.reserve(&mut self.steps, room)?;
+            budget.memory.reserve(&mut self.steps, room)?;
         }
         Ok(room)
     }

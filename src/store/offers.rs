@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::mem::needs_drop;
 use std::ops::Range;
 
-use super::meter::{Meter, bytes};
+use super::budget::{MemoryBudget, bytes};
 use super::raw::Appender;
 use crate::error::Error;
 
@@ -108,10 +108,15 @@ impl<T: Clone, C: Copy> Offers<T, C> {
 
     /// Moves the first `count` to `other`, which is empty.
     #[inline]
-    pub fn pass_on(&mut self, count: usize, other: &mut Self, meter: &Meter) -> Result<(), Error> {
-        other.reserve(count, meter)?;
+    pub fn pass_on(
+        &mut self,
+        count: usize,
+        other: &mut Self,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
+        other.reserve(count, memory)?;
         if let Some(first) = self.estimates.len().checked_sub(count) {
-            meter.reserve(&mut other.estimates, count)?;
+            memory.reserve(&mut other.estimates, count)?;
             other.estimates.extend_from_slice(&self.estimates[first..]);
         }
         for _ in 0..count {
@@ -147,8 +152,8 @@ impl<T: Clone, C: Copy> Offers<T, C> {
 
     /// Gives every offer its estimate, if there is the memory.
     #[cfg(feature = "rayon")]
-    pub fn estimate(&mut self, heuristic: impl Fn(&T) -> C, meter: &Meter) {
-        if meter.reserve(&mut self.estimates, self.list.len()).is_ok() {
+    pub fn estimate(&mut self, heuristic: impl Fn(&T) -> C, memory: &MemoryBudget) {
+        if memory.reserve(&mut self.estimates, self.list.len()).is_ok() {
             let offers = self.list[self.copied..].iter().rev();
             self.estimates
                 .extend(offers.map(|offer| heuristic(&offer.state)));
@@ -156,7 +161,7 @@ impl<T: Clone, C: Copy> Offers<T, C> {
     }
 
     #[inline(always)]
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         debug_assert!(self.is_empty() || self.copied == 0 && !self.is_turned);
         if self.is_empty() {
             self.list.clear();
@@ -166,7 +171,7 @@ impl<T: Clone, C: Copy> Offers<T, C> {
         if self.list.capacity() - self.list.len() >= more {
             return Ok(());
         }
-        meter.reserve(
+        memory.reserve(
             &mut self.list,
             more.max(FIRST_BYTES / size_of::<Offer<T, C>>()),
         )
@@ -183,16 +188,16 @@ impl<T: Clone, C: Copy> Offers<T, C> {
     #[inline(always)]
     pub fn fill(
         &mut self,
-        meter: &Meter,
+        memory: &MemoryBudget,
         list: impl FnOnce(&mut OfferWriter<'_, '_, T, C>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.reserve(SPARE, meter)?;
+        self.reserve(SPARE, memory)?;
         let len = self.len();
         let mut extra = Extra {
             offers: Vec::new(),
             spares: &mut self.spares,
             heap: 0,
-            meter,
+            memory,
             error: None,
         };
         let mut writer = OfferWriter {
@@ -206,7 +211,7 @@ impl<T: Clone, C: Copy> Offers<T, C> {
         }
         let outcome = outcome.and(extra.error.map_or(Ok(()), Err));
         let extra = extra.offers;
-        self.take_extra(outcome, extra, meter)
+        self.take_extra(outcome, extra, memory)
             .inspect_err(|_| self.truncate(len))
     }
 
@@ -215,13 +220,13 @@ impl<T: Clone, C: Copy> Offers<T, C> {
         &mut self,
         outcome: Result<(), Error>,
         mut extra: Vec<Offer<T, C>>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let outcome = outcome.and_then(|()| meter.reserve(&mut self.list, extra.len()));
+        let outcome = outcome.and_then(|()| memory.reserve(&mut self.list, extra.len()));
         if outcome.is_ok() {
             self.list.append(&mut extra);
         }
-        meter.free(&mut extra);
+        memory.free(&mut extra);
         outcome
     }
 
@@ -277,7 +282,7 @@ struct Extra<'e, T, C> {
     spares: &'e mut Vec<T>,
     /// What the new offers own. It counts only once they are stored, but must fit the limit.
     heap: u64,
-    meter: &'e Meter,
+    memory: &'e MemoryBudget,
     error: Option<Error>,
 }
 
@@ -318,14 +323,14 @@ impl<T: Clone, C> Extra<'_, T, C> {
     #[inline(never)]
     fn push(&mut self, offer: Offer<T, C>) {
         if self.error.is_none() {
-            self.error = self.meter.push(&mut self.offers, offer).err();
+            self.error = self.memory.push(&mut self.offers, offer).err();
         }
     }
 
     fn affords(&mut self, heap: u64) -> bool {
         self.heap += heap;
         if self.error.is_none() {
-            self.error = self.meter.afford(self.heap).err();
+            self.error = self.memory.afford(self.heap).err();
         }
         self.error.is_none()
     }
@@ -336,7 +341,7 @@ impl<T: Clone, C> Extra<'_, T, C> {
             return spare;
         }
         // Only a space that lends its states has any use for spares, and it can do without them.
-        _ = self.meter.reserve_exact(self.spares, MOST_SPARES);
+        _ = self.memory.reserve_exact(self.spares, MOST_SPARES);
         state.clone()
     }
 }

@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
+use super::budget::{MemoryBudget, bytes};
 use super::hashing::scatter;
-use super::meter::{Meter, bytes};
 use crate::error::Error;
 
 const SLOTS: usize = 512;
@@ -46,7 +46,7 @@ impl OnPath {
         &mut self,
         path: &[T],
         state: &T,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<bool, Error> {
         let shallow = &path[..path.len().min(SHALLOW)];
         let slot = scatter(state, SLOTS);
@@ -58,7 +58,7 @@ impl OnPath {
             return Ok(false);
         }
         if let Some(deep) = path.get(SHALLOW..) {
-            return self.admits_deep(deep, state, meter);
+            return self.admits_deep(deep, state, memory);
         }
         self.slots[path.len()] = slot as u16;
         Ok(true)
@@ -69,16 +69,16 @@ impl OnPath {
         &mut self,
         deep: &[T],
         state: &T,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<bool, Error> {
         for (slot, before) in self.links.drain(deep.len()..).rev() {
             self.latest[slot] = before;
         }
-        meter.reserve(&mut self.links, 1)?;
+        memory.reserve(&mut self.links, 1)?;
         if self.latest.len() <= deep.len() {
             let slots = 4 * deep.len().max(SHALLOW);
             let missing = slots - self.latest.len();
-            meter.reserve_exact(&mut self.latest, missing)?;
+            memory.reserve_exact(&mut self.latest, missing)?;
             self.latest.clear();
             self.latest.resize(slots, NONE);
             self.links.clear();
@@ -115,7 +115,7 @@ fn it_agrees_with_going_through_the_path() {
         }
         let state = random.u32(..1500);
         let is_new = !path.contains(&state);
-        let is_admitted = on_path.admits(&path, &state, &Meter::default());
+        let is_admitted = on_path.admits(&path, &state, &MemoryBudget::default());
         assert_eq!(is_admitted.unwrap(), is_new);
         path.extend(is_new.then_some(state));
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::meter::{Meter, bytes};
+use super::budget::{MemoryBudget, bytes};
 use crate::bits::ones;
 use crate::error::Error;
 
@@ -27,12 +27,12 @@ impl Parents {
 
     /// Makes room for a list of `len` states.
     #[inline]
-    pub fn reserve(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(&mut self, len: usize, memory: &MemoryBudget) -> Result<(), Error> {
         // A sum is below `2 * len`, and a word has 64 bits.
         let needed = len / 32 + 1;
         if needed > self.words.len() {
             let missing = needed - self.words.len();
-            meter.reserve(&mut self.words, missing)?;
+            memory.reserve(&mut self.words, missing)?;
             self.words.resize(needed, 0);
         }
         Ok(())

@@ -3,7 +3,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::meter::Meter;
+use super::budget::MemoryBudget;
 pub use super::ring::Entry;
 use super::ring::{BUCKETS, Ring};
 use crate::error::Error;
@@ -102,28 +102,28 @@ impl<C: Cost> Queue<C> {
 
     /// Gives each integer a bucket of its own, as suits most searches, until a review knows better.
     #[inline]
-    pub fn begin(&mut self, meter: &Meter) -> Result<(), Error> {
+    pub fn begin(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         let zero = C::no_cost();
         if let Some(width) = zero.bucket_width(zero, BUCKETS) {
-            self.ring.reserve_all(0, meter)?;
+            self.ring.reserve_all(0, memory)?;
             self.ring.open(width, zero);
         }
         Ok(())
     }
 
     /// Makes room to push `more` entries that are not hopeless.
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         if self.ring.is_open() {
-            self.ring.reserve(more, meter)?;
+            self.ring.reserve(more, memory)?;
         }
         self.promised = more;
-        meter.reserve_heap(&mut self.heap, more)
+        memory.reserve_heap(&mut self.heap, more)
     }
 
     /// Makes room to push one that is.
     #[cold]
-    pub fn reserve_hopeless(&mut self, meter: &Meter) -> Result<(), Error> {
-        meter.reserve_heap(&mut self.last_resort, 1)
+    pub fn reserve_hopeless(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        memory.reserve_heap(&mut self.last_resort, 1)
     }
 
     /// `cost` is that of the path to the node. There must be room.
@@ -151,12 +151,12 @@ impl<C: Cost> Queue<C> {
 
     /// The first entry, if that is at hand. If not, `peek` tells why.
     #[inline(always)]
-    pub fn pop(&mut self, meter: &Meter) -> Option<Entry<C>> {
+    pub fn pop(&mut self, memory: &MemoryBudget) -> Option<Entry<C>> {
         if self.heap.is_empty() && self.ring.len() > 0 && self.ring.is_exact() {
             self.len -= 1;
             return Some(self.ring.pop(self.ring.lowest_bucket()));
         }
-        let Ok(Peeked::Entry(front)) = self.peek(meter) else {
+        let Ok(Peeked::Entry(front)) = self.peek(memory) else {
             return None;
         };
         self.remove(front);
@@ -164,10 +164,10 @@ impl<C: Cost> Queue<C> {
     }
 
     #[inline(always)]
-    pub fn peek(&mut self, meter: &Meter) -> Result<Peeked<C>, Error> {
+    pub fn peek(&mut self, memory: &MemoryBudget) -> Result<Peeked<C>, Error> {
         let found = |entry, shelf| Ok(Peeked::Entry(Front { entry, shelf }));
         if C::HAS_BUCKETS && self.heap_pushes >= self.next_review {
-            self.review(meter)?;
+            self.review(memory)?;
         }
         if C::HAS_BUCKETS && self.ring.len() > 0 {
             let bucket = self.ring.lowest_bucket();
@@ -180,7 +180,7 @@ impl<C: Cost> Queue<C> {
                 if self.ring.is_exact() || is_alone && bucket < heaps_bucket {
                     return found(entry, Shelf::Bucket(bucket));
                 }
-                if !self.move_to_heap(bucket, meter)? {
+                if !self.move_to_heap(bucket, memory)? {
                     return Ok(Peeked::NotYet);
                 }
             }
@@ -216,9 +216,9 @@ impl<C: Cost> Queue<C> {
 
     /// Says whether the whole bucket has been moved.
     #[inline]
-    fn move_to_heap(&mut self, bucket: u64, meter: &Meter) -> Result<bool, Error> {
+    fn move_to_heap(&mut self, bucket: u64, memory: &MemoryBudget) -> Result<bool, Error> {
         for _ in 0..MOST_MOVED {
-            meter.reserve_heap(&mut self.heap, self.promised + 1)?;
+            memory.reserve_heap(&mut self.heap, self.promised + 1)?;
             let (entry, is_last) = self.ring.top(bucket);
             self.ring.pop(bucket);
             self.heap.push(entry.priority.to_queue_word(entry.node));
@@ -232,20 +232,20 @@ impl<C: Cost> Queue<C> {
 
     /// Fits the buckets to the priorities that wait now, if many of them are in the heap.
     #[cold]
-    fn review(&mut self, meter: &Meter) -> Result<(), Error> {
+    fn review(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         let len = self.heap.len() + self.ring.len();
         if REVIEWED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
-            self.spread(len, meter)?;
+            self.spread(len, memory)?;
         } else if len >= REVIEWED_LENGTHS.end && !self.ring.is_open() {
-            self.open_for_later_entries(meter)?;
+            self.open_for_later_entries(memory)?;
         }
         self.next_review = self.heap_pushes * if self.ring.is_open() { 4 } else { 2 };
         Ok(())
     }
 
     /// For a heap that one turn has made too long to sort. Its last word serves as a high one.
-    fn open_for_later_entries(&mut self, meter: &Meter) -> Result<(), Error> {
-        self.ring.reserve_all(self.promised, meter)?;
+    fn open_for_later_entries(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        self.ring.reserve_all(self.promised, memory)?;
         let words = self.heap.as_slice();
         let least = entry_of::<C>(words[0]).priority;
         let high = entry_of::<C>(words[words.len() - 1]).priority;
@@ -255,9 +255,9 @@ impl<C: Cost> Queue<C> {
         Ok(())
     }
 
-    fn spread(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
-        meter.reserve_heap(&mut self.heap, self.ring.len() + self.promised)?;
-        self.ring.reserve_all(len + self.promised, meter)?;
+    fn spread(&mut self, len: usize, memory: &MemoryBudget) -> Result<(), Error> {
+        memory.reserve_heap(&mut self.heap, self.ring.len() + self.promised)?;
+        self.ring.reserve_all(len + self.promised, memory)?;
         let mut words = std::mem::take(&mut self.heap).into_vec();
         while self.ring.len() > 0 {
             let entry = self.ring.pop(self.ring.lowest_bucket());

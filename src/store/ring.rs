@@ -1,7 +1,7 @@
 //! A ring of buckets, for the priorities just above the least.
 
+use super::budget::{MemoryBudget, bytes};
 use super::index::check_positions;
-use super::meter::{Meter, bytes};
 use crate::error::Error;
 use crate::space::{Cost, FAR_BUCKET, Width};
 
@@ -103,10 +103,10 @@ impl<C: Cost> Ring<C> {
     }
 
     /// Makes room to `open` the ring, and to hold `len` entries.
-    pub fn reserve_all(&mut self, len: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve_all(&mut self, len: usize, memory: &MemoryBudget) -> Result<(), Error> {
         let missing = 1 - self.heads.len();
-        meter.reserve_exact(&mut self.heads, missing)?;
-        self.reserve(len, meter)
+        memory.reserve_exact(&mut self.heads, missing)?;
+        self.reserve(len, memory)
     }
 
     /// Empties the ring, and lets it take the buckets of this width from that of `least` on.
@@ -126,9 +126,9 @@ impl<C: Cost> Ring<C> {
     }
 
     #[inline]
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         check_positions(self.len + more)?;
-        meter.reserve(&mut self.links, more)
+        memory.reserve(&mut self.links, more)
     }
 
     /// Takes `entry` if it is within reach, and says whether it was. There must be room.

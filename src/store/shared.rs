@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::batch::{Batch, Candidate};
+use super::budget::{Budget, MemoryBudget};
 use super::growth::Demand;
 use super::hashing::{Hashing, mix, scale};
 use super::inline::{STEP_SLOTS, STEP_STATES};
-use super::meter::{Budget, Meter};
 use super::parents::Parents;
 use super::states::{Store, Way, is_small};
 use crate::bits::retain;
@@ -106,10 +106,10 @@ impl<T: Clone + Eq> Lane<T> {
         &mut self,
         batch: &mut Batch<T>,
         wanted: usize,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         if self.recent_places.len() < wanted {
-            meter.renew(&mut self.recent_places, wanted)?;
+            memory.renew(&mut self.recent_places, wanted)?;
             self.recent_places.resize(wanted, (0, 0));
         }
         let recent = &mut self.recent_places[..];
@@ -149,16 +149,16 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         waiting: usize,
         lane: &mut Lane<T>,
         heap_of: impl Fn(&T) -> u64,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         self.screen(batch);
         // Nothing may fail between a state's entry in `recent` and its place among the survivors.
-        lane.survivors.reserve(batch.kept_count(), meter)?;
+        lane.survivors.reserve(batch.kept_count(), memory)?;
         let wanted = MOST_RECENT.min(4 * waiting);
         // The store knows nothing of this round yet, and neighbours in the list share many successors.
         if is_small::<T>() {
             if lane.recent.len() < wanted {
-                meter.renew(&mut lane.recent, wanted)?;
+                memory.renew(&mut lane.recent, wanted)?;
                 lane.recent.resize(wanted, self.list[0].clone());
             }
             let recent = &mut lane.recent[..];
@@ -167,11 +167,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
                 std::mem::replace(place, state.clone()) != *state
             });
         } else {
-            lane.skip_own_survivors(batch, wanted, meter)?;
+            lane.skip_own_survivors(batch, wanted, memory)?;
         }
         let heap = batch.kept_states().map(heap_of).sum();
         if heap > 0 {
-            meter.take(heap)?;
+            memory.charge(heap)?;
             lane.heap += heap;
         }
         lane.survivors.absorb(batch, lane.parent_count as u32);
@@ -180,13 +180,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
     }
 
     /// Sorts a lane's survivors by owner.
-    pub fn route(&self, lane: &mut Lane<T>, meter: &Meter) -> Result<(), Error> {
+    pub fn route(&self, lane: &mut Lane<T>, memory: &MemoryBudget) -> Result<(), Error> {
         for tickets in &mut lane.tickets {
             tickets.clear();
         }
         lane.parents.clear();
         let longest = lane.survivors.kept_count().max(lane.parent_count);
-        lane.parents.reserve(longest, meter)?;
+        lane.parents.reserve(longest, memory)?;
         // An index needs each state's final position, so it is filled on one thread.
         if self.way == Way::Index {
             return Ok(());
@@ -197,7 +197,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
             let spread = if is_dense { mix(key / 512) } else { key };
             let tickets = &mut lane.tickets[scale(spread, owners)];
-            meter.push(tickets, (key, AtomicU32::new(at)))?;
+            memory.push(tickets, (key, AtomicU32::new(at)))?;
         }
         Ok(())
     }
@@ -219,7 +219,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         let width = usize::MAX;
         self.make_room(Demand { more, width }, hashing, budget)?;
         if let Some(parents) = &mut parents {
-            parents.reserve(self.list.len() + more, budget.meter)?;
+            parents.reserve(self.list.len() + more, budget.memory)?;
         }
 
         match self.way {
@@ -244,7 +244,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
                 self.claim(&mut lane.survivors);
             }
             let kept: u64 = lane.survivors.kept_states().map(&heap_of).sum();
-            budget.meter.give_back(lane.heap.saturating_sub(kept));
+            budget.memory.release(lane.heap.saturating_sub(kept));
             if let Some(parents) = &mut parents {
                 let positions = lane.survivors.kept_parents();
                 parents.extend(self.list.len(), positions.map(|at| lane.first_parent + at));
@@ -266,13 +266,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         let set = &mut self.inline;
         if set.capacity(forgotten) < self.list.len() + more {
             self.ceiling = 0;
-            set.renew(&self.list, forgotten, more, budget.meter)?;
+            set.renew(&self.list, forgotten, more, budget.memory)?;
         }
         let extend = |slots: &mut Vec<T>, empty, count| {
             slots.par_extend(rayon::iter::repeat_n(empty, count));
         };
         while set.add_blanks(8 * STEP_SLOTS * owners, extend) {
-            budget.alarm.check()?;
+            budget.deadline.check()?;
         }
         while let Some(positions) = set.next_to_refill(8 * STEP_STATES * owners, self.list.len()) {
             let states = &self.list[positions];
@@ -280,7 +280,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             let homeless = parts.flat_map_iter(|mut part| part.refill(states, hashing));
             let homeless: Vec<T> = homeless.collect();
             set.whole().insert_all(&homeless, hashing);
-            budget.alarm.check()?;
+            budget.deadline.check()?;
         }
         Ok(())
     }

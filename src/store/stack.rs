@@ -2,12 +2,12 @@
 
 use std::mem::needs_drop;
 
+use super::budget::{MemoryBudget, bytes};
 use super::clearing::drop_in_steps;
 use super::fused::{SPARE, heap_of};
-use super::meter::{Meter, bytes};
 use super::raw::Appender;
 use crate::error::{Error, Source};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::space::{SearchSpace, Successors};
 
 /// The states lie level after level: the starts, the successors of one of those, and so on. One state
@@ -51,10 +51,10 @@ impl<T: Clone> Stack<T> {
         bytes(&self.states) + bytes(&self.levels) + bytes(&self.overflow)
     }
 
-    /// Empties the stack. If `alarm` stops that, it is of no use until it has been cleared again.
+    /// Empties the stack. If `deadline` stops that, it is of no use until it has been cleared again.
     #[inline]
-    pub fn clear(&mut self, alarm: &Alarm<'_>) -> Result<(), Error> {
-        drop_in_steps(&mut self.states, alarm)?;
+    pub fn clear(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        drop_in_steps(&mut self.states, deadline)?;
         self.levels.clear();
         self.current = 0;
         self.copied = 0;
@@ -67,10 +67,10 @@ impl<T: Clone> Stack<T> {
         &mut self,
         space: &S,
         starts: &[T],
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        meter.reserve(&mut self.states, starts.len())?;
-        meter.take(heap_of_all(space, starts))?;
+        memory.reserve(&mut self.states, starts.len())?;
+        memory.charge(heap_of_all(space, starts))?;
         self.states.extend_from_slice(starts);
         Ok(())
     }
@@ -92,10 +92,10 @@ impl<T: Clone> Stack<T> {
     pub fn descend<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        meter.reserve(&mut self.levels, 1)?;
-        meter.reserve(&mut self.states, SPARE)?;
+        memory.reserve(&mut self.levels, 1)?;
+        memory.reserve(&mut self.states, SPARE)?;
         let level = Level {
             chosen: self.current,
             end: self.states.len(),
@@ -107,7 +107,7 @@ impl<T: Clone> Stack<T> {
         let (earlier, list) = Appender::split(&mut self.states, usize::MAX);
         let mut sink = LevelSink {
             space,
-            meter,
+            memory,
             list,
             rare: &mut rare,
         };
@@ -116,7 +116,7 @@ impl<T: Clone> Stack<T> {
         drop(sink);
         let error = rare.error;
         if !has_listed_all || error.is_some() {
-            self.complete_or_undo(error.map_or(Ok(()), Err), level.end, space, meter)?;
+            self.complete_or_undo(error.map_or(Ok(()), Err), level.end, space, memory)?;
         }
         self.levels.push(level);
         self.current = level.end;
@@ -131,35 +131,40 @@ impl<T: Clone> Stack<T> {
         listed: Result<(), Error>,
         first: usize,
         space: &S,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let outcome = listed.and_then(|()| meter.reserve(&mut self.states, self.overflow.len()));
+        let outcome = listed.and_then(|()| memory.reserve(&mut self.states, self.overflow.len()));
         if outcome.is_ok() {
             self.states.append(&mut self.overflow);
         } else {
-            meter.give_back(heap_of_all(space, &self.overflow));
+            memory.release(heap_of_all(space, &self.overflow));
             self.overflow.clear();
-            self.truncate(first, space, meter);
+            self.truncate(first, space, memory);
         }
         outcome
     }
 
     /// Drops the last level, and moves on in the one before. Says whether there was one before.
     #[inline(always)]
-    pub fn ascend<S: SearchSpace<State = T>>(&mut self, space: &S, meter: &Meter) -> bool {
+    pub fn ascend<S: SearchSpace<State = T>>(&mut self, space: &S, memory: &MemoryBudget) -> bool {
         let Some(level) = self.levels.pop() else {
             return false;
         };
-        self.truncate(level.end, space, meter);
+        self.truncate(level.end, space, memory);
         self.current = level.chosen + 1;
         self.copied = self.copied.min(self.levels.len());
         true
     }
 
     #[inline(always)]
-    fn truncate<S: SearchSpace<State = T>>(&mut self, len: usize, space: &S, meter: &Meter) {
+    fn truncate<S: SearchSpace<State = T>>(
+        &mut self,
+        len: usize,
+        space: &S,
+        memory: &MemoryBudget,
+    ) {
         if needs_drop::<T>() {
-            meter.give_back(heap_of_all(space, &self.states[len..]));
+            memory.release(heap_of_all(space, &self.states[len..]));
         }
         self.states.truncate(len);
     }
@@ -182,13 +187,13 @@ impl<T: Clone> Stack<T> {
         &mut self,
         copy: &mut Vec<T>,
         space: &S,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let changed = self.path_from(self.copied);
         let missing = (self.depth() + 1).saturating_sub(copy.len());
-        meter.reserve(copy, missing)?;
-        meter.take(heap_of_all(space, changed.clone()))?;
-        meter.give_back(heap_of_all(space, &copy[self.copied..]));
+        memory.reserve(copy, missing)?;
+        memory.charge(heap_of_all(space, changed.clone()))?;
+        memory.release(heap_of_all(space, &copy[self.copied..]));
         copy.truncate(self.copied);
         copy.extend(changed.cloned());
         self.copied = self.depth();
@@ -206,7 +211,7 @@ fn heap_of_all<'s, S: SearchSpace<State: 's>>(
 /// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
 struct LevelSink<'a, 'r, S: SearchSpace> {
     space: &'a S,
-    meter: &'a Meter,
+    memory: &'a MemoryBudget,
     list: Appender<'a, S::State>,
     rare: &'a mut LevelSpill<'r, S::State>,
 }
@@ -219,8 +224,8 @@ struct LevelSpill<'r, T> {
 impl<T> LevelSpill<'_, T> {
     /// This is inlined, since a state that went to a call would be built in memory on every push.
     #[inline(always)]
-    fn spill(&mut self, state: T, heap: u64, meter: &Meter) {
-        if self.make_room(heap, meter) {
+    fn spill(&mut self, state: T, heap: u64, memory: &MemoryBudget) {
+        if self.make_room(heap, memory) {
             self.overflow.push(state);
         }
     }
@@ -228,10 +233,10 @@ impl<T> LevelSpill<'_, T> {
     /// Says whether `overflow` can take a state that owns `heap` bytes.
     #[cold]
     #[inline(never)]
-    fn make_room(&mut self, heap: u64, meter: &Meter) -> bool {
+    fn make_room(&mut self, heap: u64, memory: &MemoryBudget) -> bool {
         if self.error.is_none() {
-            let room = meter.reserve(self.overflow, 1);
-            self.error = room.and_then(|()| meter.take(heap)).err();
+            let room = memory.reserve(self.overflow, 1);
+            self.error = room.and_then(|()| memory.charge(heap)).err();
         }
         self.error.is_none()
     }
@@ -241,12 +246,12 @@ impl<A, S: SearchSpace> Successors<A, S::State> for LevelSink<'_, '_, S> {
     #[inline(always)]
     fn push(&mut self, _: A, state: S::State) {
         let heap = heap_of(self.space, &state);
-        if self.list.has_room() && self.meter.take(heap).is_ok() {
+        if self.list.has_room() && self.memory.charge(heap).is_ok() {
             self.list.push(state);
         } else {
             // No later successor may overtake this one.
             self.list.close();
-            self.rare.spill(state, heap, self.meter);
+            self.rare.spill(state, heap, self.memory);
         }
     }
 

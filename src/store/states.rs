@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
 use super::bitset::Bitset;
+use super::budget::{MemoryBudget, bytes};
 use super::hashing::Hashing;
 use super::index::{Index, Vacancy};
 use super::inline::InlineSet;
-use super::meter::{Meter, bytes};
 use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
 use super::unfinished::{Litter, Shift};
@@ -158,23 +158,23 @@ impl<T, N> Store<T, N> {
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
     #[inline]
-    pub fn begin(&mut self, rank_count: Option<u64>, meter: &Meter) -> Result<(), Error> {
+    pub fn begin(&mut self, rank_count: Option<u64>, memory: &MemoryBudget) -> Result<(), Error> {
         debug_assert!(self.list.is_empty());
-        while !self.tidy_step() {}
+        while !self.clear_step() {}
         let has_dense_table = self.bits.word_count() > 0 || !self.by_rank.is_empty();
         let is_reused = has_dense_table && rank_count == Some(self.rank_count);
         if has_dense_table && !is_reused {
-            self.free_tables(meter);
+            self.free_tables(memory);
         }
         let Some(count) = rank_count else {
             return Ok(());
         };
         if !is_reused {
-            self.free_tables(meter);
+            self.free_tables(memory);
             if Self::IS_LABELLED {
-                self.by_rank = meter.for_ranks(count, count)?;
+                self.by_rank = memory.for_ranks(count, count)?;
             } else {
-                self.bits = Bitset::new(count, meter)?;
+                self.bits = Bitset::new(count, memory)?;
             }
         }
         self.rank_count = count;
@@ -187,8 +187,8 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Leaves only the list. The next `make_room` builds a hashed table from it.
-    pub fn free_tables(&mut self, meter: &Meter) {
-        meter.give_back(self.table_bytes());
+    pub fn free_tables(&mut self, memory: &MemoryBudget) {
+        memory.release(self.table_bytes());
         self.litter.forget_table();
         self.index = Index::default();
         self.inline = InlineSet::default();
@@ -283,13 +283,13 @@ impl<T: Clone + Eq + Hash> Store<T> {
         key: u64,
         state: &T,
         heap_of: impl Fn(&T) -> u64,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<bool, Error> {
         if self.contains(key, state) {
             return Ok(false);
         }
         let state = state.clone();
-        meter.take(heap_of(&state))?;
+        memory.charge(heap_of(&state))?;
         match self.way {
             Way::Inline if is_small::<T>() => _ = self.inline.insert(key, &state),
             Way::Bits => _ = self.bits.insert(key),

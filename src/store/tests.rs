@@ -6,14 +6,14 @@ use std::time::Duration;
 use super::index::check_positions;
 use super::queue::{Entry, Peeked, Queue};
 use super::states::Way;
-use super::{Batch, Budget, Demand, Hashing, Meter, Parents, Store};
+use super::{Batch, Budget, Demand, Hashing, MemoryBudget, Parents, Store};
 use crate::clock::Instant;
-use crate::limits::{Alarm, Cancel, Limits};
+use crate::limits::{Cancel, Deadline, Limits};
 use crate::space::{Cost, Successors};
 
-fn pop<C: Cost>(queue: &mut Queue<C>, meter: &Meter) -> Option<Entry<C>> {
+fn pop<C: Cost>(queue: &mut Queue<C>, memory: &MemoryBudget) -> Option<Entry<C>> {
     loop {
-        match queue.peek(meter).unwrap() {
+        match queue.peek(memory).unwrap() {
             Peeked::Entry(front) => {
                 queue.remove(front);
                 return Some(front.entry);
@@ -27,7 +27,7 @@ fn pop<C: Cost>(queue: &mut Queue<C>, meter: &Meter) -> Option<Entry<C>> {
 /// Pushes and pops around a rising priority, against a plain set. Some pushes fall below the last pop.
 fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
     let mut random = fastrand::Rng::with_seed(1);
-    let meter = Meter::default();
+    let memory = MemoryBudget::default();
     let mut queue = Queue::default();
     for spread in [2, 30, 3000, 100_000, 30] {
         let mut waiting = BTreeSet::new();
@@ -39,13 +39,13 @@ fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
             if random.u8(..9) < pushes_in_nine {
                 let number = level + random.u64(..spread) - spread / 8;
                 let priority = priority(number);
-                queue.reserve(1, &meter).unwrap();
+                queue.reserve(1, &memory).unwrap();
                 queue.push(Entry { priority, node }, C::no_cost());
                 waiting.insert((number, node));
                 continue;
             }
             let least = waiting.first().map(|&(number, _)| number);
-            let popped = pop(&mut queue, &meter);
+            let popped = pop(&mut queue, &memory);
             assert_eq!(popped.map(|entry| entry.priority), least.map(&priority));
             if let Some((entry, least)) = popped.zip(least) {
                 assert!(waiting.remove(&(least, entry.node)));
@@ -55,8 +55,8 @@ fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
         }
         assert_eq!(
             queue.bytes(),
-            u64::MAX - meter.room(),
-            "a buffer grew behind the meter's back"
+            u64::MAX - memory.room(),
+            "a buffer grew behind the memory's back"
         );
     }
 }
@@ -71,14 +71,14 @@ fn queue_gives_the_least_first_for_every_kind_of_cost() {
 
 #[test]
 fn a_cleared_queue_reuses_its_links() {
-    let (meter, mut queue) = (Meter::default(), Queue::default());
+    let (memory, mut queue) = (MemoryBudget::default(), Queue::default());
     let held = [(); 9].map(|()| {
         queue.clear();
         for node in 0..1000 {
             let priority = node % 7;
-            queue.reserve(1, &meter).unwrap();
+            queue.reserve(1, &memory).unwrap();
             queue.push(Entry { priority, node }, 0);
-            queue.peek(&meter).unwrap();
+            queue.peek(&memory).unwrap();
         }
         queue.bytes()
     });
@@ -87,7 +87,7 @@ fn a_cleared_queue_reuses_its_links() {
 
 #[test]
 fn hopeless_entries_come_last_and_go_by_their_cost() {
-    let meter = Meter::default();
+    let memory = MemoryBudget::default();
     let mut queue = Queue::default();
     for (node, priority, cost) in [
         (0, u8::MAX, 3),
@@ -95,11 +95,11 @@ fn hopeless_entries_come_last_and_go_by_their_cost() {
         (2, 254, 9),
         (3, u8::MAX, 2),
     ] {
-        queue.reserve(1, &meter).unwrap();
-        queue.reserve_hopeless(&meter).unwrap();
+        queue.reserve(1, &memory).unwrap();
+        queue.reserve_hopeless(&memory).unwrap();
         queue.push(Entry { priority, node }, cost);
     }
-    let popped = std::iter::from_fn(|| pop(&mut queue, &meter));
+    let popped = std::iter::from_fn(|| pop(&mut queue, &memory));
     assert!(popped.map(|entry| entry.node).eq([2, 1, 3, 0]));
 }
 
@@ -113,24 +113,24 @@ fn positions_past_32_bits_are_refused_and_never_wrap() {
 
 #[test]
 fn a_buffer_that_the_limit_keeps_from_being_renewed_is_left_whole() {
-    let (mut meter, mut buffer) = (Meter::default(), Vec::new());
-    meter.set_limit(Some(100));
-    meter.push(&mut buffer, 7u8).unwrap();
-    assert!(meter.renew(&mut buffer, 101).is_err());
+    let (mut memory, mut buffer) = (MemoryBudget::default(), Vec::new());
+    memory.set_limit(Some(100));
+    memory.push(&mut buffer, 7u8).unwrap();
+    assert!(memory.renew(&mut buffer, 101).is_err());
     assert_eq!(buffer, [7]);
-    meter.renew(&mut buffer, 100).unwrap();
-    assert_eq!((buffer.len(), meter.peak()), (0, 100));
+    memory.renew(&mut buffer, 100).unwrap();
+    assert_eq!((buffer.len(), memory.peak()), (0, 100));
 }
 
 #[test]
 fn a_batch_ends_at_a_failure_or_once_it_is_full() {
-    let (mut batch, meter) = (Batch::default(), Meter::default());
-    let many = batch.fill(&[(); 100], &meter, |(), out| {
+    let (mut batch, memory) = (Batch::default(), MemoryBudget::default());
+    let many = batch.fill(&[(); 100], &memory, |(), out| {
         (0..300).for_each(|next| out.push((), next))
     });
     assert_eq!((many.unwrap(), batch.states().len()), (2, 600));
     let mut calls = 0;
-    let failed = batch.fill(&[(); 100], &meter, |(), out| {
+    let failed = batch.fill(&[(); 100], &memory, |(), out| {
         calls += 1;
         Successors::<(), i32>::fail(out, "no");
     });
@@ -140,8 +140,8 @@ fn a_batch_ends_at_a_failure_or_once_it_is_full() {
 #[test]
 fn a_failure_waits_until_the_states_before_it_are_dealt_with() {
     let mut batch = Batch::default();
-    let meter = Meter::default();
-    let expanded = batch.fill(&[1, 2, 3, 4], &meter, |&state, out| {
+    let memory = MemoryBudget::default();
+    let expanded = batch.fill(&[1, 2, 3, 4], &memory, |&state, out| {
         out.push((), state);
         if state == 3 {
             Successors::<(), i32>::fail(out, "no");
@@ -149,7 +149,7 @@ fn a_failure_waits_until_the_states_before_it_are_dealt_with() {
     });
     assert_eq!(expanded.unwrap(), 2);
     assert!(batch.states().eq(&[1, 2]));
-    assert!(batch.fill(&[3, 4], &meter, |_, _| unreachable!()).is_err());
+    assert!(batch.fill(&[3, 4], &memory, |_, _| unreachable!()).is_err());
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn parents_come_back_as_they_were_recorded() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut parents = Parents::default();
     let mut plain = vec![0];
-    parents.reserve(30_000, &Meter::default()).unwrap();
+    parents.reserve(30_000, &MemoryBudget::default()).unwrap();
     parents.writer().record(0, 0..1);
     for parent in 0..2000 {
         let most = if parent % 50 == 0 { 200 } else { 3 };
@@ -194,8 +194,8 @@ fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32
     cancel.cancel();
     let limits = Limits::new().cancel(cancel);
     let budget = Budget {
-        meter: &Meter::default(),
-        alarm: &Alarm::new(&limits, Instant::now(), Duration::ZERO),
+        memory: &MemoryBudget::default(),
+        deadline: &Deadline::new(&limits, Instant::now(), Duration::ZERO),
     };
     let hashing = Hashing::default();
     let mut store = Store::default();
@@ -208,7 +208,7 @@ fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32
         {
             stops += 1;
         }
-        let is_new = store.insert(store.key(&state, &hashing), &state, |_| 0, budget.meter);
+        let is_new = store.insert(store.key(&state, &hashing), &state, |_| 0, budget.memory);
         assert_eq!(is_new.unwrap(), plain.insert(state));
     }
     assert!(
@@ -216,7 +216,7 @@ fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32
             .iter()
             .all(|state| store.contains(store.key(state, &hashing), state))
     );
-    assert_eq!(store.bytes(), u64::MAX - budget.meter.room());
+    assert_eq!(store.bytes(), u64::MAX - budget.memory.room());
     (store, stops)
 }
 

@@ -2,9 +2,9 @@
 
 use std::mem::needs_drop;
 
-use super::meter::bytes;
+use super::budget::bytes;
 
-/// What `clear` has left for `tidy`.
+/// What `clear` has left for `finish_clearing`.
 #[derive(Debug)]
 pub(super) struct Litter<N> {
     /// The old list, whose states own heap. The store has no other list meanwhile.

@@ -7,18 +7,18 @@ use rustc_hash::FxBuildHasher;
 use super::heading::Classing;
 use super::host::Guess;
 use super::hosted::Hosted;
-use super::options::{store_words, thread_words};
+use super::options::{store_methods, thread_methods};
 use super::paths::Lead;
-use super::reach::reach_words;
+use super::reach::bound_methods;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
 use crate::search::goal::Goal;
+use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::search::words::engine_words;
 use crate::space::{Symmetric, Weighted};
 use crate::stats::Stats;
 
@@ -51,9 +51,9 @@ pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> 
     pub(super) core: Hosted<S, H, X, Y>,
 }
 
-engine_words!(AStar<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
-store_words!(AStar<S, H, X, Y>, search.tree);
-reach_words! {
+engine_methods!(AStar<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
+store_methods!(AStar<S, H, X, Y>, search.tree);
+bound_methods! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
     /// estimate is infinity or `MAX`. With floats, leave the bound some slack: the path that A\*
     /// follows may exceed the least cost by its roundings, as [`Cost`](crate::Cost) says. Since
@@ -68,7 +68,7 @@ reach_words! {
     /// ```
     AStar<S, H, X, Y>, search.tree.course.reach
 }
-thread_words! {
+thread_methods! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
     /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
     /// estimates are costly, or where millions of states tie. A search stays on one thread until

@@ -12,11 +12,11 @@ use super::graph::{Graph, OffersOf};
 use super::heading::Heading;
 use crate::error::{Error, Postponed};
 use crate::space::Weighted;
+use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
-use crate::store::meter::bytes;
 use crate::store::offers::{Offer, Offers};
 use crate::store::queue::Entry;
-use crate::store::{Budget, Meter};
+use crate::store::{Budget, MemoryBudget};
 
 /// A bundle lists no more once its offers take this much. Its other nodes are listed in their turn.
 const BUNDLE_BYTES: u64 = 256 << 10;
@@ -37,7 +37,7 @@ pub struct Bundle<S: Weighted> {
     held: VecDeque<HeldNode<S::Cost>>,
     offers: OffersOf<S>,
     keys: Vec<u64>,
-    /// The heap of the offers, which the meter has counted.
+    /// The heap of the offers, which the memory budget has counted.
     heap: u64,
     failure: Postponed,
 }
@@ -96,7 +96,12 @@ impl<S: Weighted> Ahead<S> {
     }
 
     /// Makes room to `hold` so many `bundles` of up to `size` nodes each. Nothing may be held now.
-    pub fn reserve(&mut self, bundles: usize, size: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn reserve(
+        &mut self,
+        bundles: usize,
+        size: usize,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
         debug_assert!(self.is_empty());
         self.first = 0;
         self.end = 0;
@@ -108,10 +113,10 @@ impl<S: Weighted> Ahead<S> {
                 heap: 0,
                 failure: Postponed::default(),
             };
-            meter.push(&mut self.bundles, bundle)?;
+            memory.push(&mut self.bundles, bundle)?;
         }
         for bundle in &mut self.bundles[..bundles] {
-            meter.reserve_deque(&mut bundle.held, size)?;
+            memory.reserve_deque(&mut bundle.held, size)?;
         }
         Ok(())
     }
@@ -153,9 +158,9 @@ impl<S: Weighted> Ahead<S> {
     /// Frees the moves that have been listed, and says whether that has made any room. Their nodes
     /// are listed again in their turn.
     #[cold]
-    pub fn shed(&mut self, meter: &Meter) -> bool {
+    pub fn shed(&mut self, memory: &MemoryBudget) -> bool {
         let bundles = self.bundles.iter_mut();
-        let freed: u64 = bundles.map(|bundle| bundle.shed(meter)).sum();
+        let freed: u64 = bundles.map(|bundle| bundle.shed(memory)).sum();
         freed > 0
     }
 
@@ -191,7 +196,7 @@ impl<S: Weighted> Ahead<S> {
         cost: Option<S::Cost>,
         graph: &Graph<S, H>,
         offers: &mut OffersOf<S>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<Released, Error> {
         let bundle = &mut self.bundles[self.first];
         let HeldNode {
@@ -202,7 +207,7 @@ impl<S: Weighted> Ahead<S> {
         let is_current = cost == Some(held_at);
         let released = match listing {
             Listing::Offers(count) if is_current => {
-                bundle.offers.pass_on(count, offers, meter)?;
+                bundle.offers.pass_on(count, offers, memory)?;
                 Released::Listed
             }
             Listing::Offers(count) => {
@@ -217,7 +222,7 @@ impl<S: Weighted> Ahead<S> {
         };
         bundle.held.pop_front();
         if bundle.held.is_empty() {
-            meter.give_back(take(&mut bundle.heap));
+            memory.release(take(&mut bundle.heap));
             self.first += 1;
             if let Some(next) = self.bundles[..self.end].get(self.first) {
                 graph.prefetch(&next.offers);
@@ -254,9 +259,9 @@ impl<S: Weighted> Bundle<S> {
     }
 
     /// Frees its moves, and returns their bytes.
-    pub fn shed(&mut self, meter: &Meter) -> u64 {
+    pub fn shed(&mut self, memory: &MemoryBudget) -> u64 {
         let freed = self.bytes();
-        meter.give_back(freed);
+        memory.release(freed);
         self.heap = 0;
         self.offers = Offers::default();
         self.keys = Vec::new();
@@ -295,14 +300,14 @@ impl<S: Weighted> Bundle<S> {
             let node = held.entry.node;
             let first = self.offers.len();
             let outcome = if is_past_cache {
-                graph.list_unscreened(space, heading, node, &mut self.offers, budget.meter)
+                graph.list_unscreened(space, heading, node, &mut self.offers, budget.memory)
             } else {
-                graph.list_screened(space, heading, node, &mut self.offers, budget.meter)
+                graph.list_screened(space, heading, node, &mut self.offers, budget.memory)
             };
             let new = self.offers.waiting()[first..].iter();
             let heap = new.map(|offer| heap_of(space, &offer.state)).sum();
             held.cost = graph.nodes.get(node).cost;
-            if let Err(error) = outcome.and_then(|()| budget.meter.take(heap)) {
+            if let Err(error) = outcome.and_then(|()| budget.memory.charge(heap)) {
                 self.offers.truncate(first);
                 // After a limit, the node is listed again in its turn.
                 if !error.is_limit() {
@@ -322,7 +327,7 @@ impl<S: Weighted> Bundle<S> {
         // Without the memory for their keys, the offers are simply not screened.
         if is_past_cache
             && budget
-                .meter
+                .memory
                 .renew(&mut self.keys, self.offers.len())
                 .is_ok()
         {
@@ -361,7 +366,7 @@ impl<S: Weighted> Bundle<S> {
     }
 
     #[cfg(feature = "rayon")]
-    pub fn estimate(&mut self, heuristic: impl Fn(&S::State) -> S::Cost, meter: &Meter) {
-        self.offers.estimate(heuristic, meter);
+    pub fn estimate(&mut self, heuristic: impl Fn(&S::State) -> S::Cost, memory: &MemoryBudget) {
+        self.offers.estimate(heuristic, memory);
     }
 }

@@ -10,7 +10,7 @@ use std::mem::{needs_drop, take};
 
 use crate::error::Error;
 use crate::space::{Cost, SearchSpace, by_cost};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::fused::heap_of;
 use crate::store::hashing::scatter;
 use crate::store::nodes::Node;
@@ -74,11 +74,11 @@ impl<T, C: Cost> Applicants<T, C> {
 
     /// Makes room to `push` one.
     #[inline]
-    pub fn reserve(&mut self, meter: &Meter) -> Result<(), Error> {
-        meter.reserve_heap(&mut self.heap, 1)
+    pub fn reserve(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        memory.reserve_heap(&mut self.heap, 1)
     }
 
-    /// The meter must have counted what its state owns.
+    /// The memory budget must have counted what its state owns.
     #[inline]
     pub fn push(&mut self, applicant: Applicant<T, C>) {
         self.heap.push(applicant);
@@ -95,17 +95,17 @@ impl<T: Hash, C: Cost> Applicants<T, C> {
     pub fn tend<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         match &mut self.chore {
             None => {
                 let mut marks = Vec::new();
-                meter.renew(&mut marks, self.width * MARKS_A_PLACE)?;
+                memory.renew(&mut marks, self.width * MARKS_A_PLACE)?;
                 marks.resize(self.width * MARKS_A_PLACE, false);
                 self.chore = Some(Chore::Shortlist { marks, marked: 0 });
             }
             Some(Chore::Shortlist { marks, marked }) => {
-                meter.reserve(&mut self.shortlist, STEP)?;
+                memory.reserve(&mut self.shortlist, STEP)?;
                 for _ in 0..STEP {
                     if *marked < self.width
                         && let Some(best) = self.heap.pop()
@@ -115,7 +115,7 @@ impl<T: Hash, C: Cost> Applicants<T, C> {
                         marks[mark] = true;
                         self.shortlist.push(best);
                     } else {
-                        meter.free(marks);
+                        memory.free(marks);
                         self.dismiss();
                         break;
                     }
@@ -124,7 +124,7 @@ impl<T: Hash, C: Cost> Applicants<T, C> {
             Some(Chore::Drop(dismissed)) if needs_drop::<T>() && !dismissed.is_empty() => {
                 let last = dismissed.drain(dismissed.len().saturating_sub(STEP)..);
                 let heaps = last.map(|applicant| heap_of(space, &applicant.offer.state));
-                meter.give_back(heaps.sum());
+                memory.release(heaps.sum());
             }
             Some(Chore::Drop(buffer)) => {
                 // If few could be ruled out, the next attempt waits, so the work stays linear.

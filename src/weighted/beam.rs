@@ -7,17 +7,17 @@ use rustc_hash::FxBuildHasher;
 
 use super::applicants::{Applicant, Applicants};
 use super::heading::FORWARDS;
-use super::options::store_words;
+use super::options::store_methods;
 use super::paths::{Lead, Priced};
-use super::reach::reach_words;
+use super::reach::bound_methods;
 use super::tree::Tree;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
-use crate::search::words::engine_words;
 use crate::space::{Arithmetic, Weighted, add_cost, add_estimate, overflow};
 use crate::stats::Stats;
 use crate::store::Demand;
@@ -59,9 +59,9 @@ pub enum BeamOutcome<S, A, C> {
     Inconclusive,
 }
 
-engine_words!(Beam<S: Weighted, H>, BeamCore<S, H>, tree.course.reach);
-store_words!(Beam<S, H>, tree);
-reach_words! {
+engine_methods!(Beam<S: Weighted, H>, BeamCore<S, H>, tree.course.reach);
+store_methods!(Beam<S, H>, tree);
+bound_methods! {
     /// A beam's heuristic may overestimate, so it rules a state out only with infinity or `MAX`.
     Beam<S, H>, tree.course.reach
 }
@@ -90,7 +90,7 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
             let found = core.search(job, heuristic)?;
             core.clear(Some(job.space));
             // What finds no time now is left to the next query.
-            _ = core.tree.graph.nodes.tidy(job.watch.alarm);
+            _ = core.tree.graph.nodes.finish_clearing(job.monitor.deadline);
             Ok(match found {
                 Some((path, cost)) => BeamOutcome::MaybeNotCheapest(path, cost),
                 None => BeamOutcome::Inconclusive,
@@ -163,33 +163,33 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<Option<Priced<S>>, Error> {
         let space = job.space;
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         if job.fresh {
             self.clear(None);
-            self.tree.inherit(meter);
+            self.tree.inherit(memory);
             self.tree.course.reach.check()?;
         }
         loop {
-            job.watch.check()?;
+            job.monitor.check()?;
             for _ in 0..STEPS_A_CHECK {
                 let Tree { graph, offers, .. } = &mut self.tree;
                 let Some(todo) = &mut self.todo else {
-                    graph.nodes.tidy(job.watch.alarm)?;
-                    graph.offer_starts(space, job.starts, offers, meter)?;
+                    graph.nodes.finish_clearing(job.monitor.deadline)?;
+                    graph.offer_starts(space, job.starts, offers, memory)?;
                     self.todo = Some(0..0);
                     continue;
                 };
                 let found = graph.nodes.list().len() as u32;
                 let has_applicants = self.applicants.best().is_some();
                 if self.applicants.need_tending() {
-                    self.applicants.tend(space, meter)?;
+                    self.applicants.tend(space, memory)?;
                 } else if !offers.is_empty() {
                     self.apply(job, &mut heuristic)?;
                 } else if todo.start < todo.end {
-                    graph.list_screened(space, &FORWARDS, todo.start, offers, meter)?;
+                    graph.list_screened(space, &FORWARDS, todo.start, offers, memory)?;
                     self.source = todo.start;
                     todo.start += 1;
-                    job.watch.stats.expanded += 1;
+                    job.monitor.stats.expanded += 1;
                 } else if self.goal.is_some() && has_applicants {
                     self.applicants.dismiss();
                 } else if self.goal.is_some() {
@@ -214,7 +214,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<(), Error> {
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         let reach = self.tree.course.reach;
         let Tree { graph, offers, .. } = &mut self.tree;
         let source = graph.nodes.list().get(self.source as usize);
@@ -234,8 +234,8 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
             return Ok(());
         };
         let priority = add_estimate(cost, estimate)?;
-        self.applicants.reserve(meter)?;
-        meter.take(heap_of(job.space, &offer.state))?;
+        self.applicants.reserve(memory)?;
+        memory.charge(heap_of(job.space, &offer.state))?;
         let offer = offers.take_first();
         let parent = self.source;
         let applicant = Applicant {
@@ -254,7 +254,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         } else {
             Some(applicant)
         };
-        meter.give_back(beaten.map_or(0, |beaten| heap_of(job.space, &beaten.offer.state)));
+        memory.release(beaten.map_or(0, |beaten| heap_of(job.space, &beaten.offer.state)));
         Ok(())
     }
 
@@ -267,18 +267,18 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         };
         graph
             .nodes
-            .make_room(demand, &graph.hashing, job.watch.budget())?;
+            .make_room(demand, &graph.hashing, job.monitor.budget())?;
         let Some(best) = self.applicants.best() else {
             return Ok(());
         };
         let place = graph.probe(job.space, &best.offer.state)?;
         match place {
             Ok(_) => job
-                .watch
-                .meter
-                .give_back(heap_of(job.space, &best.offer.state)),
+                .monitor
+                .memory
+                .release(heap_of(job.space, &best.offer.state)),
             // Its heap was counted when it applied.
-            Err(_) => job.watch.admit(0)?,
+            Err(_) => job.monitor.admit(0)?,
         }
         if let (Some(best), Err(vacancy)) = (self.applicants.take_best(), place) {
             let estimate = best.estimate;
@@ -302,7 +302,7 @@ impl<S: Weighted, H: BuildHasher> BeamCore<S, H> {
         };
         graph
             .nodes
-            .make_room(demand, &graph.hashing, job.watch.budget())?;
+            .make_room(demand, &graph.hashing, job.monitor.budget())?;
         let goal = self.goal.take().expect("the caller has seen the goal");
         let cost = goal.cost;
         let place = graph.probe(job.space, &goal.offer.state)?;

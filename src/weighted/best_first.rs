@@ -14,7 +14,7 @@ use crate::search::job::Job;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
 use crate::store::queue::{Entry, Peeked};
-use crate::store::{Budget, Meter};
+use crate::store::{Budget, MemoryBudget};
 
 /// The limits are looked at after this many steps.
 const STEPS_A_CHECK: u32 = 16;
@@ -112,9 +112,9 @@ impl<S: Weighted, H> BestFirst<S, H> {
 
     /// Readies this for a new search, whatever state the last was left in.
     #[inline]
-    pub fn restart(&mut self, meter: &Meter) {
+    pub fn restart(&mut self, memory: &MemoryBudget) {
         self.clear(None);
-        self.tree.inherit(meter);
+        self.tree.inherit(memory);
     }
 
     /// Forgets the search. `space` is that search's, if it is known to be unchanged.
@@ -149,8 +149,8 @@ impl<S: Weighted, H> BestFirst<S, H> {
     }
 
     /// See [`Ahead::shed`].
-    pub fn shed(&mut self, meter: &Meter) -> bool {
-        self.ahead.shed(meter)
+    pub fn shed(&mut self, memory: &MemoryBudget) -> bool {
+        self.ahead.shed(memory)
     }
 
     /// The bound so far, and the path to `node`.
@@ -174,9 +174,9 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Stop, Error> {
         loop {
-            job.watch.check()?;
+            job.monitor.check()?;
             if !self.is_seeded {
-                self.seed(job.space, job.starts, job.watch.budget())?;
+                self.seed(job.space, job.starts, job.monitor.budget())?;
             }
             for _ in 0..STEPS_A_CHECK {
                 if !self.finish_turn(heading, team, job)? {
@@ -184,7 +184,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 }
                 if self.may_sprint(team) {
                     if self.tree.room == 0 {
-                        self.tree.make_room(job.watch.budget())?;
+                        self.tree.make_room(job.monitor.budget())?;
                     }
                     match self.tree.sprint(&mut self.ahead, heading, team, job)? {
                         Sprinted::ToGoal(goal) => return Ok(Stop::Goal(goal)),
@@ -237,10 +237,10 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         starts: &[S::State],
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        self.tree.queue.begin(budget.meter)?;
+        self.tree.queue.begin(budget.memory)?;
         let Tree { graph, offers, .. } = &mut self.tree;
-        graph.nodes.tidy(budget.alarm)?;
-        graph.offer_starts(space, starts, offers, budget.meter)?;
+        graph.nodes.finish_clearing(budget.deadline)?;
+        graph.offer_starts(space, starts, offers, budget.memory)?;
         self.is_seeded = true;
         Ok(())
     }
@@ -254,7 +254,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<bool, Error> {
         let space = job.space;
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         let mut estimate = |state: &S::State| team.estimate(state);
         let Tree {
             graph,
@@ -264,19 +264,19 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             ..
         } = &mut self.tree;
         if suits_sprints::<S::State>() {
-            course.queue_unqueued(|node| graph.nodes.get(node), &mut estimate, queue, meter)?;
+            course.queue_unqueued(|node| graph.nodes.get(node), &mut estimate, queue, memory)?;
         }
         if let Some(node) = course.unlisted {
             if suits_sprints::<S::State>() {
                 // That is rare, and not worth more copies of the space's code.
-                graph.list_unscreened(space, heading, node, offers, meter)?;
+                graph.list_unscreened(space, heading, node, offers, memory)?;
             } else {
-                graph.list_screened(space, heading, node, offers, meter)?;
+                graph.list_screened(space, heading, node, offers, memory)?;
             }
             course.unlisted = None;
-            job.watch.stats.expanded += 1;
+            job.monitor.stats.expanded += 1;
         }
-        self.tree.relax(space, estimate, job.watch)?;
+        self.tree.relax(space, estimate, job.monitor)?;
         Ok(self.tree.offers.is_empty())
     }
 
@@ -301,7 +301,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Next<S::Cost>, Error> {
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         if let Some(round) = self.unheld {
             self.hold(round, heading, team, job)?;
         } else if self.tree.queue.len() >= T::FEWEST_COUNTED && self.ahead.is_empty() {
@@ -321,7 +321,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         // An entry whose node is closed has been overtaken by a cheaper one.
         for _ in 0..MOST_SKIPPED {
             let held = self.ahead.peek();
-            match (queue.peek(meter)?, held) {
+            match (queue.peek(memory)?, held) {
                 (Peeked::NotYet, _) => break,
                 (Peeked::Entry(front), _)
                     if held.is_none_or(|held| front.entry.priority < held.priority) =>
@@ -334,7 +334,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
                 (_, Some(held)) => {
                     let is_open = !graph.nodes.is_closed(held.node);
                     let cost = is_open.then(|| graph.nodes.get(held.node).cost);
-                    let moves = self.ahead.release(cost, graph, offers, meter)?;
+                    let moves = self.ahead.release(cost, graph, offers, memory)?;
                     if is_open {
                         return Ok(Next::Turn(held, moves));
                     }
@@ -359,17 +359,17 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
         team: &mut impl Team<S, H, D>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        let budget = job.watch.budget();
+        let budget = job.monitor.budget();
         let Tree { graph, queue, .. } = &mut self.tree;
         if self.unheld.take().is_none() {
             let bundles = round.most.div_ceil(round.bundle_size);
             self.ahead
-                .reserve(bundles, round.bundle_size, budget.meter)?;
+                .reserve(bundles, round.bundle_size, budget.memory)?;
         }
         for most in (1..=round.most).rev() {
             // A round that a limit cut short would change the order of ties.
             let peeked = queue
-                .peek(budget.meter)
+                .peek(budget.memory)
                 .inspect_err(|_| self.unheld = Some(Hold { most, ..round }))?;
             let Peeked::Entry(front) = peeked else {
                 break;
@@ -403,7 +403,7 @@ impl<S: Weighted, H: BuildHasher> BestFirst<S, H> {
             // A sprint refuses a move as fast as a screen would, unless threads share the screening.
             screens: round.is_shared || !suits_sprints::<S::State>(),
         };
-        job.watch.stats.expanded += team.list(bundles, round, &lister);
+        job.monitor.stats.expanded += team.list(bundles, round, &lister);
         Ok(())
     }
 }

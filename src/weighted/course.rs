@@ -7,7 +7,7 @@ use super::best_first::{Pace, Team};
 use super::reach::Reach;
 use crate::error::Error;
 use crate::space::{Cost, Weighted, add_estimate};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::nodes::{NO_PARENT, Node};
 use crate::store::queue::{Entry, Queue};
 
@@ -165,7 +165,7 @@ impl<C: Cost> Course<C> {
         get: impl Fn(u32) -> &'a Node<T, C>,
         mut heuristic: impl FnMut(&T) -> C,
         queue: &mut Queue<C>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error>
     where
         C: 'a,
@@ -177,7 +177,7 @@ impl<C: Cost> Course<C> {
             let estimate = heuristic(state);
             let priority = self.priority(*cost, estimate)?;
             if priority.is_hopeless_cost() {
-                queue.reserve_hopeless(meter)?;
+                queue.reserve_hopeless(memory)?;
             }
             self.enqueue(Entry { priority, node }, *cost, estimate, queue);
         }

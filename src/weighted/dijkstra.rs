@@ -6,18 +6,18 @@ use super::cost_table::CostTable;
 use super::heading::Forwards;
 use super::host::{Blind, Host};
 use super::hosted::{Hosted, Purpose};
-use super::options::{store_words, thread_words};
+use super::options::{store_methods, thread_methods};
 use super::paths::Lead;
-use super::reach::reach_words;
+use super::reach::bound_methods;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
 use crate::search::goal::NoGoal;
+use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::search::words::engine_words;
 use crate::space::{Symmetric, Weighted};
 use crate::stats::Stats;
 
@@ -46,9 +46,9 @@ pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryStat
     pub(super) core: Hosted<S, H, X, Y>,
 }
 
-engine_words!(Dijkstra<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
-store_words!(Dijkstra<S, H, X, Y>, search.tree);
-reach_words! {
+engine_methods!(Dijkstra<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
+store_methods!(Dijkstra<S, H, X, Y>, search.tree);
+bound_methods! {
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
     ///
@@ -59,7 +59,7 @@ reach_words! {
     /// ```
     Dijkstra<S, H, X, Y>, search.tree.course.reach
 }
-thread_words! {
+thread_methods! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
     /// one, but among equally cheap ones it may not be that of one thread. It pays where moves are
     /// costly, or where millions of states tie. A search stays on one thread until 2,048 states

@@ -16,7 +16,7 @@ use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
 use crate::store::nodes::{Node, Nodes};
 use crate::store::offers::{Offer, Offers};
-use crate::store::{Hashing, Meter, Vacancy};
+use crate::store::{Hashing, MemoryBudget, Vacancy};
 
 pub type OfferOf<S> = Offer<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 pub type OffersOf<S> = Offers<<S as SearchSpace>::State, <S as Weighted>::Cost>;
@@ -95,12 +95,12 @@ impl<S: Weighted, H> Graph<S, H> {
         space: &S,
         starts: &[S::State],
         offers: &mut OffersOf<S>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        offers.reserve(starts.len(), meter)?;
+        offers.reserve(starts.len(), memory)?;
         let keeps_steps = S::ACTION_OF_COST.is_some();
         self.nodes
-            .begin(self.rules.rank_count(space), keeps_steps, meter)?;
+            .begin(self.rules.rank_count(space), keeps_steps, memory)?;
         if self.rules.canonical.is_some() {
             self.real_starts = starts.to_vec();
         }
@@ -140,10 +140,10 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         heading: &D,
         node: u32,
         offers: &mut OffersOf<S>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         if self.wants_every_move {
-            return self.list_unscreened(space, heading, node, offers, meter);
+            return self.list_unscreened(space, heading, node, offers, memory);
         }
         let store = self.nodes.store();
         let source = self.nodes.get(node);
@@ -154,7 +154,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
                 heading,
                 source,
                 offers,
-                meter,
+                memory,
                 #[inline(always)]
                 |state, cost| is_useful(store.glance(strides.key(state), state), cost),
             ),
@@ -163,7 +163,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
                 heading,
                 source,
                 offers,
-                meter,
+                memory,
                 #[inline(always)]
                 |state, cost| is_useful(store.glance(self.hashing.key(state), state), cost),
             ),
@@ -172,7 +172,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
                 heading,
                 source,
                 offers,
-                meter,
+                memory,
                 #[inline(always)]
                 |state, cost| is_useful(store.glance_by_rank((ranks.of_state)(space, state)), cost),
             ),
@@ -188,7 +188,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
         heading: &impl Heading<S>,
         node: u32,
         offers: &mut OffersOf<S>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let source = self.nodes.get(node);
         let parent = self.nodes.list().get(source.parent as usize);
@@ -200,7 +200,7 @@ impl<S: Weighted, H: BuildHasher> Graph<S, H> {
             heading,
             source,
             offers,
-            meter,
+            memory,
             #[inline(always)]
             |state, cost| keeps_all || is_useful((parent, parent.state == *state), cost),
         )
@@ -254,12 +254,12 @@ fn list<S: Weighted>(
     heading: &impl Heading<S>,
     source: &Node<S::State, S::Cost>,
     offers: &mut OffersOf<S>,
-    meter: &Meter,
+    memory: &MemoryBudget,
     screen: impl Fn(&S::State, Option<S::Cost>) -> bool,
 ) -> Result<(), Error> {
     let cost = source.cost;
     offers.fill(
-        meter,
+        memory,
         #[inline(always)]
         |writer| {
             heading.each_move(

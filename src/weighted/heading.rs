@@ -14,7 +14,7 @@ use crate::search::engine::{EveryState, OnePerClass};
 use crate::space::{
     Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, visit,
 };
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::fused::heap_of;
 
 /// A state with more moves than this is a hub.
@@ -88,16 +88,16 @@ pub struct Backwards<'a, T, C, Via> {
     /// them would take quadratic time.
     hubs: RwLock<HashMap<T, HashMap<T, C>>>,
     hub_bytes: AtomicU64,
-    meter: &'a Meter,
+    memory: &'a MemoryBudget,
     via: PhantomData<fn(Via)>,
 }
 
 impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
-    pub(super) fn new(meter: &'a Meter) -> Self {
+    pub(super) fn new(memory: &'a MemoryBudget) -> Self {
         Self {
             hubs: RwLock::default(),
             hub_bytes: AtomicU64::new(0),
-            meter,
+            memory,
             via: PhantomData,
         }
     }
@@ -117,10 +117,10 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, hub);
         let bytes = each * count as u64;
         let mut moves = HashMap::new();
-        if bytes > self.meter.room() / 4 || moves.try_reserve(count).is_err() {
+        if bytes > self.memory.room() / 4 || moves.try_reserve(count).is_err() {
             return Ok(());
         }
-        self.meter.take(bytes)?;
+        self.memory.charge(bytes)?;
         self.hub_bytes.fetch_add(bytes, Relaxed);
         let mut outcome = Ok(());
         FORWARDS.each_move(space, hub, |cost, to| {
@@ -180,6 +180,6 @@ impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<'_, S::State
 
 impl<T, C, Via> Drop for Backwards<'_, T, C, Via> {
     fn drop(&mut self) {
-        self.meter.give_back(*self.hub_bytes.get_mut());
+        self.memory.release(*self.hub_bytes.get_mut());
     }
 }

@@ -87,7 +87,7 @@ impl<S: Weighted, H, X, Y> Hosted<S, H, X, Y> {
         if !job.fresh {
             return Ok(());
         }
-        self.search.restart(job.watch.meter);
+        self.search.restart(job.monitor.memory);
         let tree = &mut self.search.tree;
         if purpose == Purpose::EveryWay {
             tree.keep_ties();
@@ -115,7 +115,7 @@ impl<S: Weighted, H, X, Y> Hosted<S, H, X, Y> {
             // Moves that were listed ahead must not crowd out the search itself.
             let is_cramped =
                 matches!(&outcome, Err(error) if error.kind() == ErrorKind::MemoryLimit);
-            if !is_cramped || !search.shed(job.watch.meter) {
+            if !is_cramped || !search.shed(job.monitor.memory) {
                 return outcome;
             }
         }
@@ -138,7 +138,12 @@ impl<S: Weighted, H, X, Y> Hosted<S, H, X, Y> {
     #[inline]
     pub fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
         self.search.clear(Some(job.space));
-        _ = self.search.tree.graph.nodes.tidy(job.watch.alarm);
+        _ = self
+            .search
+            .tree
+            .graph
+            .nodes
+            .finish_clearing(job.monitor.deadline);
     }
 
     /// Ends the search with the path to `node`.

@@ -32,7 +32,7 @@ impl<T, C: Cost> fmt::Debug for CostBuffers<T, C> {
 }
 
 /// Gives an engine the options that `Bfs` has for its store. `$tree` is where its core has its tree.
-macro_rules! store_words {
+macro_rules! store_methods {
     ($engine:ident<S, H $(, $param:ident)*>, $($tree:ident).+) => {
         impl<S: Weighted, H $(, $param)*> $engine<S, H $(, $param)*> {
             /// Finds stored states by rank, in place of hashing them. Answers stay the same. It is
@@ -77,10 +77,10 @@ macro_rules! store_words {
         }
     };
 }
-pub(super) use store_words;
+pub(super) use store_methods;
 
 /// Gives an engine on one thread the options that move it to a pool. Its core has `with_threads`.
-macro_rules! thread_words {
+macro_rules! thread_methods {
     ($(#[$doc:meta])* impl<$($param:ident),*> $engine:ident: $alone:ty => $pooled:ty) => {
         #[cfg(feature = "rayon")]
         impl<S: Weighted $(, $param)*> $alone {
@@ -112,4 +112,4 @@ macro_rules! thread_words {
         }
     };
 }
-pub(super) use thread_words;
+pub(super) use thread_methods;

@@ -15,7 +15,7 @@ use crate::search::job::{MOVES, Origin};
 use crate::search::query::{Query, Question};
 use crate::space::{Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
 use crate::stats::Stats;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::hashing::checked_rank;
 
 /// A heuristic in one byte a rank: the cost to the goal in an abstraction, which is a smaller space
@@ -57,7 +57,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
         origin: Origin<S::State>,
         distinct: &[C],
         costs: impl Iterator<Item = (&'s S::State, C)>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<Self, Error>
     where
         S::State: 's,
@@ -71,7 +71,7 @@ impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
         let rank_count = space.rank_count();
         let mut entries = Vec::new();
         let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
-        meter
+        memory
             .renew(&mut entries, len)
             .map_err(|error| error.for_ranks(rank_count))?;
         entries.resize(len, u8::MAX);
@@ -135,14 +135,14 @@ where
                 .zip(sizes)
                 .flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
             let mut distinct = Vec::new();
-            job.watch.meter.renew(&mut distinct, sizes.len())?;
+            job.monitor.memory.renew(&mut distinct, sizes.len())?;
             distinct.extend((0..).take(sizes.len()));
             PatternDatabase::build(
                 job.space.clone(),
                 job.origin(MOVES),
                 &distinct,
                 states.iter().zip(depths),
-                job.watch.meter,
+                job.monitor.memory,
             )
         })
     }
@@ -207,12 +207,12 @@ where
         X: for<'m> Host<S, H, NoGoal, P, Blind, Backwards<'m, S::State, S::Cost, Via>>,
     {
         self.ask(Question::Patterns, |core, job| {
-            let meter = job.watch.meter;
+            let memory = job.monitor.memory;
             core.begin(Purpose::OneWay, job)?;
-            core.find(&Backwards::new(meter), &mut Blind, &mut job.without_goal())?;
+            core.find(&Backwards::new(memory), &mut Blind, &mut job.without_goal())?;
             let nodes = core.search.tree.graph.nodes.list();
             let mut distinct = Vec::new();
-            meter.renew(&mut distinct, nodes.len())?;
+            memory.renew(&mut distinct, nodes.len())?;
             distinct.extend(nodes.iter().map(|node| node.cost));
             distinct.sort_unstable_by(by_cost);
             distinct.dedup();
@@ -222,9 +222,9 @@ where
                 core.origin(job),
                 &distinct,
                 costs,
-                meter,
+                memory,
             );
-            meter.free(&mut distinct);
+            memory.free(&mut distinct);
             database
         })
     }

@@ -80,7 +80,7 @@ where
         let mut stop = search.search(heading, &mut team, job)?;
         if stop == Stop::Paused {
             team.size = Some(self.size());
-            job.watch.excuse_next_check();
+            job.monitor.excuse_next_check();
             // The rest runs inside the pool, whose threads then stay awake between rounds.
             stop = self.install(|| search.search(heading, &mut team, job))?;
         }
@@ -150,18 +150,18 @@ where
         let mut kept_bytes = bundles.iter().map(Bundle::bytes).sum();
         if kept_bytes > most_bytes {
             for bundle in &mut *bundles {
-                kept_bytes -= bundle.shed(lister.budget.meter);
+                kept_bytes -= bundle.shed(lister.budget.memory);
             }
         }
         let bytes = AtomicU64::new(kept_bytes);
         let heuristic = self.heuristic;
         let list = |bundle: &mut Bundle<S>| {
-            if bytes.load(Relaxed) > most_bytes || lister.budget.alarm.has_rung() {
+            if bytes.load(Relaxed) > most_bytes || lister.budget.deadline.has_passed() {
                 return 0;
             }
             let before = bundle.bytes();
             let listed = bundle.list(lister);
-            bundle.estimate(|state| heuristic.estimate(state), lister.budget.meter);
+            bundle.estimate(|state| heuristic.estimate(state), lister.budget.memory);
             if bundle.bytes() > before {
                 bytes.fetch_add(bundle.bytes() - before, Relaxed);
             }

@@ -70,7 +70,7 @@ impl<C: Cost> Reach<C> {
 }
 
 /// Gives the queries of an engine `within_cost`. `$reach` is where its core keeps the bound.
-macro_rules! reach_words {
+macro_rules! bound_methods {
     ($(#[$doc:meta])* $engine:ident<S $(, $param:ident)*>, $($reach:ident).+) => {
         #[doc = concat!("The bound of a query on [`", stringify!($engine), "`].")]
         impl<S: Weighted $(, $param)*, G, P: FnMut(&Stats)> Query<'_, $engine<S $(, $param)*>, G, P> {
@@ -86,4 +86,4 @@ macro_rules! reach_words {
         }
     };
 }
-pub(super) use reach_words;
+pub(super) use bound_methods;

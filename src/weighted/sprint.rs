@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::space::{Arithmetic, Cost, Weighted};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::nodes::Node;
 use crate::store::offers::{Offer, Offers};
 use crate::store::queue::{Entry, Peeked, Queue};
@@ -75,7 +75,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             ..
         } = &mut self.graph;
         let space = job.space;
-        let room = job.watch.states_left().min(self.room as u64) as usize;
+        let room = job.monitor.states_left().min(self.room as u64) as usize;
         // Each kind of key gets a loop of its own, so that no successor pays for the choice.
         macro_rules! run {
             ($keys:expr) => {{
@@ -123,7 +123,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         let known = self.nodes.len();
         *credit -= self.room;
         let outcome = take_turns(&mut self, job);
-        job.watch.stats.found += (self.nodes.len() - known) as u64;
+        job.monitor.stats.found += (self.nodes.len() - known) as u64;
         *credit += self.room;
         outcome
     }
@@ -136,14 +136,14 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Sprinted, Error> {
         let space = job.space;
-        let meter = job.watch.meter;
-        let expanded = job.watch.stats.expanded;
+        let memory = job.monitor.memory;
+        let expanded = job.monitor.stats.expanded;
         for _ in 0..LONGEST_SPRINT {
             let queued = self.queue.len();
             if queued >= T::FEWEST_COUNTED && !self.course.plan(team, queued).is_single() {
                 break;
             }
-            let Some(entry) = self.queue.pop(meter) else {
+            let Some(entry) = self.queue.pop(memory) else {
                 break;
             };
             if !self.nodes.close(entry.node) {
@@ -166,7 +166,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                     if !self.settle(&next, step, &source, entry.node, T::IS_BLIND) {
                         // No later move may overtake this one.
                         self.room = 0;
-                        put_off(self.offers, next, step, meter, &mut refusal);
+                        put_off(self.offers, next, step, memory, &mut refusal);
                     }
                 },
             );
@@ -177,19 +177,19 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                 listed?;
                 return refusal.map_or(Ok(Sprinted::Some), Err);
             }
-            job.watch.stats.expanded += 1;
+            job.monitor.stats.expanded += 1;
 
             if !T::IS_BLIND {
                 let nodes = &self.nodes;
                 let estimate = |state: &S::State| team.estimate(state);
                 self.course
-                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, meter)?;
+                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, memory)?;
             }
             if self.room == 0 {
                 break;
             }
         }
-        Ok(Sprinted::any(job.watch.stats.expanded > expanded))
+        Ok(Sprinted::any(job.monitor.stats.expanded > expanded))
     }
 
     /// The same for held nodes, which are known to be no goals and whose moves are listed.
@@ -200,10 +200,10 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         team: &mut T,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Sprinted, Error> {
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         let mut has_run = false;
         while let Some(mut listed) = ahead.next_listed()
-            && self.is_due(&listed, meter)
+            && self.is_due(&listed, memory)
             && self.nodes.close(listed.entry.node)
         {
             has_run = true;
@@ -217,7 +217,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
             let outcome = if stops {
                 Ok(())
             } else {
-                self.settle_listed(&mut listed, &source, team, meter)
+                self.settle_listed(&mut listed, &source, team, memory)
             };
             for unsettled in listed.offers {
                 self.offers.push(unsettled.clone());
@@ -237,8 +237,8 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
     /// Whether a held node is first in turn, still has the cost at which it was listed, and finds
     /// room for its moves.
     #[inline(always)]
-    fn is_due(&mut self, listed: &Listed<'_, S::State, S::Cost>, meter: &Meter) -> bool {
-        let is_first = match self.queue.peek(meter) {
+    fn is_due(&mut self, listed: &Listed<'_, S::State, S::Cost>, memory: &MemoryBudget) -> bool {
+        let is_first = match self.queue.peek(memory) {
             Ok(Peeked::Entry(front)) => front.entry.priority >= listed.entry.priority,
             Ok(Peeked::Nothing) => true,
             Ok(Peeked::NotYet) | Err(_) => false,
@@ -247,7 +247,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         is_first
             && self.nodes.get(listed.entry.node).cost == listed.cost
             && count <= self.room
-            && self.offers.reserve(count, meter).is_ok()
+            && self.offers.reserve(count, memory).is_ok()
     }
 
     /// Settles the moves of a held node for as long as it can, and leaves the rest in `listed`.
@@ -257,7 +257,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
         listed: &mut Listed<'_, S::State, S::Cost>,
         source: &Node<S::State, S::Cost>,
         team: &mut T,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let mut estimates = listed.estimates.iter().rev();
         while let [Offer { state, step }, rest @ ..] = listed.offers
@@ -269,7 +269,7 @@ impl<S: Weighted, K: Keys<S::State>> Sprint<'_, S, K> {
                 let nodes = &self.nodes;
                 let estimate = |state: &S::State| known.unwrap_or_else(|| team.estimate(state));
                 self.course
-                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, meter)?;
+                    .queue_unqueued(|node| nodes.get(node), estimate, self.queue, memory)?;
             }
         }
         Ok(())
@@ -350,11 +350,11 @@ fn put_off<T: Clone, C: Cost>(
     offers: &mut Offers<T, C>,
     state: Cow<'_, T>,
     step: C,
-    meter: &Meter,
+    memory: &MemoryBudget,
     refusal: &mut Option<Error>,
 ) {
     let state = state.into_owned();
-    match offers.reserve(1, meter) {
+    match offers.reserve(1, memory) {
         Ok(()) => offers.push(Offer { state, step }),
         Err(error) => *refusal = Some(error),
     }

@@ -4,7 +4,7 @@ use super::course::Source;
 use super::reach::AMPLE_ROUNDINGS;
 use crate::error::{Error, ErrorKind};
 use crate::space::{Cost, by_cost};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::nodes::{NO_PARENT, Nodes};
 
 /// Ends a list of ways.
@@ -68,14 +68,14 @@ impl<C> Default for Ties<C> {
 impl<C: Cost> Ties<C> {
     /// Makes room to note one more move.
     #[inline]
-    pub fn make_room(&mut self, meter: &Meter) -> Result<(), Error> {
+    pub fn make_room(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         if self.ways.len() >= NO_WAY as usize {
             let message = "more than 2^32 - 1 moves may lie on cheapest paths";
             return Err(Error::new(ErrorKind::Exhausted, message));
         }
-        meter.reserve(&mut self.ways, 1)?;
-        meter.reserve(&mut self.losses, C::IS_ROUNDED.into())?;
-        meter.reserve(&mut self.latest, 1)
+        memory.reserve(&mut self.ways, 1)?;
+        memory.reserve(&mut self.losses, C::IS_ROUNDED.into())?;
+        memory.reserve(&mut self.latest, 1)
     }
 
     /// Notes the move that has just given `node` its cost.
@@ -131,8 +131,8 @@ impl<C: Cost> Ties<C> {
         }
     }
 
-    pub fn make_room_for_goal(&mut self, meter: &Meter) -> Result<(), Error> {
-        meter.reserve(&mut self.goals, 1)
+    pub fn make_room_for_goal(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        memory.reserve(&mut self.goals, 1)
     }
 
     /// `priority` is the highest that has had its turn. There must be room.

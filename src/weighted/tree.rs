@@ -8,14 +8,14 @@ use super::course::{Course, ROUNDINGS_A_MOVE};
 use super::graph::{Graph, OfferOf, OffersOf};
 use super::ties::Ties;
 use crate::error::Error;
-use crate::search::watch::Watch;
+use crate::search::monitor::Monitor;
 use crate::space::{Arithmetic, Weighted, add_cost, overflow};
+use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
-use crate::store::meter::bytes;
 use crate::store::nodes::Node;
 use crate::store::offers::{Offer, Offers};
 use crate::store::queue::{Entry, Queue};
-use crate::store::{Budget, Demand, Meter, Vacancy};
+use crate::store::{Budget, Demand, MemoryBudget, Vacancy};
 
 /// No more offers than this are dealt with between two looks at the limits.
 const MOST_AT_ONCE: usize = 512;
@@ -79,11 +79,11 @@ impl<S: Weighted, H> Tree<S, H> {
         self.graph.wants_every_move = true;
     }
 
-    /// Has `meter` count the buffers of a cleared tree, or drops them.
+    /// Has `memory` count the buffers of a cleared tree, or drops them.
     #[inline]
-    pub fn inherit(&mut self, meter: &Meter) {
+    pub fn inherit(&mut self, memory: &MemoryBudget) {
         debug_assert_eq!(bytes(&self.too_dear), 0);
-        if !meter
+        if !memory
             .admits_leftovers(self.graph.nodes.bytes() + self.queue.bytes() + self.offers.bytes())
         {
             self.graph.nodes = Default::default();
@@ -100,18 +100,18 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         &mut self,
         space: &S,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Error> {
         for _ in 0..self.offers.len().min(MOST_AT_ONCE) {
             if self.room == 0 {
-                self.make_room(watch.budget())?;
+                self.make_room(monitor.budget())?;
             }
             self.room -= 1;
             if let Some(ties) = &mut self.ties {
-                ties.make_room(watch.meter)?;
+                ties.make_room(monitor.memory)?;
             }
             // An offer is taken out only once nothing more can fail, so that a limit loses none.
-            let verdict = self.judge_first_offer(space, &mut heuristic, watch)?;
+            let verdict = self.judge_first_offer(space, &mut heuristic, monitor)?;
             let offer = self.offers.take_first();
             match verdict {
                 Verdict::OutOfReach => self.offers.recycle(offer.state),
@@ -139,7 +139,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             .graph
             .nodes
             .make_room(demand, &self.graph.hashing, budget)?;
-        self.queue.reserve(room, budget.meter)?;
+        self.queue.reserve(room, budget.memory)?;
         self.room = room;
         Ok(())
     }
@@ -150,7 +150,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         &mut self,
         space: &S,
         heuristic: &mut impl FnMut(&S::State) -> S::Cost,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<Verdict<S::Cost>, Error> {
         let (offer, estimate) = self.offers.first();
         let cost = add_cost(self.course.source.cost, offer.step)?;
@@ -163,8 +163,8 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             (Some(cost), Err(_)) if !reach.excludes(cost) => cost,
             (_, Err(_)) if reach.most().is_some() => return Ok(Verdict::OutOfReach),
             (_, Err(_)) => {
-                watch.meter.reserve(&mut self.too_dear, 1)?;
-                watch.meter.take(heap_of(space, &offer.state))?;
+                monitor.memory.reserve(&mut self.too_dear, 1)?;
+                monitor.memory.charge(heap_of(space, &offer.state))?;
                 return Ok(Verdict::TooDear);
             }
         };
@@ -187,10 +187,10 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         }
 
         if priority.is_hopeless_cost() {
-            self.queue.reserve_hopeless(watch.meter)?;
+            self.queue.reserve_hopeless(monitor.memory)?;
         }
         if place.is_err() {
-            watch.admit(space.heap_bytes(&offer.state))?;
+            monitor.admit(space.heap_bytes(&offer.state))?;
         }
         Ok(Verdict::Useful(Gain {
             place,

@@ -10,18 +10,18 @@ use super::sweep::{Portion, Round};
 use crate::bfs::engine::{Answer, Engine, Keep};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::Error;
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
-use crate::search::watch::Watch;
 use crate::space::Ranked;
 use crate::stats::Stats;
 use crate::store::batch::ENOUGH_CANDIDATES;
 use crate::store::bitset::Bitset;
 use crate::store::hashing::{checked_rank, scatter};
-use crate::store::{Batch, Meter};
+use crate::store::{Batch, MemoryBudget};
 
 /// Progress is reported after this many blocks for each thread.
 const ROUND_BLOCKS: usize = 256;
@@ -69,7 +69,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
             Some(paused) => paused,
             None => {
                 self.layers = Layers::new(keep.sizes);
-                BitScan::new(job.space.rank_count(), keep, job.watch.meter)?
+                BitScan::new(job.space.rank_count(), keep, job.monitor.memory)?
             }
         };
         let scan = self.scan.insert(scan);
@@ -81,9 +81,9 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
             goal: job.goal,
             starts: job.starts,
         };
-        let end = search(&mut frontier, &mut self.layers, job.within, job.watch);
+        let end = search(&mut frontier, &mut self.layers, job.within, job.monitor);
         // States are counted in bulk, so there may be more than the limit.
-        job.watch.stats.found = scan.found + scan.found_with_goal.unwrap_or(0);
+        job.monitor.stats.found = scan.found + scan.found_with_goal.unwrap_or(0);
         let answer = match end? {
             End::Goal => Answer::goal(self.layers.count(), Vec::new()),
             _ if keep.table => return Ok(Answer::no_goal(Vec::new())),
@@ -117,12 +117,12 @@ impl BitTable {
 }
 
 impl BitScan {
-    fn new(rank_count: u64, keep: Keep, meter: &Meter) -> Result<Self, Error> {
-        meter.give_back_all();
-        let planes = Planes::new(rank_count, keep.table && !keep.whole_depths, meter)?;
-        let depths = keep.whole_depths.then(|| Depths::new(rank_count, meter));
+    fn new(rank_count: u64, keep: Keep, memory: &MemoryBudget) -> Result<Self, Error> {
+        memory.release_all();
+        let planes = Planes::new(rank_count, keep.table && !keep.whole_depths, memory)?;
+        let depths = keep.whole_depths.then(|| Depths::new(rank_count, memory));
         let mut blocks = Vec::new();
-        meter.renew(&mut blocks, planes.block_count())?;
+        memory.renew(&mut blocks, planes.block_count())?;
         Ok(Self {
             planes,
             depths: depths.transpose()?,
@@ -176,22 +176,22 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
         }
     }
 
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
         if self.scan.is_seeded {
-            self.sweep_round(watch)
+            self.sweep_round(monitor)
         } else {
             self.seed()
         }
     }
 
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
         // This comes first, since it may meet the memory limit, and be tried again.
         if let Some(depths) = &mut self.scan.depths {
-            depths.make_room_for(depth, watch.meter)?;
+            depths.make_room_for(depth, monitor.memory)?;
         }
-        let size = self.settle(depth, watch.alarm)?;
+        let size = self.settle(depth, monitor.deadline)?;
         if size > 0 {
-            self.spot_check(depth, watch.meter)?;
+            self.spot_check(depth, monitor.memory)?;
             self.choose_direction(size);
         }
         Ok(size)
@@ -216,7 +216,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn sweep_round<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn sweep_round<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
         let scan = &mut *self.scan;
         let threads = if scan.is_narrow {
             1
@@ -240,8 +240,8 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             rules: reversed.unwrap_or(*self.rules),
             is_backwards: scan.is_backwards,
             is_alone: portions.len() == 1,
-            budget: watch.budget(),
-            allowance: (watch.most_states < u64::MAX).then(|| watch.states_left()),
+            budget: monitor.budget(),
+            allowance: (monitor.most_states < u64::MAX).then(|| monitor.states_left()),
             found: AtomicU64::new(0),
         };
         let shared = (self.space, self.goal);
@@ -251,7 +251,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
                 Ok(())
             })?;
 
-        watch.stats.expanded += portions.iter().map(|portion| portion.expanded).sum::<u64>();
+        monitor.stats.expanded += portions.iter().map(|portion| portion.expanded).sum::<u64>();
         let found: u64 = portions.iter().map(|portion| portion.found).sum();
         let finished = portions.iter().take_while(|portion| portion.is_finished);
         let done: usize = finished.map(|portion| portion.blocks.len()).sum();
@@ -265,7 +265,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
     }
 
     /// Makes the newly reached states those to expand, and counts them.
-    fn settle(&mut self, depth: usize, alarm: &Alarm<'_>) -> Result<u64, Error> {
+    fn settle(&mut self, depth: usize, deadline: &Deadline<'_>) -> Result<u64, Error> {
         let scan = &mut *self.scan;
         let planes = &scan.planes;
         if scan.settled.is_none() {
@@ -276,7 +276,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         let is_few = scan.blocks.len() < ROUND_BLOCKS;
         let count = if is_few { 1 } else { self.threads.count() };
         // A round costs a hand-over to the threads, so with no clock to look at there is just one.
-        let round_length = if alarm.is_set() {
+        let round_length = if deadline.is_set() {
             ROUND_BLOCKS * count
         } else {
             scan.blocks.len().max(1)
@@ -297,14 +297,14 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             }
             scan.done += blocks.len();
             if scan.done < scan.blocks.len() {
-                alarm.check()?;
+                deadline.check()?;
             }
         }
         scan.done = 0;
         Ok(scan.settled.take().unwrap_or(0))
     }
 
-    fn spot_check(&self, depth: usize, meter: &Meter) -> Result<(), Error> {
+    fn spot_check(&self, depth: usize, memory: &MemoryBudget) -> Result<(), Error> {
         if !self.rules.undirected {
             return Ok(());
         }
@@ -325,9 +325,9 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             sample.as_slice(),
             unrank,
             &mut batch,
-            meter,
+            memory,
         )?;
-        meter.give_back(batch.bytes());
+        memory.release(batch.bytes());
         Ok(())
     }
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::{Error, Postponed};
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
 use crate::store::shared::Lane;
@@ -75,11 +75,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         rules: &Rules<S>,
         space: &S,
         hashing: &Hashing<impl BuildHasher + Sync>,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<bool, Error> {
-        let budget = watch.budget();
+        let budget = monitor.budget();
         let store = loan.store;
-        store.allow_sharing(budget.meter);
+        store.allow_sharing(budget.memory);
         let width = usize::MAX;
         store.make_room(Demand { more: 0, width }, hashing, budget)?;
         self.deal(loan.todo, loan.stuck.is_some());
@@ -90,7 +90,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         let work = |hand: &mut Hand<T>| hand.expand(store, rules, space, hashing, budget);
         let outcomes = hands.par_iter_mut().with_max_len(1).map(work);
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
-        watch.stats.expanded += (before - waiting(hands)) as u64;
+        monitor.stats.expanded += (before - waiting(hands)) as u64;
         outcome?;
 
         // The hands after one that has not finished must wait for it.
@@ -98,7 +98,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         let mut stuck = loan.stuck;
         if let Some(stuck) = &mut stuck {
             let noted = hands.iter().flat_map(|hand| &hand.stuck).map(Vec::len);
-            budget.meter.reserve(stuck, noted.sum())?;
+            budget.memory.reserve(stuck, noted.sum())?;
         }
         let ready = hands.iter_mut().take(finished + 1);
         let mut lanes: Vec<_> = ready.map(|hand| &mut hand.lane).collect();
@@ -176,11 +176,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         while self.waiting() > 0 && !self.lane.is_full() && !self.failure.is_held() {
             let outcome = self.expand_batch(store, rules, space, hashing, budget);
             self.failure.hold_unless_limit(outcome)?;
-            if budget.alarm.has_rung() {
+            if budget.deadline.has_passed() {
                 break;
             }
         }
-        store.route(&mut self.lane, budget.meter)
+        store.route(&mut self.lane, budget.memory)
     }
 
     fn expand_batch<S: SearchSpace<State = T>>(
@@ -194,13 +194,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         let first = self.lane.next_parent();
         let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
-        let expanded = (rules.expand)(space, states, batch, budget.meter)?;
+        let expanded = (rules.expand)(space, states, batch, budget.memory)?;
         let next = batch.check_next();
         rules.rank_keys(space, batch, store.rank_count())?;
         store.hash_keys(batch, hashing);
         // If a limit has this batch done again, its states are noted twice, which does no harm.
         if let Some(stuck) = &mut self.stuck {
-            budget.meter.reserve(stuck, expanded)?;
+            budget.memory.reserve(stuck, expanded)?;
             batch.note_stuck(first..first + expanded, stuck);
         }
         let heap_of = |state: &T| heap_of(space, state);
@@ -210,7 +210,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
             states.len(),
             &mut self.lane,
             heap_of,
-            budget.meter,
+            budget.memory,
         )?;
         next
     }

@@ -1,7 +1,7 @@
 //! The depth of every rank, in as few bytes as the deepest layer needs.
 
 use crate::error::Error;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 
 #[derive(Debug)]
 pub struct Depths {
@@ -11,26 +11,26 @@ pub struct Depths {
     higher: Vec<Vec<u8>>,
 }
 
-fn filled(byte: u8, rank_count: u64, meter: &Meter) -> Result<Vec<u8>, Error> {
+fn filled(byte: u8, rank_count: u64, memory: &MemoryBudget) -> Result<Vec<u8>, Error> {
     let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
     let mut bytes = Vec::new();
-    let renewed = meter.renew(&mut bytes, len);
+    let renewed = memory.renew(&mut bytes, len);
     renewed.map_err(|error| error.for_ranks(rank_count))?;
     bytes.resize(len, byte);
     Ok(bytes)
 }
 
 impl Depths {
-    pub fn new(rank_count: u64, meter: &Meter) -> Result<Self, Error> {
+    pub fn new(rank_count: u64, memory: &MemoryBudget) -> Result<Self, Error> {
         Ok(Self {
-            low: filled(u8::MAX, rank_count, meter)?,
+            low: filled(u8::MAX, rank_count, memory)?,
             higher: Vec::new(),
         })
     }
 
-    pub fn make_room_for(&mut self, depth: usize, meter: &Meter) -> Result<(), Error> {
+    pub fn make_room_for(&mut self, depth: usize, memory: &MemoryBudget) -> Result<(), Error> {
         while depth >> (8 * self.higher.len()) > usize::from(u8::MAX) {
-            self.higher.push(filled(0, self.low.len() as u64, meter)?);
+            self.higher.push(filled(0, self.low.len() as u64, memory)?);
         }
         Ok(())
     }

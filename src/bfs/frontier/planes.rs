@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use crate::bits::ones;
 use crate::error::Error;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
 
 /// A layer visits only the blocks in which it has states.
@@ -35,18 +35,22 @@ pub fn ranks_in(at: usize, word: u64) -> impl Iterator<Item = u64> {
 }
 
 impl Planes {
-    pub fn new(rank_count: u64, keeps_residues: bool, meter: &Meter) -> Result<Self, Error> {
-        let plane = || Bitset::new(rank_count, meter).inspect(|set| set.prefer_huge_pages(meter));
+    pub fn new(
+        rank_count: u64,
+        keeps_residues: bool,
+        memory: &MemoryBudget,
+    ) -> Result<Self, Error> {
+        let plane = || Bitset::new(rank_count, memory).inspect(|set| set.prefer_huge_pages(memory));
         let block_count = rank_count.div_ceil(BLOCK_RANKS);
         Ok(Self {
             rank_count,
             reached: plane()?,
             settled: plane()?,
             todo: plane()?,
-            touched: Bitset::new(block_count, meter)?,
-            touched_list: meter.zeroed(block_count)?,
+            touched: Bitset::new(block_count, memory)?,
+            touched_list: memory.zeroed(block_count)?,
             touched_count: AtomicUsize::new(0),
-            residues: Bitset::new(if keeps_residues { 2 * rank_count } else { 0 }, meter)?,
+            residues: Bitset::new(if keeps_residues { 2 * rank_count } else { 0 }, memory)?,
         })
     }
 

@@ -12,9 +12,9 @@ use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Threads;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -44,7 +44,7 @@ where
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
         if job.fresh {
-            self.restart(keep, job.watch.meter);
+            self.restart(keep, job.monitor.memory);
             self.crew = Crew::default();
         }
         let mut frontier = SharedFrontier {
@@ -55,11 +55,11 @@ where
             is_wide: None,
         };
         let layers = &mut self.layers;
-        let mut end = search(&mut frontier, layers, job.within, job.watch)?;
+        let mut end = search(&mut frontier, layers, job.within, job.monitor)?;
         if end == End::Paused && frontier.venue == Venue::Moving {
             // The rest runs inside the pool, whose threads then stay awake between rounds.
             frontier.venue = Venue::Pool;
-            end = threads.install(|| search(&mut frontier, layers, job.within, job.watch))?;
+            end = threads.install(|| search(&mut frontier, layers, job.within, job.monitor))?;
         }
         drop(frontier);
         if !keep.table {
@@ -107,13 +107,13 @@ where
     }
 
     #[inline]
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
-        if !self.crew.is_busy() && !self.is_worth_sharing(watch) {
-            return self.alone.advance(watch);
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+        if !self.crew.is_busy() && !self.is_worth_sharing(monitor) {
+            return self.alone.advance(monitor);
         }
         if self.venue == Venue::CallingThread {
             self.venue = Venue::Moving;
-            watch.excuse_next_check();
+            monitor.excuse_next_check();
             return Ok(());
         }
         let MemoryFrontier {
@@ -132,27 +132,27 @@ where
             }
         };
         self.alone.reached.lend(
-            |loan| self.crew.round(loan, rules, space, hashing, watch),
+            |loan| self.crew.round(loan, rules, space, hashing, monitor),
             &find_goal,
         )
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
         self.is_wide = None;
-        self.alone.close_layer(depth, watch)
+        self.alone.close_layer(depth, monitor)
     }
 }
 
 impl<S: SearchSpace, H, F> SharedFrontier<'_, S, H, F> {
     #[inline]
-    fn is_worth_sharing<P>(&mut self, watch: &Watch<'_, P>) -> bool {
+    fn is_worth_sharing<P>(&mut self, monitor: &Monitor<'_, P>) -> bool {
         let width = self.alone.reached.ready_to_expand();
         if width < NARROW {
             return false;
         }
         let is_wide = *self.is_wide.get_or_insert_with(|| {
-            let each = watch.elapsed().as_secs_f64() / watch.stats.expanded.max(1) as f64;
+            let each = monitor.elapsed().as_secs_f64() / monitor.stats.expanded.max(1) as f64;
             let is_long =
                 width >= 2 * LONGEST_STRETCH || width as f64 * each > WORTH_SHARING_SECONDS;
             let others = self.threads.size() - 1;
@@ -161,7 +161,7 @@ impl<S: SearchSpace, H, F> SharedFrontier<'_, S, H, F> {
                 && (self.venue == Venue::Pool || each * others as f64 > HAND_OVER_SECONDS)
         });
         let has_begun = self.venue == Venue::Pool;
-        is_wide && (has_begun || watch.elapsed().as_secs_f64() > WORTH_STARTING_SECONDS)
+        is_wide && (has_begun || monitor.elapsed().as_secs_f64() > WORTH_STARTING_SECONDS)
     }
 }
 

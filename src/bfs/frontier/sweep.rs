@@ -7,8 +7,8 @@ use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::rules::Rules;
 use crate::space::Ranked;
+use crate::store::budget::bytes;
 use crate::store::hashing::checked_rank;
-use crate::store::meter::bytes;
 use crate::store::{Batch, Budget};
 
 /// Whole words of states are taken until there are this many.
@@ -70,7 +70,7 @@ impl<S: Ranked> Round<'_, S> {
         };
         portion.error = self.sweep_groups(space, goal, portion, &mut group).err();
         let held = bytes(&group.ranks) + bytes(&group.states) + group.batch.bytes();
-        self.budget.meter.give_back(held);
+        self.budget.memory.release(held);
     }
 
     fn sweep_groups(
@@ -90,16 +90,16 @@ impl<S: Ranked> Round<'_, S> {
                 return Ok(());
             }
             if !std::mem::take(&mut is_first) {
-                self.budget.alarm.check()?;
+                self.budget.deadline.check()?;
             }
             group.ranks.clear();
             group.states.clear();
             while let Some(at) = words.next_if(|_| group.ranks.len() < GROUP) {
-                self.budget.meter.reserve(&mut group.ranks, 64)?;
+                self.budget.memory.reserve(&mut group.ranks, 64)?;
                 group.ranks.extend(ranks_in(at, todo.word(at)));
             }
-            let meter = self.budget.meter;
-            meter.reserve(&mut group.states, group.ranks.len())?;
+            let memory = self.budget.memory;
+            memory.reserve(&mut group.states, group.ranks.len())?;
             let states = group.ranks.iter().map(|&rank| space.unrank(rank));
             group.states.extend(states);
 
@@ -135,7 +135,7 @@ impl<S: Ranked> Round<'_, S> {
         while done < group.states.len() && (done == 0 || !self.is_past_limit_by(GRACE)) {
             let states = &group.states[done..];
             let batch = &mut group.batch;
-            done += (self.rules.expand)(space, states, batch, self.budget.meter)?;
+            done += (self.rules.expand)(space, states, batch, self.budget.memory)?;
             let before = portion.found;
             if self.is_backwards {
                 self.look_back(space, goal, states, batch, portion)?;

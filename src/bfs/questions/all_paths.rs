@@ -211,10 +211,12 @@ impl Counting {
         core.search(Keep::TABLE, &mut rest)?;
 
         let engine = &mut core.engine;
-        Layered::prepare(engine, job.watch.budget())?;
+        Layered::prepare(engine, job.monitor.budget())?;
         let len = engine.reached.store().len();
         let missing = len - self.counts.len();
-        job.watch.meter.reserve_exact(&mut self.counts, missing)?;
+        job.monitor
+            .memory
+            .reserve_exact(&mut self.counts, missing)?;
         for &size in engine.layers.sizes().iter().rev().skip(self.layers_done) {
             let end = len - self.states_done;
             self.count_layer(engine, end - size as usize..end, job)?;
@@ -233,7 +235,7 @@ impl Counting {
         let store = engine.reached.store();
         for position in (layer.start..store.len() - self.counts.len()).rev() {
             if position % 64 == 0 {
-                job.watch.check()?;
+                job.monitor.check()?;
             }
             let state = &store.items()[position];
             let mut count = Some(0);

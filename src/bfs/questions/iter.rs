@@ -8,9 +8,9 @@ use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::{Error, Postponed};
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -29,12 +29,12 @@ where
         self.ask(Question::Iterate, |core, job| {
             let engine = &mut core.engine;
             if job.fresh {
-                engine.restart(Keep::NOTHING, job.watch.meter);
+                engine.restart(Keep::NOTHING, job.monitor.memory);
             }
             let job = &mut job.without_goal();
             let frontier = engine.reached.frontier(&core.rules, &engine.hashing, job);
             let frontier = &mut PausedAfter { frontier, given };
-            search(frontier, &mut engine.layers, job.within, job.watch)
+            search(frontier, &mut engine.layers, job.within, job.monitor)
         })
     }
 
@@ -99,12 +99,12 @@ impl<P, F: Frontier<P>> Frontier<P> for PausedAfter<F> {
     }
 
     #[inline]
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
-        self.frontier.advance(watch)
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+        self.frontier.advance(monitor)
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
-        self.frontier.close_layer(depth, watch)
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+        self.frontier.close_layer(depth, monitor)
     }
 }

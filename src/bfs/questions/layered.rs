@@ -20,7 +20,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
     /// Has an ended search tell where its states are. After a limit this can be called again.
     pub fn prepare(engine: &mut InMemory<T, H>, budget: Budget<'_>) -> Result<(), Error> {
         let (store, _) = engine.reached.table_mut();
-        store.keep_positions(budget.meter);
+        store.keep_positions(budget.memory);
         let demand = Demand {
             more: 0,
             width: usize::MAX,

@@ -10,8 +10,8 @@ use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::engine::EveryState;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -81,7 +81,7 @@ fn trail_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
         return Ok(Vec::new());
     }
     let mut measuring: Measuring = job.notes.take();
-    if let Err(error) = measuring.finish(states, measure, job.watch) {
+    if let Err(error) = measuring.finish(states, measure, job.monitor) {
         job.notes.keep(measuring);
         return Err(error);
     }
@@ -105,12 +105,12 @@ impl Measuring {
         &mut self,
         states: &[T],
         mut measure: impl FnMut(&T) -> M,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Error> {
         // Notes cannot hold a measure, which may borrow, so each call works this one out again.
         let mut least = measure(&states[self.least]);
         for stretch in states[self.measured..].chunks(STRETCH) {
-            watch.check()?;
+            monitor.check()?;
             for state in stretch {
                 let value = measure(state);
                 if value.partial_cmp(&least).ok_or_else(unordered)? == Ordering::Less {

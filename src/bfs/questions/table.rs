@@ -131,7 +131,7 @@ where
         ..Keep::TABLE
     };
     core.engine.search(&rules, &core.threads, keep, job)?;
-    Layered::prepare(&mut core.engine, job.watch.budget())
+    Layered::prepare(&mut core.engine, job.monitor.budget())
 }
 
 /// Takes the states out of the engine, after [`find_all`]. After a limit this can be called again,
@@ -143,7 +143,7 @@ pub(super) fn take_table<S: SearchSpace + Clone, H: BuildHasher + Clone, P>(
     job: &Job<'_, '_, S, NoGoal, P>,
 ) -> Result<Table<S, H>, Error> {
     let (store, packed) = engine.reached.table_mut();
-    unpack(packed, parents, store.len(), job.watch.budget())?;
+    unpack(packed, parents, store.len(), job.monitor.budget())?;
     Ok(Table {
         space: job.space.clone(),
         rules,
@@ -161,10 +161,10 @@ fn unpack(
     budget: Budget<'_>,
 ) -> Result<(), Error> {
     const STEP_STATES: usize = 1 << 15;
-    budget.meter.reserve_exact(parents, len - parents.len())?;
+    budget.memory.reserve_exact(parents, len - parents.len())?;
     while len - parents.len() > STEP_STATES {
         packed.unpack(parents, STEP_STATES);
-        budget.alarm.check()?;
+        budget.deadline.check()?;
     }
     packed.unpack(parents, len - parents.len());
     Ok(())

@@ -8,10 +8,10 @@ use super::trail::Trail;
 use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::watch::{Watch, state_limit};
+use crate::search::monitor::{Monitor, state_limit};
 use crate::space::{Cost, Weighted, by_cost, overflow};
 use crate::stats::Stats;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::weighted::reach::Reach;
 
 /// A dive takes this many steps between two looks at the limits.
@@ -58,9 +58,9 @@ impl<T, C: Cost> Default for Deepening<T, C> {
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
-    pub fn restart(&mut self, meter: &Meter) -> Result<(), Error> {
+    pub fn restart(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         self.dives.resize_with(1, Dive::default);
-        self.dives[0].restart(meter);
+        self.dives[0].restart(memory);
         self.unfinished.clear();
         self.bound = C::no_cost();
         self.findings = Findings::default();
@@ -81,31 +81,36 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: &mut F,
-        mut work: impl FnMut(&mut Self, &Terrain<'_, S, G>, &mut F, &Watch<'_, P>) -> Result<(), Error>,
+        mut work: impl FnMut(
+            &mut Self,
+            &Terrain<'_, S, G>,
+            &mut F,
+            &Monitor<'_, P>,
+        ) -> Result<(), Error>,
         wants_pause: impl Fn(&Stats) -> bool,
     ) -> Result<bool, Error> {
-        while !wants_pause(job.watch.stats) {
-            job.watch.check()?;
-            if job.watch.stats.found > job.watch.most_states {
-                return Err(state_limit(job.watch.most_states));
+        while !wants_pause(job.monitor.stats) {
+            job.monitor.check()?;
+            if job.monitor.stats.found > job.monitor.most_states {
+                return Err(state_limit(job.monitor.most_states));
             }
             let mut terrain = Terrain {
                 space: job.space,
                 goal: job.goal,
                 bound: self.bound,
                 reach: self.reach,
-                meter: job.watch.meter,
+                memory: job.monitor.memory,
             };
             let outcome = if !self.unfinished.is_empty() {
-                work(self, &terrain, heuristic, job.watch)
+                work(self, &terrain, heuristic, job.monitor)
             } else if let (None, Some(bound)) = (&self.ending, self.findings.next_bound) {
                 terrain.bound = bound;
                 self.deepen(job.starts, &terrain, &mut *heuristic)
             } else {
                 return Ok(true);
             };
-            job.watch.stats.found = self.findings.found;
-            job.watch.stats.expanded = self.findings.expanded;
+            job.monitor.stats.found = self.findings.found;
+            job.monitor.stats.expanded = self.findings.expanded;
             outcome?;
             if self.ending.is_some() && self.unfinished.is_empty() {
                 return Ok(true);
@@ -135,10 +140,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         terrain: &Terrain<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: impl FnMut(&T) -> C,
-        watch: &Watch<'_, P>,
+        monitor: &Monitor<'_, P>,
     ) -> Result<(), Error> {
         let dive = self.unfinished[self.unfinished.len() - 1];
-        let most_found = watch.states_left();
+        let most_found = monitor.states_left();
         let goal = self.dives[dive].run(STEPS_A_CHECK, most_found, terrain, rule, heuristic);
         self.collect(dive);
         if let Some((depth, cost)) = goal? {

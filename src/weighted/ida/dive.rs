@@ -8,9 +8,9 @@ use super::trail::Trail;
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::space::{Cost, Weighted, add_cost, add_estimate, visit};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
+use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
-use crate::store::meter::bytes;
 use crate::store::on_path::OnPath;
 use crate::weighted::reach::Reach;
 
@@ -75,7 +75,7 @@ pub struct Terrain<'a, S: Weighted, G> {
     pub goal: &'a G,
     pub bound: S::Cost,
     pub reach: Reach<S::Cost>,
-    pub meter: &'a Meter,
+    pub memory: &'a MemoryBudget,
 }
 
 /// Neither stack ever shrinks: old entries are overwritten, which reuses the heap that they own.
@@ -97,7 +97,7 @@ pub struct Dive<T, C> {
     in_common: usize,
 }
 
-/// The heap that a dive's states own. The meter is told only of each new peak.
+/// The heap that a dive's states own. The memory budget is told only of each new peak.
 #[derive(Debug, Default)]
 struct HeapAccount {
     held: u64,
@@ -106,10 +106,10 @@ struct HeapAccount {
 
 impl HeapAccount {
     #[inline(always)]
-    fn exchange(&mut self, old: u64, new: u64, meter: &Meter) -> Result<(), Error> {
+    fn exchange(&mut self, old: u64, new: u64, memory: &MemoryBudget) -> Result<(), Error> {
         if new != old {
             let held = (self.held + new).saturating_sub(old);
-            meter.take(held.saturating_sub(self.paid))?;
+            memory.charge(held.saturating_sub(self.paid))?;
             self.paid = self.paid.max(held);
             self.held = held;
         }
@@ -137,7 +137,7 @@ impl<T, C> Default for Dive<T, C> {
 
 impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     /// Readies this for a new search.
-    pub fn restart(&mut self, meter: &Meter) {
+    pub fn restart(&mut self, memory: &MemoryBudget) {
         self.path.clear();
         self.steps.clear();
         self.stack.clear();
@@ -150,7 +150,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         self.in_common = 0;
         let paths = bytes(&self.path) + bytes(&self.promising_path);
         let steps = bytes(&self.steps) + bytes(&self.promising_steps);
-        meter.inherit(
+        memory.inherit(
             self,
             paths + steps + bytes(&self.stack) + self.on_path.bytes(),
         );
@@ -207,7 +207,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         rule: impl MoveRule<S>,
         mut heuristic: impl FnMut(&T) -> C,
     ) -> Result<Option<(usize, C)>, Error> {
-        let Terrain { space, meter, .. } = *terrain;
+        let Terrain { space, memory, .. } = *terrain;
         for _ in 0..steps {
             let Some(top) = self
                 .height
@@ -218,12 +218,12 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             };
             let Waiting { ref state, arrival } = self.stack[top];
             let depth = arrival.depth;
-            if !self.on_path.admits(&self.path[..depth], state, meter)? {
+            if !self.on_path.admits(&self.path[..depth], state, memory)? {
                 self.height = top;
                 continue;
             }
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
-            put_step::<S>(&mut self.steps, depth, arrival.step, meter)?;
+            put_step::<S>(&mut self.steps, depth, arrival.step, memory)?;
             self.in_common = self.in_common.min(depth);
             if terrain.goal.is_reached(space, state) {
                 return Ok(Some((depth, arrival.cost)));
@@ -330,12 +330,12 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         };
         let new = &self.path[self.in_common..=depth];
         let missing = (depth + 1).saturating_sub(self.promising_path.len());
-        terrain.meter.reserve(&mut self.promising_path, missing)?;
+        terrain.memory.reserve(&mut self.promising_path, missing)?;
         if S::ACTION_OF_COST.is_some() {
-            terrain.meter.reserve(&mut self.promising_steps, missing)?;
+            terrain.memory.reserve(&mut self.promising_steps, missing)?;
         }
         let old = &self.promising_path[self.in_common..];
-        self.heap.exchange(heap(old), heap(new), terrain.meter)?;
+        self.heap.exchange(heap(old), heap(new), terrain.memory)?;
         self.promising_path.truncate(self.in_common);
         self.promising_path.extend_from_slice(new);
         if S::ACTION_OF_COST.is_some() {
@@ -371,10 +371,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         self.in_common = 0;
         for (depth, state) in other.path[..waiting.arrival.depth].iter().enumerate() {
             self.on_path
-                .admits(&self.path[..depth], state, terrain.meter)?;
+                .admits(&self.path[..depth], state, terrain.memory)?;
             put(&mut self.path, depth, state, &mut self.heap, terrain)?;
             if let Some(&step) = other.steps.get(depth) {
-                put_step::<S>(&mut self.steps, depth, step, terrain.meter)?;
+                put_step::<S>(&mut self.steps, depth, step, terrain.memory)?;
             }
         }
         let mut stack = StackWriter::new(&mut self.stack, 0, &mut self.heap, None, terrain);
@@ -394,13 +394,13 @@ fn put<S: Weighted, G>(
     heap: &mut HeapAccount,
     terrain: &Terrain<'_, S, G>,
 ) -> Result<(), Error> {
-    let Terrain { space, meter, .. } = *terrain;
+    let Terrain { space, memory, .. } = *terrain;
     if let Some(slot) = path.get_mut(depth) {
-        heap.exchange(heap_of(space, slot), heap_of(space, state), meter)?;
+        heap.exchange(heap_of(space, slot), heap_of(space, state), memory)?;
         slot.clone_from(state);
     } else {
-        meter.reserve(path, 1)?;
-        heap.exchange(0, heap_of(space, state), meter)?;
+        memory.reserve(path, 1)?;
+        heap.exchange(0, heap_of(space, state), memory)?;
         path.push(state.clone());
     }
     Ok(())
@@ -412,13 +412,13 @@ fn put_step<S: Weighted>(
     steps: &mut Vec<S::Cost>,
     depth: usize,
     step: S::Cost,
-    meter: &Meter,
+    memory: &MemoryBudget,
 ) -> Result<(), Error> {
     if S::ACTION_OF_COST.is_none() {
         return Ok(());
     }
     steps.truncate(depth);
-    meter.push(steps, step)
+    memory.push(steps, step)
 }
 
 /// The stack while one state's successors go on it. The dive takes its copies back if all went well.
@@ -430,7 +430,7 @@ struct StackWriter<'a, S: Weighted> {
     space: &'a S,
     bound: S::Cost,
     reach: &'a Reach<S::Cost>,
-    meter: &'a Meter,
+    memory: &'a MemoryBudget,
 }
 
 impl<'a, S: Weighted> StackWriter<'a, S> {
@@ -445,7 +445,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
         let Terrain {
             space,
             bound,
-            meter,
+            memory,
             ..
         } = *terrain;
         Self {
@@ -456,7 +456,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             space,
             bound,
             reach: &terrain.reach,
-            meter,
+            memory,
         }
     }
 
@@ -482,15 +482,15 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
         let heap = heap_of(self.space, &state);
         if let Some(slot) = self.stack.get_mut(self.height) {
             self.heap
-                .exchange(heap_of(self.space, &slot.state), heap, self.meter)?;
+                .exchange(heap_of(self.space, &slot.state), heap, self.memory)?;
             match state {
                 Cow::Owned(state) => slot.state = state,
                 Cow::Borrowed(state) => slot.state.clone_from(state),
             }
             slot.arrival = arrival;
         } else {
-            self.meter.reserve(self.stack, 1)?;
-            self.heap.exchange(0, heap, self.meter)?;
+            self.memory.reserve(self.stack, 1)?;
+            self.heap.exchange(0, heap, self.memory)?;
             let state = state.into_owned();
             self.stack.push(Waiting { state, arrival });
         }

@@ -10,16 +10,16 @@ use crate::path::Path;
 use crate::search::engine::{Base, OnePerClass, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::search::words::engine_words;
 use crate::space::{Cost, Pruned, Symmetric, Weighted};
 use crate::stats::Stats;
-use crate::weighted::options::thread_words;
+use crate::weighted::options::thread_methods;
 use crate::weighted::paths::Lead;
-use crate::weighted::reach::reach_words;
+use crate::weighted::reach::bound_methods;
 
 /// IDA\*: the cheapest path, in memory linear in its length.
 ///
@@ -50,14 +50,14 @@ pub struct IdaCore<T, C, X, R> {
     rule: R,
 }
 
-engine_words!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.reach);
-reach_words! {
+engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.reach);
+bound_methods! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
     /// estimate is infinity or `MAX`. Since estimates are rounded, an `f32` sum rules a state out
     /// only once it is 0.8% too high.
     IdaStar<S, X, R>, search.reach
 }
-thread_words! {
+thread_methods! {
     /// The cost and the path are those of one thread. It pays once a search takes more than about a
     /// millisecond; the first 4,096 expansions stay on one thread. The states that threads look at
     /// past the goal count as found, so that number varies from run to run.
@@ -165,13 +165,15 @@ impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
             rule,
         } = self;
         if job.fresh {
-            search.restart(job.watch.meter)?;
+            search.restart(job.monitor.memory)?;
         }
         let starts = kept_starts::<S, R>(job.space, job.starts);
         search.search(
             &mut job.with_starts(&starts),
             &mut heuristic,
-            |search, terrain, heuristic, watch| search.dive_alone(terrain, *rule, heuristic, watch),
+            |search, terrain, heuristic, monitor| {
+                search.dive_alone(terrain, *rule, heuristic, monitor)
+            },
             |_| false,
         )?;
         search.answer()
@@ -189,7 +191,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost, R> IdaCore<T, C, Threads, R> {
         R: MoveRule<S>,
     {
         if job.fresh {
-            self.search.restart(job.watch.meter)?;
+            self.search.restart(job.monitor.memory)?;
         }
         let starts = kept_starts::<S, R>(job.space, job.starts);
         let job = &mut job.with_starts(&starts);

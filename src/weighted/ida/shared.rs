@@ -12,11 +12,11 @@ use super::deepening::{Deepening, Ending, STEPS_A_CHECK};
 use super::dive::{Dive, Terrain};
 use super::pruning::MoveRule;
 use crate::error::{Error, Postponed};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::threads::Threads;
-use crate::search::watch::Watch;
 use crate::space::{Cost, Weighted};
 use crate::stats::Stats;
 
@@ -47,7 +47,9 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         let has_ended = self.search(
             job,
             &mut &*heuristic,
-            |search, terrain, heuristic, watch| search.dive_alone(terrain, rule, heuristic, watch),
+            |search, terrain, heuristic, monitor| {
+                search.dive_alone(terrain, rule, heuristic, monitor)
+            },
             is_large,
         )?;
         if !has_ended {
@@ -55,8 +57,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
                 self.search(
                     job,
                     &mut &*heuristic,
-                    |search, terrain, heuristic, watch| {
-                        search.round(terrain, rule, *heuristic, watch)
+                    |search, terrain, heuristic, monitor| {
+                        search.round(terrain, rule, *heuristic, monitor)
                     },
                     |_| false,
                 )
@@ -70,26 +72,26 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         terrain: &Terrain<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: &(impl Fn(&T) -> C + Sync),
-        watch: &Watch<'_, P>,
+        monitor: &Monitor<'_, P>,
     ) -> Result<(), Error> {
         let next = self
             .unfinished
             .last()
             .and_then(|&dive| self.dives[dive].top());
         if next.is_none_or(|next| next.arrival.depth > DEEPEST_SHARED) {
-            return self.dive_alone(terrain, rule, heuristic, watch);
+            return self.dive_alone(terrain, rule, heuristic, monitor);
         }
         let mut divers = self.idle_divers(rayon::current_num_threads(), terrain)?;
-        let length = (watch.stats.found / ROUNDS_SO_FAR).min(LONGEST_ROUND);
+        let length = (monitor.stats.found / ROUNDS_SO_FAR).min(LONGEST_ROUND);
         let round = SharedRound {
             dealer: Mutex::new(Dealer {
                 dives: &mut self.dives,
                 unfinished: &mut self.unfinished,
                 next_ticket: 0,
             }),
-            most_found: length.min(watch.states_left() / divers.len() as u64),
+            most_found: length.min(monitor.states_left() / divers.len() as u64),
             is_over: AtomicBool::new(false),
-            alarm: watch.alarm,
+            deadline: monitor.deadline,
         };
         let side_by_side = divers.par_iter_mut().with_max_len(1);
         side_by_side.for_each(|diver| diver.work(&round, terrain, rule, heuristic));
@@ -107,7 +109,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         let mut idle: Vec<usize> = (0..self.dives.len()).filter(is_idle).collect();
         idle.retain(|at| !self.unfinished.contains(at));
         while idle.len() < count {
-            terrain.meter.take(size_of::<Dive<T, C>>() as u64 * 2)?;
+            terrain.memory.charge(size_of::<Dive<T, C>>() as u64 * 2)?;
             idle.push(self.dives.len());
             self.dives.push(Dive::default());
         }
@@ -158,7 +160,7 @@ struct SharedRound<'a, T, C> {
     dealer: Mutex<Dealer<'a, T, C>>,
     most_found: u64,
     is_over: AtomicBool,
-    alarm: &'a Alarm<'a>,
+    deadline: &'a Deadline<'a>,
 }
 
 /// Hands out the waiting states, and numbers them.
@@ -210,7 +212,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
             if goal.is_some()
                 || has_had_enough
                 || round.is_over.load(Relaxed)
-                || round.alarm.has_rung()
+                || round.deadline.has_passed()
             {
                 return Ok(goal);
             }

@@ -165,7 +165,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
                 Tally::default()
             }
         };
-        match tally.complete(self.ties(), &self.search.tree.graph.nodes, job.watch) {
+        match tally.complete(self.ties(), &self.search.tree.graph.nodes, job.monitor) {
             Ok(()) => Ok(tally),
             Err(error) => {
                 job.notes.keep(Some(tally));
@@ -184,7 +184,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     {
         loop {
             let ties = self.search.tree.ties.as_mut().expect(KEEPS_TIES);
-            ties.make_room_for_goal(job.watch.meter)?;
+            ties.make_room_for_goal(job.monitor.memory)?;
             let goal = self.find_forwards(heuristic, job)?;
             let tree = &mut self.search.tree;
             let ties = tree.ties.as_mut().expect(KEEPS_TIES);

@@ -24,7 +24,7 @@ impl<S: Weighted, H: BuildHasher, X> Hosted<S, H, X> {
         banned: &[HopOf<S>],
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Vec<OfferOf<S>>, Error> {
-        let budget = job.watch.budget();
+        let budget = job.monitor.budget();
         if root.is_empty() {
             let is_allowed = |start: &&S::State| banned.iter().all(|hop| hop.state != **start);
             let starts: Vec<_> = job.starts.iter().filter(is_allowed).cloned().collect();
@@ -39,8 +39,8 @@ impl<S: Weighted, H: BuildHasher, X> Hosted<S, H, X> {
 
         let Tree { graph, offers, .. } = tree;
         let last = root.len() as u32 - 1;
-        graph.list_unscreened(job.space, &FORWARDS, last, offers, budget.meter)?;
-        job.watch.stats.expanded += 1;
+        graph.list_unscreened(job.space, &FORWARDS, last, offers, budget.memory)?;
+        job.monitor.stats.expanded += 1;
         let mut exits = offers.waiting().to_vec();
         for hop in banned {
             let is_it = |exit: &OfferOf<S>| exit.state == hop.state && exit.step == hop.step;
@@ -64,9 +64,9 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         hop: &HopOf<S>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        self.make_room(job.watch.budget())?;
+        self.make_room(job.monitor.budget())?;
         self.room -= 1;
-        job.watch.meter.take(heap_of(job.space, &hop.state))?;
+        job.monitor.memory.charge(heap_of(job.space, &hop.state))?;
         let passed = Node {
             state: hop.state.clone(),
             cost: self.course.source.cost.plus_at_most(hop.step),

@@ -190,7 +190,7 @@ impl<S: Weighted> Ranking<S> {
         };
         let shared = self.shared_hops(best.relative, best.shared);
         let bytes = bytes_of(job.space, shared);
-        job.watch.meter.take(bytes)?;
+        job.monitor.memory.charge(bytes)?;
         let mut hops = room_for_path(shared.len() + best.own.len())?;
         hops.extend_from_slice(shared);
         hops.extend(best.own);
@@ -226,12 +226,12 @@ impl<S: Weighted> Ranking<S> {
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        let meter = job.watch.meter;
-        // The meter starts again from the last search's buffers, and the paths that are kept.
+        let memory = job.monitor.memory;
+        // The memory budget starts again from the last search's buffers, and the paths that are kept.
         core.search.clear(Some(job.space));
-        meter.give_back_all();
-        core.search.tree.inherit(meter);
-        meter.take(self.bytes)?;
+        memory.release_all();
+        core.search.tree.inherit(memory);
+        memory.charge(self.bytes)?;
 
         let root = self.shared_hops(relative, shared);
         let exits = core.branch_off(root, &banned, job)?;
@@ -252,7 +252,7 @@ impl<S: Weighted> Ranking<S> {
         // The heap's spare room is as much again.
         let entry = 2 * size_of::<Candidate<S::State, S::Cost>>() as u64;
         let bytes = entry + bytes_of(job.space, &own) + bytes_of(job.space, &banned);
-        meter.take(bytes)?;
+        memory.charge(bytes)?;
         self.bytes += bytes;
         self.numbered += 1;
         self.candidates.push(Candidate {

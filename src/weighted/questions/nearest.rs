@@ -140,7 +140,7 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
             }
             scan.measured += 1;
             if scan.measured.is_multiple_of(STATES_A_CHECK) {
-                job.watch.check().inspect_err(|_| job.notes.keep(scan))?;
+                job.monitor.check().inspect_err(|_| job.notes.keep(scan))?;
             }
         }
         Ok(Some(scan.nearest))

@@ -4,12 +4,12 @@ use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use crate::error::{Error, Postponed};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 use crate::space::Weighted;
 use crate::stats::Stats;
-use crate::store::{Budget, Demand, Meter};
+use crate::store::{Budget, Demand, MemoryBudget};
 use crate::weighted::cost_table::CostTable;
 use crate::weighted::dijkstra::{Dijkstra, searches_forwards};
 use crate::weighted::heading::Classing;
@@ -154,8 +154,8 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
             return Ok(Some(CostTable::new(space, graph)));
         }
         let unlimited = Budget {
-            meter: &Meter::default(),
-            alarm: &Alarm::default(),
+            memory: &MemoryBudget::default(),
+            deadline: &Deadline::default(),
         };
         let demand = Demand {
             more: 0,

@@ -1,10 +1,10 @@
 //! A walk back from the goals along the cheapest ways, which counts the paths to each node on them.
 
 use crate::error::{Error, ErrorKind};
-use crate::search::watch::Watch;
+use crate::search::monitor::Monitor;
 use crate::space::Cost;
 use crate::stats::Stats;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::nodes::{NO_PARENT, Nodes};
 use crate::weighted::ties::Ties;
 
@@ -41,19 +41,19 @@ impl Tally {
         &mut self,
         ties: &Ties<C>,
         nodes: &Nodes<T, C>,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Error> {
         if self.places.is_empty() {
-            self.places = watch.meter.zeroed(nodes.list().len() as u64)?;
+            self.places = monitor.memory.zeroed(nodes.list().len() as u64)?;
         }
         loop {
             for _ in 0..STEPS_A_CHECK {
                 if self.goals_done == ties.goals().len() {
                     return Ok(());
                 }
-                self.step(ties, nodes, watch.meter)?;
+                self.step(ties, nodes, monitor.memory)?;
             }
-            watch.check()?;
+            monitor.check()?;
         }
     }
 
@@ -61,13 +61,13 @@ impl Tally {
         &mut self,
         ties: &Ties<C>,
         nodes: &Nodes<T, C>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let Some(visit) = self.stack.last_mut() else {
-            return self.enter(ties.goals()[self.goals_done], ties, nodes, meter);
+            return self.enter(ties.goals()[self.goals_done], ties, nodes, memory);
         };
         let Some(way) = visit.way else {
-            meter.push(&mut self.counted, (visit.node, visit.count))?;
+            memory.push(&mut self.counted, (visit.node, visit.count))?;
             self.places[visit.node as usize] = self.counted.len() as u32;
             self.stack.pop();
             self.goals_done += usize::from(self.stack.is_empty());
@@ -75,7 +75,7 @@ impl Tally {
         };
         let from = ties.way(way).from;
         match self.places[from as usize] {
-            UNSEEN => self.enter(from, ties, nodes, meter),
+            UNSEEN => self.enter(from, ties, nodes, memory),
             ON_STACK => Err(self.free_cycle(from, nodes.get(from).cost)),
             place => {
                 visit.count = add(visit.count, self.counted[place as usize - 1].1);
@@ -90,7 +90,7 @@ impl Tally {
         node: u32,
         ties: &Ties<C>,
         nodes: &Nodes<T, C>,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let is_start = nodes.get(node).parent == NO_PARENT;
         let visit = Visit {
@@ -98,7 +98,7 @@ impl Tally {
             way: ties.next_way(nodes, node, None),
             count: Some(is_start.into()),
         };
-        meter.push(&mut self.stack, visit)?;
+        memory.push(&mut self.stack, visit)?;
         self.places[node as usize] = ON_STACK;
         Ok(())
     }

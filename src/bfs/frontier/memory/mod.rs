@@ -22,9 +22,9 @@ use crate::error::{Error, Postponed};
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
@@ -65,10 +65,10 @@ where
     ) -> Result<Answer<S::State>, Error> {
         // A query that a limit has stopped is not fresh, and carries on.
         if job.fresh {
-            self.restart(keep, job.watch.meter);
+            self.restart(keep, job.monitor.memory);
         }
         let mut frontier = self.reached.frontier(rules, &self.hashing, job);
-        let end = search(&mut frontier, &mut self.layers, job.within, job.watch)?;
+        let end = search(&mut frontier, &mut self.layers, job.within, job.monitor)?;
         // Its goal test is of an opaque type, so it would keep `self` borrowed.
         drop(frontier);
         self.answer(end, rules, job)
@@ -182,17 +182,17 @@ where
     }
 
     #[inline]
-    fn advance(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         let outcome = if reached.seeded != Some(self.starts.len()) {
-            self.store_starts(watch.budget())
+            self.store_starts(monitor.budget())
         } else if reached.has_leftovers() {
-            self.finish_leftovers(watch.budget())
+            self.finish_leftovers(monitor.budget())
         } else if self.rules.is_plain && reached.prefers_fused() {
             // The usual way, until a search outgrows the cache.
-            self.expand_fused(watch)
+            self.expand_fused(monitor)
         } else {
-            self.expand_batch(watch)
+            self.expand_batch(monitor)
         };
         let is_seeded = self.reached.seeded == Some(self.starts.len());
         self.reached.update_status(is_seeded);
@@ -205,9 +205,9 @@ where
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, watch: &mut Watch<'_, P>) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
         let reached = &mut *self.reached;
-        reached.forget_old_layers(self.rules, self.space, watch.budget())?;
+        reached.forget_old_layers(self.rules, self.space, monitor.budget())?;
         let layer = reached.todo.end..reached.store.len();
         if layer.is_empty() {
             return Ok(0);
@@ -218,8 +218,14 @@ where
         reached.tries_batches = reached.store.is_dense() && layer.len() >= WIDE_LAYER;
         let states = &reached.store.items()[reached.todo.clone()];
         let batch = &mut reached.batch;
-        self.rules
-            .spot_check(self.space, depth, states, Clone::clone, batch, watch.meter)?;
+        self.rules.spot_check(
+            self.space,
+            depth,
+            states,
+            Clone::clone,
+            batch,
+            monitor.memory,
+        )?;
         Ok(layer.len() as u64)
     }
 }
@@ -233,10 +239,10 @@ where
     /// Expands the next states, and stores each successor as the space pushes it. The loop over
     /// those states is `expand` in `store/fused.rs`.
     #[inline]
-    fn expand_fused<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
-        let is_eager = self.is_eager(watch);
+    fn expand_fused<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+        let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
-        reached.make_room(SPARE, self.hashing, watch.budget())?;
+        reached.make_room(SPARE, self.hashing, monitor.budget())?;
         // The store may have outgrown this gear just now.
         if !reached.prefers_fused() {
             return Ok(());
@@ -244,22 +250,22 @@ where
         let len = reached.store.len();
         if reached.keep.parents {
             let longest = len + reached.store.room();
-            reached.parents.reserve(longest, watch.meter)?;
+            reached.parents.reserve(longest, monitor.memory)?;
         }
         let keeps_stuck = reached.keep.stuck;
         if keeps_stuck {
-            watch.meter.reserve(&mut reached.stuck, MOST_EXPANDED)?;
+            monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
         }
         let first = reached.todo.start;
         let mut run = Run {
             todo: first..reached.todo.end.min(first + MOST_EXPANDED),
             // Long enough to pay for its set-up, and short enough for the limits.
-            most_listed: len + watch.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
+            most_listed: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
             is_eager,
             parents: reached.keep.parents.then_some(&mut reached.parents),
             overflow: &mut reached.overflow,
-            meter: watch.meter,
+            memory: monitor.memory,
         };
         // A copy, so that it can stay in registers.
         let mut tested = reached.tested;
@@ -288,7 +294,7 @@ where
         reached.tested = tested;
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
-        watch.stats.expanded += (reached.todo.start - first) as u64;
+        monitor.stats.expanded += (reached.todo.start - first) as u64;
         // They are taken from the back.
         reached.overflow.reverse();
         reached.failure.hold_unless_limit(outcome)?;
@@ -298,8 +304,8 @@ where
 
     /// Whether the goal is tested after each expansion.
     #[inline]
-    fn is_eager<P>(&self, watch: &Watch<'_, P>) -> bool {
-        self.has_goal && watch.stats.expanded < SMALL_SEARCH
+    fn is_eager<P>(&self, monitor: &Monitor<'_, P>) -> bool {
+        self.has_goal && monitor.stats.expanded < SMALL_SEARCH
     }
 }
 

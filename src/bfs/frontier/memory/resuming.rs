@@ -5,8 +5,8 @@ use std::hash::Hash;
 use super::{InMemory, Reached};
 use crate::error::Error;
 use crate::path::room_for_path;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
-use crate::search::watch::Watch;
 use crate::space::SearchSpace;
 use crate::store::batch::MOST_EXPANDED;
 
@@ -65,7 +65,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         &mut self,
         rules: &Rules<S>,
         space: &S,
-        watch: &mut Watch<'_, P>,
+        monitor: &mut Monitor<'_, P>,
     ) -> Result<(), Error> {
         let Reached {
             store,
@@ -74,12 +74,12 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
             stuck,
             ..
         } = &mut self.reached;
-        watch.meter.reserve(stuck, MOST_EXPANDED)?;
+        monitor.memory.reserve(stuck, MOST_EXPANDED)?;
         let states = &store.items()[todo.clone()];
-        let expanded = (rules.expand)(space, states, batch, watch.meter)?;
+        let expanded = (rules.expand)(space, states, batch, monitor.memory)?;
         batch.note_stuck(todo.start..todo.start + expanded, stuck);
         todo.start += expanded;
-        watch.stats.expanded += expanded as u64;
+        monitor.stats.expanded += expanded as u64;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::{MemoryFrontier, Reached};
 use crate::error::Error;
-use crate::search::watch::Watch;
+use crate::search::monitor::Monitor;
 use crate::space::SearchSpace;
 use crate::store::Budget;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
@@ -23,17 +23,21 @@ where
 {
     /// Lists the successors of the next states, and then stores them all at once.
     #[inline(never)]
-    pub(super) fn expand_batch<P>(&mut self, watch: &mut Watch<'_, P>) -> Result<(), Error> {
-        let most = if self.is_eager(watch) { 1 } else { usize::MAX };
+    pub(super) fn expand_batch<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+        let most = if self.is_eager(monitor) {
+            1
+        } else {
+            usize::MAX
+        };
         let reached = &mut *self.reached;
         if reached.keep.stuck {
-            watch.meter.reserve(&mut reached.stuck, MOST_EXPANDED)?;
+            monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
         }
         let first = reached.todo.start;
         let states = &reached.store.items()[reached.todo.clone()];
         let states = &states[..states.len().min(most)];
         let batch = &mut reached.batch;
-        let expanded = (self.rules.expand)(self.space, states, batch, watch.meter)?;
+        let expanded = (self.rules.expand)(self.space, states, batch, monitor.memory)?;
         self.rules
             .rank_keys(self.space, batch, reached.store.rank_count())?;
         reached.failure.hold_unless_limit(batch.check_next())?;
@@ -43,16 +47,16 @@ where
         reached.tries_batches &= batch.states().len() <= FEW_MOVES * expanded;
         reached.batch_parent = Some(first);
         reached.todo.start += expanded;
-        watch.stats.expanded += expanded as u64;
-        self.finish_leftovers(watch.budget())
+        monitor.stats.expanded += expanded as u64;
+        self.finish_leftovers(monitor.budget())
     }
 
     #[inline]
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
-            self.reached.store.tidy(budget.alarm)?;
+            self.reached.store.finish_clearing(budget.deadline)?;
             let rank_count = self.rules.rank_count(self.space);
-            self.reached.store.begin(rank_count, budget.meter)?;
+            self.reached.store.begin(rank_count, budget.memory)?;
         }
         let first = *self.reached.seeded.get_or_insert(0);
         let starts = self.starts.iter().enumerate().skip(first);
@@ -96,9 +100,9 @@ where
         } = &mut *self.reached;
         store.prepare(batch, width, self.hashing, budget)?;
         if keep.parents {
-            parents.reserve(store.len() + batch.kept_count(), budget.meter)?;
+            parents.reserve(store.len() + batch.kept_count(), budget.memory)?;
         }
-        store.claim_paying(batch, |state| heap_of(self.space, state), budget.meter)?;
+        store.claim_paying(batch, |state| heap_of(self.space, state), budget.memory)?;
         if keep.parents {
             let positions = batch.kept_parents().map(|nth| first_parent + nth);
             parents.extend(store.len(), positions);
@@ -124,10 +128,10 @@ where
         let child = reached.store.len();
         if reached.keep.parents {
             let longest = child + reached.store.room();
-            reached.parents.reserve(longest, budget.meter)?;
+            reached.parents.reserve(longest, budget.memory)?;
         }
         let heap_of = |state: &S::State| heap_of(self.space, state);
-        if reached.store.insert(key, state, heap_of, budget.meter)? && reached.keep.parents {
+        if reached.store.insert(key, state, heap_of, budget.memory)? && reached.keep.parents {
             reached.parents.writer().record(parent, child..child + 1);
         }
         Ok(())

@@ -10,9 +10,9 @@ use crate::error::{Error, Postponed};
 use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
+use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
-use crate::store::meter::bytes;
-use crate::store::{Batch, Budget, Hashing, Meter, Parents, Store};
+use crate::store::{Batch, Budget, Hashing, MemoryBudget, Parents, Store};
 
 /// Fewer states than this are not worth forgetting.
 const FEW_STATES: usize = 4096;
@@ -32,8 +32,8 @@ impl<T, H> InMemory<T, H> {
 
 impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     #[inline]
-    pub(crate) fn restart(&mut self, keep: Keep, meter: &Meter) {
-        self.reached.restart(keep, meter);
+    pub(crate) fn restart(&mut self, keep: Keep, memory: &MemoryBudget) {
+        self.reached.restart(keep, memory);
         self.layers = Layers::new(keep.sizes);
     }
 
@@ -75,11 +75,11 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         if !is_worthwhile && !self.store.is_forgetting() {
             return Ok(());
         }
-        let give_back = |states: &[T]| {
+        let release = |states: &[T]| {
             let heap = states.iter().map(|state| heap_of(space, state));
-            budget.meter.give_back(heap.sum());
+            budget.memory.release(heap.sum());
         };
-        self.store.forget(needless, give_back, budget.alarm)?;
+        self.store.forget(needless, release, budget.deadline)?;
         // Every position has moved down. The layer is complete, so `todo` is empty.
         let end = self.todo.end - needless;
         self.todo = end..end;
@@ -94,12 +94,12 @@ impl<T: Clone + Eq + Hash> Reached<T> {
 
     /// Readies this for a new search, whatever state the last was left in.
     #[inline]
-    pub fn restart(&mut self, keep: Keep, meter: &Meter) {
+    pub fn restart(&mut self, keep: Keep, memory: &MemoryBudget) {
         if self.seeded.is_some() {
             self.clear(None);
         }
         let waiting = bytes(&self.overflow) + bytes(&self.stuck) + self.batch.bytes();
-        meter.inherit(self, self.store.bytes() + self.parents.bytes() + waiting);
+        memory.inherit(self, self.store.bytes() + self.parents.bytes() + waiting);
         self.keep = keep;
     }
 
@@ -116,7 +116,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
             Some(ranks) => self.clear(Some(&|state| (ranks.of_state)(space, state))),
             None => self.clear(None),
         }
-        _ = self.store.tidy(job.watch.alarm);
+        _ = self.store.finish_clearing(job.monitor.deadline);
     }
 
     #[inline]

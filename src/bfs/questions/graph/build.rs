@@ -57,8 +57,8 @@ where
                     table,
                     successors: draft.successors,
                     predecessors: draft.reversal.into_links(),
-                    memory_limit: job.watch.meter.limit(),
-                    room: job.watch.meter.room(),
+                    memory_limit: job.monitor.memory.limit(),
+                    room: job.monitor.memory.room(),
                 }),
                 Err(error) => {
                     job.notes.keep(draft);
@@ -94,11 +94,11 @@ impl Draft {
         }
         let mut batch = Batch::default();
         let outcome = self.list_moves(core, job, &mut batch);
-        job.watch.meter.give_back(batch.bytes());
+        job.monitor.memory.release(batch.bytes());
         drop(batch);
         outcome?;
 
-        let budget = job.watch.budget();
+        let budget = job.monitor.budget();
         self.reversal.complete(&self.successors, budget)?;
         take_table(&mut core.engine, core.rules, &mut self.parents, job)
     }
@@ -111,14 +111,14 @@ impl Draft {
     ) -> Result<(), Error> {
         let store = core.engine.reached.store();
         let hashing = &core.engine.hashing;
-        let meter = job.watch.meter;
+        let memory = job.monitor.memory;
         let links = &mut self.successors;
         while links.state_count() < store.len() {
-            job.watch.check()?;
+            job.monitor.check()?;
             let states = &store.items()[links.state_count()..];
-            let expanded = (core.rules.expand)(job.space, states, batch, meter)?;
-            links.extend(batch, expanded, store, hashing, meter)?;
-            job.watch.stats.expanded += expanded as u64;
+            let expanded = (core.rules.expand)(job.space, states, batch, memory)?;
+            links.extend(batch, expanded, store, hashing, memory)?;
+            job.monitor.stats.expanded += expanded as u64;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Which states lie on a cycle, by Kosaraju's two walks. The stacks are on the heap.
 
 use crate::error::Error;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
 use crate::store::links::Links;
 
@@ -12,26 +12,26 @@ pub fn on_cycles(
     predecessors: &Links,
     start_count: usize,
     avoided: &Bitset,
-    meter: &Meter,
+    memory: &MemoryBudget,
 ) -> Result<Bitset, Error> {
-    let unclaimed = Bitset::for_states(successors.state_count(), meter)?;
-    let mut finished = finishing_order(successors, start_count, avoided, &unclaimed, meter)?;
+    let unclaimed = Bitset::for_states(successors.state_count(), memory)?;
+    let mut finished = finishing_order(successors, start_count, avoided, &unclaimed, memory)?;
 
     // Of the states that are left, those that lead to the last to finish are its component.
-    let on_cycle = Bitset::for_states(successors.state_count(), meter)?;
+    let on_cycle = Bitset::for_states(successors.state_count(), memory)?;
     let mut stack = Vec::new();
     for &root in finished.iter().rev() {
         if !unclaimed.contains(root.into()) {
             continue;
         }
         unclaimed.remove(root.into());
-        meter.push(&mut stack, root)?;
+        memory.push(&mut stack, root)?;
         while let Some(state) = stack.pop() {
             for &earlier in predecessors.of(state as usize) {
                 let joins = unclaimed.contains(earlier.into());
                 if joins {
                     unclaimed.remove(earlier.into());
-                    meter.push(&mut stack, earlier)?;
+                    memory.push(&mut stack, earlier)?;
                 }
                 // A move within a component lies on a cycle, and some such move leaves its root.
                 if joins || earlier == root {
@@ -40,9 +40,9 @@ pub fn on_cycles(
             }
         }
     }
-    meter.free(&mut stack);
-    meter.free(&mut finished);
-    meter.give_back(unclaimed.bytes());
+    memory.free(&mut stack);
+    memory.free(&mut finished);
+    memory.release(unclaimed.bytes());
     Ok(on_cycle)
 }
 
@@ -52,26 +52,26 @@ fn finishing_order(
     start_count: usize,
     avoided: &Bitset,
     seen: &Bitset,
-    meter: &Meter,
+    memory: &MemoryBudget,
 ) -> Result<Vec<u32>, Error> {
     let enters = |state: u32| !avoided.contains(state.into()) && seen.insert(state.into());
     let mut finished = Vec::new();
-    meter.reserve_exact(&mut finished, successors.state_count())?;
+    memory.reserve_exact(&mut finished, successors.state_count())?;
     // Each state of the walk's path, and how many of its moves have been tried.
     let mut stack: Vec<(u32, u32)> = Vec::new();
     for start in (0..start_count as u32).filter(|&start| enters(start)) {
-        meter.push(&mut stack, (start, 0))?;
+        memory.push(&mut stack, (start, 0))?;
         while let Some((state, tried)) = stack.last_mut() {
             let untried = &successors.of(*state as usize)[*tried as usize..];
             if let Some(at) = untried.iter().position(|&next| enters(next)) {
                 *tried += at as u32 + 1;
-                meter.push(&mut stack, (untried[at], 0))?;
+                memory.push(&mut stack, (untried[at], 0))?;
             } else {
                 finished.push(*state);
                 stack.pop();
             }
         }
     }
-    meter.free(&mut stack);
+    memory.free(&mut stack);
     Ok(finished)
 }

@@ -44,13 +44,13 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         &self,
         is_goal: impl FnMut(&S::State) -> bool,
     ) -> Result<DeadEnds<S::State, S::Action>, Error> {
-        let meter = self.meter()?;
-        let alive = self.mark(is_goal, &meter)?;
-        self.predecessors.spread(&alive, &meter)?;
+        let memory = self.memory()?;
+        let alive = self.mark(is_goal, &memory)?;
+        self.predecessors.spread(&alive, &memory)?;
 
         let dead = (0..self.states().len()).filter(|&number| !alive.contains(number as u64));
         let mut numbers = Vec::new();
-        meter.reserve_exact(&mut numbers, dead.clone().count())?;
+        memory.reserve_exact(&mut numbers, dead.clone().count())?;
         numbers.extend(dead);
         let trace = match numbers.first() {
             Some(&nearest) => self.table.path_to(&self.states()[nearest])?,

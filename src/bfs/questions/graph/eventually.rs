@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::limits::Limits;
 use crate::path::{Path, room_for_path};
 use crate::space::{Ranked, SearchSpace, Successors};
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
 use crate::store::links::{Links, moves_changed};
 
@@ -63,11 +63,11 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         &self,
         is_goal: impl FnMut(&S::State) -> bool,
     ) -> Result<Eventually<S::State, S::Action>, Error> {
-        let meter = self.meter()?;
-        let goals = self.mark(is_goal, &meter)?;
+        let memory = self.memory()?;
+        let goals = self.mark(is_goal, &memory)?;
         let links = &self.successors;
         let start_count = self.table.layer(0).len();
-        let on_cycle = on_cycles(links, &self.predecessors, start_count, &goals, &meter)?;
+        let on_cycle = on_cycles(links, &self.predecessors, start_count, &goals, &memory)?;
 
         let avoiding = Avoiding {
             links,
@@ -76,7 +76,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         let is_stuck = |number: u32| links.of(number as usize).is_empty();
         let goes_wrong = |number: u32| on_cycle.contains(number.into()) || is_stuck(number);
         let mut starts = 0..start_count as u32;
-        let Some(stem) = avoiding.shortest_way(&mut starts, &goes_wrong, &meter)? else {
+        let Some(stem) = avoiding.shortest_way(&mut starts, &goes_wrong, &memory)? else {
             return Ok(Eventually::Holds);
         };
         let knot = stem[stem.len() - 1];
@@ -86,7 +86,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         }
 
         let mut onward = links.of(knot as usize).iter().copied();
-        let way_back = avoiding.shortest_way(&mut onward, &|number| number == knot, &meter)?;
+        let way_back = avoiding.shortest_way(&mut onward, &|number| number == knot, &memory)?;
         let way_back = way_back.ok_or_else(moves_changed)?;
         let mut cycle = room_for_path(way_back.len() + 1)?;
         cycle.push(knot);
@@ -109,9 +109,9 @@ impl Avoiding<'_> {
         &self,
         starts: &mut dyn Iterator<Item = u32>,
         is_end: &dyn Fn(u32) -> bool,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<Option<Vec<u32>>, Error> {
-        let limits = Limits::new().memory(meter.room());
+        let limits = Limits::new().memory(memory.room());
         let mut bfs = Bfs::new(self).dense().limits(limits);
         let starts = starts.filter(|&start| !self.goals.contains(start.into()));
         let path = bfs.starts(starts).goal(|&at| is_end(at)).shortest_path()?;

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::replay::PathOf;
 use crate::space::SearchSpace;
-use crate::store::Meter;
+use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
 use crate::store::links::Links;
 
@@ -88,20 +88,20 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     }
 
     /// Counts the working memory of one question, on top of the graph's.
-    fn meter(&self) -> Result<Meter, Error> {
-        let mut meter = Meter::default();
-        meter.set_limit(self.memory_limit);
-        meter.take(meter.room() - self.room)?;
-        Ok(meter)
+    fn memory(&self) -> Result<MemoryBudget, Error> {
+        let mut memory = MemoryBudget::default();
+        memory.set_limit(self.memory_limit);
+        memory.charge(memory.room() - self.room)?;
+        Ok(memory)
     }
 
     /// The numbers of the states that `test` accepts.
     fn mark(
         &self,
         mut test: impl FnMut(&S::State) -> bool,
-        meter: &Meter,
+        memory: &MemoryBudget,
     ) -> Result<Bitset, Error> {
-        let marks = Bitset::for_states(self.states().len(), meter)?;
+        let marks = Bitset::for_states(self.states().len(), memory)?;
         for (number, state) in (0..).zip(self.states()) {
             if test(state) {
                 marks.insert(number);

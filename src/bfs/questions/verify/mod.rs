@@ -182,8 +182,8 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Trial<'p, T> {
         // The deepest states are within reach too, and only their moves can show a deadlock.
         let Core { engine, rules, .. } = core;
         while self.seeks_deadlock() && engine.next_to_expand().is_some() {
-            job.watch.check()?;
-            engine.look_for_stuck(rules, job.space, job.watch)?;
+            job.monitor.check()?;
+            engine.look_for_stuck(rules, job.space, job.monitor)?;
             self.judge_stuck(engine, start_count);
         }
         Ok(Some(Cut::Within(job.within)))

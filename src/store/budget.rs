@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::raw::{self, Zeroable};
 use crate::error::{Error, ErrorKind, Size};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 
 /// Under a longer time limit than this, speed matters more than a stall of some milliseconds.
 const SHORT_TIME: Duration = Duration::from_millis(500);
@@ -14,13 +14,13 @@ const SHORT_TIME: Duration = Duration::from_millis(500);
 /// The limits that a store minds while it grows. Threads can share them.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget<'a> {
-    pub meter: &'a Meter,
-    pub alarm: &'a Alarm<'a>,
+    pub memory: &'a MemoryBudget,
+    pub deadline: &'a Deadline<'a>,
 }
 
 /// Counts the bytes that an engine holds. Threads share it, and touch it only when a buffer grows.
 #[derive(Debug, Default)]
-pub struct Meter {
+pub struct MemoryBudget {
     limit: Option<u64>,
     is_hurried: bool,
     used: AtomicU64,
@@ -33,7 +33,7 @@ pub fn bytes<T>(buffer: &Vec<T>) -> u64 {
     (buffer.capacity() * size_of::<T>()) as u64
 }
 
-impl Meter {
+impl MemoryBudget {
     #[inline]
     pub fn restart(&mut self) {
         *self.used.get_mut() = 0;
@@ -76,7 +76,7 @@ impl Meter {
     #[inline]
     pub fn admits_leftovers(&self, held: u64) -> bool {
         let would_crowd = self.limit.is_some_and(|limit| held > limit / 8);
-        held == 0 || !would_crowd && self.take(held).is_ok()
+        held == 0 || !would_crowd && self.charge(held).is_ok()
     }
 
     #[inline]
@@ -94,25 +94,25 @@ impl Meter {
 
     /// Taking nothing always succeeds, even under a limit that has been lowered past what is held.
     #[inline]
-    pub fn take(&self, bytes: u64) -> Result<(), Error> {
+    pub fn charge(&self, bytes: u64) -> Result<(), Error> {
         if bytes == 0 {
             return Ok(());
         }
-        self.take_for(bytes, || Some(()))
+        self.charge_for(bytes, || Some(()))
     }
 
     /// Checks that `bytes` could be taken, for states that are only passing through.
     #[inline(always)]
     pub fn afford(&self, bytes: u64) -> Result<(), Error> {
         if bytes > 0 && bytes > self.room() {
-            self.take(bytes)?;
-            self.give_back(bytes);
+            self.charge(bytes)?;
+            self.release(bytes);
         }
         Ok(())
     }
 
     /// Takes `bytes` for `allocate`. What the system refuses is given back, and is no part of the peak.
-    fn take_for<R>(&self, bytes: u64, allocate: impl FnOnce() -> Option<R>) -> Result<R, Error> {
+    fn charge_for<R>(&self, bytes: u64, allocate: impl FnOnce() -> Option<R>) -> Result<R, Error> {
         let limit = self.limit.unwrap_or(u64::MAX);
         let add = |used: u64| {
             used.checked_add(bytes)
@@ -122,7 +122,7 @@ impl Meter {
             Ok(before) => {
                 let allocated = allocate()
                     .ok_or_else(|| refused(bytes))
-                    .inspect_err(|_| self.give_back(bytes))?;
+                    .inspect_err(|_| self.release(bytes))?;
                 if before + bytes > self.peak() {
                     self.peak.fetch_max(before + bytes, Relaxed);
                 }
@@ -142,12 +142,12 @@ impl Meter {
     }
 
     /// For an engine that starts a call with nothing, having dropped all that the last one took.
-    pub fn give_back_all(&self) {
+    pub fn release_all(&self) {
         self.used.store(0, Relaxed);
     }
 
     #[inline]
-    pub fn give_back(&self, bytes: u64) {
+    pub fn release(&self, bytes: u64) {
         if bytes > 0 {
             let less = |used: u64| Some(used.saturating_sub(bytes));
             _ = self.used.fetch_update(Relaxed, Relaxed, less);
@@ -261,11 +261,11 @@ impl Meter {
         capacity: usize,
         reallocate: impl FnOnce() -> Option<()>,
     ) -> Result<(), Error> {
-        self.take_for(
+        self.charge_for(
             (capacity as u64).saturating_mul(size_of::<T>() as u64),
             reallocate,
         )?;
-        self.give_back(old);
+        self.release(old);
         Ok(())
     }
 
@@ -283,7 +283,7 @@ impl Meter {
             let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
             let growth = needed - bytes(buffer);
             if growth > self.room() {
-                self.take(growth)?;
+                self.charge(growth)?;
             }
             // Freeing 64 MiB of small pages takes 8 ms, and growing keeps them.
             if self.spares_copies() && needed <= self.room() {
@@ -298,12 +298,12 @@ impl Meter {
     }
 
     pub fn free<T>(&self, buffer: &mut Vec<T>) {
-        self.give_back(bytes(&std::mem::take(buffer)));
+        self.release(bytes(&std::mem::take(buffer)));
     }
 
     pub fn zeroed<T: Zeroable>(&self, len: u64) -> Result<Vec<T>, Error> {
         let bytes = len.saturating_mul(size_of::<T>() as u64);
-        self.take_for(bytes, || usize::try_from(len).ok().and_then(raw::zeroed))
+        self.charge_for(bytes, || usize::try_from(len).ok().and_then(raw::zeroed))
     }
 
     /// Like `zeroed`, for a table whose size a space's `rank_count` decides.

@@ -4,8 +4,8 @@ use std::borrow::Borrow;
 use std::hash::BuildHasher;
 
 use crate::error::Error;
+use crate::search::monitor::{Monitor, state_limit};
 use crate::search::rules::Rules;
-use crate::search::watch::{Watch, state_limit};
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
@@ -44,7 +44,7 @@ impl<S: SearchSpace, H: BuildHasher> Keying<S, H> {
     ) -> Result<u64, Error> {
         // A store stays empty until it has been begun, and beginning it again does no harm.
         if store.len() == 0 {
-            store.begin(self.rules.rank_count(space), budget.meter)?;
+            store.begin(self.rules.rank_count(space), budget.memory)?;
         }
         store.make_room(ONE_STATE, &self.hashing, budget)?;
         match self.rules.rank(space, state) {
@@ -55,36 +55,44 @@ impl<S: SearchSpace, H: BuildHasher> Keying<S, H> {
 }
 
 /// Tells a question whether it has been to a state.
-pub struct Memory<'a, S: SearchSpace, H> {
+pub struct Visited<'a, S: SearchSpace, H> {
     pub space: &'a S,
     pub keying: &'a Keying<S, H>,
     pub seen: &'a mut Store<S::State>,
     pub is_forgetful: bool,
 }
 
-impl<S: SearchSpace, H: BuildHasher> Memory<'_, S, H> {
+impl<S: SearchSpace, H: BuildHasher> Visited<'_, S, H> {
     /// Counts `state` as found, unless it is known. Says whether it was new.
     #[inline(always)]
-    pub fn admit<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<bool, Error> {
+    pub fn admit<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<bool, Error> {
         if self.is_forgetful {
-            watch.admit(0)?;
+            monitor.admit(0)?;
             return Ok(true);
         }
-        self.remember(state, watch)
+        self.remember(state, monitor)
     }
 
     #[inline(never)]
-    fn remember<P>(&mut self, state: &S::State, watch: &mut Watch<'_, P>) -> Result<bool, Error> {
+    fn remember<P>(
+        &mut self,
+        state: &S::State,
+        monitor: &mut Monitor<'_, P>,
+    ) -> Result<bool, Error> {
         let space = self.space;
         let key = self
             .keying
-            .prepare(self.seen, space, state, watch.budget())?;
-        if watch.states_left() == 0 && !self.seen.contains(key, state) {
-            return Err(state_limit(watch.most_states));
+            .prepare(self.seen, space, state, monitor.budget())?;
+        if monitor.states_left() == 0 && !self.seen.contains(key, state) {
+            return Err(state_limit(monitor.most_states));
         }
         let heap_of = |state: &S::State| heap_of(space, state);
-        let is_new = self.seen.insert(key, state, heap_of, watch.meter)?;
-        watch.stats.found += u64::from(is_new);
+        let is_new = self.seen.insert(key, state, heap_of, monitor.memory)?;
+        monitor.stats.found += u64::from(is_new);
         Ok(is_new)
     }
 }

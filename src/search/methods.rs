@@ -2,7 +2,7 @@
 
 /// Gives an engine with the fields `base` and `core` the words that all engines share. `$option` is
 /// where the core keeps an option that lasts for one query.
-macro_rules! engine_words {
+macro_rules! engine_methods {
     ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty $(, $($option:ident).+)?) => {
         impl<S: $bound $(, $param)*> $crate::search::query::Searcher for $engine<S $(, $param)*> {
             type Space = S;
@@ -78,4 +78,4 @@ macro_rules! engine_words {
         }
     };
 }
-pub(crate) use engine_words;
+pub(crate) use engine_methods;

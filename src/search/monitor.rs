@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
-use crate::limits::Alarm;
+use crate::limits::Deadline;
 use crate::stats::Stats;
-use crate::store::{Budget, Meter};
+use crate::store::{Budget, MemoryBudget};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -17,10 +17,10 @@ pub fn state_limit(most: u64) -> Error {
 }
 
 #[derive(Debug)]
-pub struct Watch<'a, P> {
+pub struct Monitor<'a, P> {
     pub stats: &'a mut Stats,
-    pub meter: &'a Meter,
-    pub alarm: &'a Alarm<'a>,
+    pub memory: &'a MemoryBudget,
+    pub deadline: &'a Deadline<'a>,
     pub most_states: u64,
     progress: Option<&'a mut P>,
     /// When `stats.elapsed` was last brought up to date.
@@ -30,12 +30,12 @@ pub struct Watch<'a, P> {
     has_checked: bool,
 }
 
-impl<'a, P> Watch<'a, P> {
+impl<'a, P> Monitor<'a, P> {
     #[inline]
     pub fn budget(&self) -> Budget<'a> {
         Budget {
-            meter: self.meter,
-            alarm: self.alarm,
+            memory: self.memory,
+            deadline: self.deadline,
         }
     }
 
@@ -63,7 +63,7 @@ impl<'a, P> Watch<'a, P> {
             return Err(state_limit(self.most_states));
         }
         if heap > 0 {
-            self.meter.take(heap as u64)?;
+            self.memory.charge(heap as u64)?;
         }
         self.stats.found += 1;
         Ok(())
@@ -86,11 +86,11 @@ impl<'a, P> Watch<'a, P> {
         let now = Instant::now();
         self.stats.elapsed += now - self.updated;
         self.updated = now;
-        self.stats.peak_bytes = self.meter.peak();
+        self.stats.peak_bytes = self.memory.peak();
     }
 }
 
-impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
+impl<'a, P: FnMut(&Stats)> Monitor<'a, P> {
     #[inline]
     pub fn new(
         budget: Budget<'a>,
@@ -101,10 +101,10 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
     ) -> Self {
         Self {
             stats,
-            meter: budget.meter,
-            alarm: budget.alarm,
+            memory: budget.memory,
+            deadline: budget.deadline,
             most_states: most_states.unwrap_or(u64::MAX),
-            is_attentive: progress.is_some() || budget.alarm.is_set(),
+            is_attentive: progress.is_some() || budget.deadline.is_set(),
             progress,
             updated: began,
             has_checked: false,
@@ -125,12 +125,12 @@ impl<'a, P: FnMut(&Stats)> Watch<'a, P> {
     fn attend(&mut self) -> Result<(), Error> {
         // However short the time, each call gets one stretch of work, so that asking again helps.
         if !std::mem::replace(&mut self.has_checked, true) {
-            return self.alarm.check_at_start();
+            return self.deadline.check_at_start();
         }
         if self.progress.is_some() && self.updated.elapsed() >= REPORT_INTERVAL {
             self.report();
         }
-        self.alarm.check()
+        self.deadline.check()
     }
 
     #[inline]
