@@ -4,7 +4,7 @@
 //! The loop holds no state of its own, so after a limit it is simply entered again.
 
 use crate::error::Error;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::stats::Stats;
 
 /// The states that a search has found, and the means to find more.
@@ -16,11 +16,12 @@ pub trait Frontier<P> {
 
     /// Does a short stretch of work on the next layer, which at first is that of the starts. After
     /// a limit it can be called again, and nothing is lost.
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error>;
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error>;
 
     /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
     /// too can be called again after a limit.
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error>;
+    fn close_layer(&mut self, depth: usize, monitor: &mut MonitorWith<'_, P>)
+    -> Result<u64, Error>;
 }
 
 /// How the layer that is being found stands.
@@ -50,7 +51,7 @@ pub fn search<P: FnMut(&Stats)>(
     frontier: &mut impl Frontier<P>,
     layers: &mut Layers,
     within: usize,
-    monitor: &mut Monitor<'_, P>,
+    monitor: &mut MonitorWith<'_, P>,
 ) -> Result<End, Error> {
     while layers.count() <= within {
         if let Some(end) = find_layer(frontier, layers, monitor)? {
@@ -68,7 +69,7 @@ pub fn search<P: FnMut(&Stats)>(
 pub fn find_layer<P: FnMut(&Stats)>(
     frontier: &mut impl Frontier<P>,
     layers: &mut Layers,
-    monitor: &mut Monitor<'_, P>,
+    monitor: &mut MonitorWith<'_, P>,
 ) -> Result<Option<End>, Error> {
     loop {
         monitor.count(frontier.found())?;

@@ -10,7 +10,7 @@ use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
 use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
-use crate::search::monitor::{Monitor, state_limit};
+use crate::search::monitor::{MonitorWith, state_limit};
 use crate::space::{Code, Encode, Packed};
 use crate::stats::Stats;
 use crate::store::Budget;
@@ -47,7 +47,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     pub fn search<P: FnMut(&Stats)>(
         &self,
         mesh: &mut Mesh<'_>,
-        mut monitor: Option<&mut Monitor<'_, P>>,
+        mut monitor: Option<&mut MonitorWith<'_, P>>,
     ) -> Result<Found<S::Code>, Error> {
         let budget = Budget {
             memory: self.expander.memory,

@@ -9,7 +9,7 @@ use super::walk::{Guide, Verdict};
 use crate::error::{Error, ErrorKind};
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -157,7 +157,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for Counter<'_,
     fn arrive<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Verdict, Error> {
         let counted = &mut *self.counted;
         let tallies = &mut counted.tallies;
@@ -169,7 +169,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for Counter<'_,
             Ok(known) => return counted.pass_up(known).map(|()| Verdict::Skip),
             Err(vacancy) => vacancy,
         };
-        monitor.admit(self.space.heap_bytes(state))?;
+        monitor.admit(self.space.heap_bytes(state) as u64)?;
         let is_goal = self.goal.is_reached(self.space, state);
         let tally = Tally {
             state: state.clone(),

@@ -9,7 +9,7 @@ use super::walk::{End, Guide, Verdict};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::query::{Query, Question};
 use crate::search::replay::PathOf;
 use crate::space::SearchSpace;
@@ -142,7 +142,7 @@ where
     fn arrive<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Verdict, Error> {
         let score = (self.score)(state);
         if beats(&score, &self.record, "score")? {

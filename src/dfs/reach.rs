@@ -9,7 +9,7 @@ use super::walk::{End, Guide, Verdict};
 use crate::error::{Error, Postponed};
 use crate::path::{Path, room_for_path};
 use crate::search::goal::{Goal, SpaceGoal};
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -50,7 +50,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for ToGoal<'_, 
     fn arrive<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Verdict, Error> {
         if !self.visited.admit(state, monitor)? {
             Ok(Verdict::Skip)
@@ -125,7 +125,7 @@ impl<S: SearchSpace, H: BuildHasher> Guide<S::State> for UpTo<'_, S, H> {
     fn arrive<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Verdict, Error> {
         if self.visited.seen.len() == self.wanted {
             Ok(Verdict::Stop)

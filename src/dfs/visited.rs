@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::hash::BuildHasher;
 
 use crate::error::Error;
-use crate::search::monitor::{Monitor, state_limit};
+use crate::search::monitor::{MonitorWith, state_limit};
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
@@ -68,7 +68,7 @@ impl<S: SearchSpace, H: BuildHasher> Visited<'_, S, H> {
     pub fn admit<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<bool, Error> {
         if self.is_forgetful {
             monitor.admit(0)?;
@@ -81,7 +81,7 @@ impl<S: SearchSpace, H: BuildHasher> Visited<'_, S, H> {
     fn remember<P>(
         &mut self,
         state: &S::State,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<bool, Error> {
         let space = self.space;
         let key = self

@@ -1,7 +1,7 @@
 //! The depth-first loop.
 
 use crate::error::Error;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::stack::Stack;
@@ -12,7 +12,7 @@ const STEPS_A_CHECK: u32 = 128;
 /// What a question does with each state that the walk comes to.
 pub trait Guide<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it carries on.
-    fn arrive<P>(&mut self, state: &T, monitor: &mut Monitor<'_, P>) -> Result<Verdict, Error>;
+    fn arrive<P>(&mut self, state: &T, monitor: &mut MonitorWith<'_, P>) -> Result<Verdict, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline(always)]
@@ -78,7 +78,7 @@ impl<T: Clone> Walk<T> {
         space: &S,
         starts: &[T],
         guide: &mut impl Guide<T>,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<End, Error> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
@@ -111,7 +111,7 @@ impl<T: Clone> Walk<T> {
         &mut self,
         space: &S,
         starts: &[T],
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         monitor.check()?;
         let memory = monitor.memory;

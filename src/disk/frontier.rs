@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
 use crate::space::{Code, Packed};
@@ -131,7 +131,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
     }
 
     /// Puts the starts, or the successors of some more of the last layer, in runs.
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         let Some(depth) = self.sizes.len().checked_sub(1) else {
             return self.seed();
         };
@@ -148,7 +148,11 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
         Ok(())
     }
 
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+    fn close_layer(
+        &mut self,
+        depth: usize,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<u64, Error> {
         if self.is_exhausted() {
             return Ok(0);
         }
@@ -201,7 +205,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     /// Tests the files of the checkpoint, and only then removes all others.
     fn verify_checkpoint<P: FnMut(&Stats)>(
         &self,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
@@ -224,7 +228,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn expand_in_hand<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn expand_in_hand<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         let codes = &self.in_hand[..];
         let stretch = codes
             .len()
@@ -289,7 +293,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         &mut self,
         depth: usize,
         known: &[Name],
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<u64, Error> {
         let directory = self.directory;
         let sorter = &mut self.clerks[0].sorter;
@@ -316,7 +320,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     fn trail<P: FnMut(&Stats)>(
         &mut self,
         goal: S::Code,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Vec<S::State>, Error> {
         if !self.keep.parents {
             return Ok(Vec::new());

@@ -5,10 +5,10 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::goal::NoGoal;
-use super::monitor::Monitor;
+use super::monitor::MonitorWith;
 use crate::space::SearchSpace;
 
-#[derive(Debug)]
+#[expect(missing_debug_implementations)]
 pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     pub space: &'j S,
     pub starts: &'j [S::State],
@@ -16,7 +16,7 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     pub within: usize,
     /// Whether to start over, rather than carry on.
     pub fresh: bool,
-    pub monitor: &'j mut Monitor<'w, P>,
+    pub monitor: &'j mut MonitorWith<'w, P>,
     pub notes: &'j mut Notes,
 }
 

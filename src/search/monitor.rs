@@ -9,6 +9,8 @@ use crate::stats::Stats;
 use crate::store::{Budget, MemoryBudget};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// `poll` checks the limits once in this many calls.
+const POLLS_A_CHECK: u32 = 64;
 
 #[cold]
 pub fn state_limit(most: u64) -> Error {
@@ -16,22 +18,44 @@ pub fn state_limit(most: u64) -> Error {
     Error::new(ErrorKind::StateLimit, message)
 }
 
-#[derive(Debug)]
-pub struct Monitor<'a, P> {
+/// A query's progress callback, if it has one.
+pub trait Progress {
+    fn is_wanted(&self) -> bool;
+    fn report(&mut self, stats: &Stats);
+}
+
+impl<P: FnMut(&Stats)> Progress for Option<&mut P> {
+    fn is_wanted(&self) -> bool {
+        self.is_some()
+    }
+
+    fn report(&mut self, stats: &Stats) {
+        if let Some(callback) = self {
+            callback(stats);
+        }
+    }
+}
+
+/// A monitor that knows its callback's type, and so can be sent to a pool if that can. A reference
+/// to it coerces to a plain `Monitor`, for code that is to be compiled once.
+pub type MonitorWith<'a, P> = Monitor<'a, Option<&'a mut P>>;
+
+#[expect(missing_debug_implementations)]
+pub struct Monitor<'a, R: ?Sized = dyn Progress + 'a> {
     pub stats: &'a mut Stats,
     pub memory: &'a MemoryBudget,
     pub deadline: &'a Deadline<'a>,
     pub most_states: u64,
-    progress: Option<&'a mut P>,
     /// When `stats.elapsed` was last brought up to date.
     updated: Instant,
     /// Whether there is anything for `check` to do.
-    is_attentive: bool,
+    has_checks: bool,
     has_checked: bool,
+    polls_until_check: u32,
+    progress: R,
 }
 
-impl<'a, P> Monitor<'a, P> {
-    #[inline]
+impl<'a, R: ?Sized> Monitor<'a, R> {
     pub fn budget(&self) -> Budget<'a> {
         Budget {
             memory: self.memory,
@@ -40,7 +64,6 @@ impl<'a, P> Monitor<'a, P> {
     }
 
     /// How many more states may be found.
-    #[inline]
     pub fn states_left(&self) -> u64 {
         self.most_states.saturating_sub(self.stats.found)
     }
@@ -58,18 +81,16 @@ impl<'a, P> Monitor<'a, P> {
 
     /// Counts one more state, which owns `heap` bytes, if the limits allow it.
     #[inline]
-    pub fn admit(&mut self, heap: usize) -> Result<(), Error> {
+    pub fn admit(&mut self, heap: u64) -> Result<(), Error> {
         if self.stats.found >= self.most_states {
             return Err(state_limit(self.most_states));
         }
-        if heap > 0 {
-            self.memory.charge(heap as u64)?;
-        }
+        self.memory.charge(heap)?;
         self.stats.found += 1;
         Ok(())
     }
 
-    /// For a stretch that did no work, so that the call still gets one that does.
+    /// For a step that did no work, so that the call still gets one that does.
     #[cfg(feature = "rayon")]
     pub fn excuse_next_check(&mut self) {
         self.has_checked = false;
@@ -81,7 +102,6 @@ impl<'a, P> Monitor<'a, P> {
         self.stats.elapsed + self.updated.elapsed()
     }
 
-    #[inline]
     pub fn update(&mut self) {
         let now = Instant::now();
         self.stats.elapsed += now - self.updated;
@@ -90,61 +110,74 @@ impl<'a, P> Monitor<'a, P> {
     }
 }
 
-impl<'a, P: FnMut(&Stats)> Monitor<'a, P> {
-    #[inline]
+impl<'a, R: Progress> Monitor<'a, R> {
     pub fn new(
         budget: Budget<'a>,
         most_states: Option<u64>,
         began: Instant,
         stats: &'a mut Stats,
-        progress: Option<&'a mut P>,
+        progress: R,
     ) -> Self {
         Self {
             stats,
             memory: budget.memory,
             deadline: budget.deadline,
             most_states: most_states.unwrap_or(u64::MAX),
-            is_attentive: progress.is_some() || budget.deadline.is_set(),
-            progress,
             updated: began,
+            has_checks: progress.is_wanted() || budget.deadline.is_set(),
             has_checked: false,
+            polls_until_check: 0,
+            progress,
         }
     }
+}
 
-    /// Call before each short stretch of work.
+impl<R: Progress + ?Sized> Monitor<'_, R> {
+    /// Checks the deadline, and reports progress when that is due. Call it before each short step.
     #[inline]
     pub fn check(&mut self) -> Result<(), Error> {
-        if self.is_attentive {
-            self.attend()
+        if self.has_checks {
+            self.check_now()
         } else {
             Ok(())
         }
     }
 
+    /// Like `check`, before a step that is too short to pay for a look at the clock.
+    #[inline]
+    pub fn poll(&mut self) -> Result<(), Error> {
+        if !self.has_checks {
+            return Ok(());
+        }
+        if self.polls_until_check == 0 {
+            self.check_now()?;
+            self.polls_until_check = POLLS_A_CHECK;
+        }
+        self.polls_until_check -= 1;
+        Ok(())
+    }
+
     #[inline(never)]
-    fn attend(&mut self) -> Result<(), Error> {
-        // However short the time, each call gets one stretch of work, so that asking again helps.
+    fn check_now(&mut self) -> Result<(), Error> {
+        // However short the time, each call gets one step, so that asking again helps.
         if !std::mem::replace(&mut self.has_checked, true) {
             return self.deadline.check_at_start();
         }
-        if self.progress.is_some() && self.updated.elapsed() >= REPORT_INTERVAL {
+        if self.progress.is_wanted() && self.updated.elapsed() >= REPORT_INTERVAL {
             self.report();
         }
         self.deadline.check()
     }
 
-    #[inline]
     pub fn finish_layer(&mut self, depth: usize) {
         self.stats.depth = Some(depth);
         self.report();
     }
 
-    #[inline]
     pub fn report(&mut self) {
-        if let Some(progress) = self.progress.take() {
+        if self.progress.is_wanted() {
             self.update();
-            progress(self.stats);
-            self.progress = Some(progress);
+            self.progress.report(self.stats);
         }
     }
 }

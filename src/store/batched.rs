@@ -7,15 +7,13 @@ use std::mem::needs_drop;
 
 use super::batch::{Batch, LOOKAHEAD};
 use super::budget::{Budget, MemoryBudget};
-use super::growth::Demand;
 use super::hashing::Hashing;
-use super::index::CACHED_SLOTS;
-use super::raw::{prefetch, prefetch_heap};
-use super::states::{Store, Way, is_at, is_small};
+use super::index::{CACHED_SLOTS, FEW_KEYS, is_at};
+use super::raw::prefetch;
+use super::sizing::Demand;
+use super::states::{Store, Way, is_small};
 use crate::error::Error;
 
-/// With fewer keys than this, a second pass of prefetches comes too soon after the first.
-const FEW_KEYS: usize = 16;
 /// A known state's heap is prefetched this many comparisons before its own.
 const HEAP_LOOKAHEAD: usize = 16;
 
@@ -40,44 +38,14 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     pub fn prefetch(&self, keys: &[u64]) {
         match self.way {
             Way::Index => {
-                self.prefetch_by_index(keys);
+                self.index.prefetch_items(keys, &self.list);
                 if keys.len() >= FEW_KEYS {
-                    keys.iter().for_each(|&key| self.prefetch_heap_of(key));
+                    keys.iter()
+                        .for_each(|&key| self.index.prefetch_heap_of::<T, _>(key, &self.list));
                 }
             }
             Way::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
             Way::Bits | Way::ByRank => {}
-        }
-    }
-
-    #[inline]
-    fn prefetch_by_index(&self, keys: &[u64]) {
-        for &key in keys {
-            self.index.prefetch(key);
-        }
-        if keys.len() < FEW_KEYS {
-            return;
-        }
-        let len = self.list.len();
-        for &key in keys {
-            // A miss loads the end of the list, which is in the cache already.
-            let position = self.index.guess(key, len).min(len);
-            let item = self.list.as_ptr().wrapping_add(position);
-            prefetch(item, 0);
-            // Most large items lie across two cache lines.
-            if size_of::<N>() > 32 {
-                prefetch(item.cast::<u8>(), size_of::<N>() - 1);
-            }
-        }
-    }
-
-    /// Starts loading the heap of the state to which `key` seems to lead.
-    #[inline(always)]
-    fn prefetch_heap_of(&self, key: u64) {
-        if needs_drop::<T>()
-            && let Some(item) = self.list.get(self.index.guess(key, self.list.len()))
-        {
-            prefetch_heap::<T>(item.borrow());
         }
     }
 }
@@ -139,15 +107,15 @@ impl<T: Clone + Eq + Hash> Store<T> {
             // A glance takes no branch, and `claim` finds the few known states that it overlooks.
             _ if is_small::<T>() && !self.list.is_empty() => {
                 if self.index.size() > CACHED_SLOTS {
-                    self.prefetch_by_index(batch.keys());
+                    self.index.prefetch_items(batch.keys(), &self.list);
                 }
                 batch.select(|key, state| !self.glance_twice(key, state).1);
             }
             _ => {
-                self.prefetch_by_index(batch.keys());
+                self.index.prefetch_items(batch.keys(), &self.list);
                 batch.select_ahead(
                     HEAP_LOOKAHEAD,
-                    |key| self.prefetch_heap_of(key),
+                    |key| self.index.prefetch_heap_of::<T, _>(key, &self.list),
                     |key, state| self.position(key, state).is_none(),
                 );
             }

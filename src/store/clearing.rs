@@ -14,8 +14,8 @@ use crate::error::Error;
 use crate::limits::Deadline;
 
 /// One step drops or moves this many states, or wipes this many words of a dense table.
-const STEP_STATES: usize = 1 << 12;
-const STEP_WORDS: usize = 1 << 16;
+pub(super) const STEP_STATES: usize = 1 << 12;
+pub(super) const STEP_WORDS: usize = 1 << 16;
 
 /// Empties `list`, unless `deadline` passes first.
 #[inline]

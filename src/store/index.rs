@@ -1,18 +1,20 @@
 //! A hash table of positions in a list that is kept elsewhere.
 
 use std::borrow::Borrow;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::hint::select_unpredictable;
+use std::mem::needs_drop;
 
 use super::batch::LOOKAHEAD;
 use super::budget::{MemoryBudget, bytes};
-use super::hashing::Hashing;
 use super::raw::{prefetch, prefetch_heap};
 use super::strides::{Strides, may_fit};
 use crate::error::{Error, ErrorKind};
 
 /// An index of up to this many slots is near enough to be probed one state at a time.
 pub const CACHED_SLOTS: usize = 1 << 18;
+/// With fewer keys than this, a second pass of prefetches comes too soon after the first.
+pub const FEW_KEYS: usize = 16;
 /// One step of a rebuild clears this many slots, or enters this many states.
 const STEP_SLOTS: usize = 1 << 17;
 const STEP_STATES: usize = 1 << 13;
@@ -39,6 +41,25 @@ pub struct Index {
     rebuilding: Option<usize>,
     /// How often a key has found another state in its slot.
     detours: usize,
+}
+
+/// The size of an index, and its kind of key.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// A power of two.
+    pub slots: usize,
+    /// How many states it takes.
+    pub capacity: usize,
+    pub strides: Option<Strides>,
+    /// Whether the memory limit keeps it smaller than is fastest.
+    pub is_tight: bool,
+}
+
+/// Whether `state` is the one at `position`, which may be past the end.
+#[inline(always)]
+pub fn is_at<T: Eq, N: Borrow<T>>(list: &[N], position: usize, state: &T) -> bool {
+    list.get(position)
+        .is_some_and(|item| item.borrow() == state)
 }
 
 /// How to read the slots. A slot is 0, or a state's number below a tag: as many bits of its key as
@@ -147,10 +168,10 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn key<T: Hash>(&self, state: &T, hashing: &Hashing<impl BuildHasher>) -> u64 {
+    pub fn key<T: Hash>(&self, state: &T, hash: impl Fn(&T) -> u64) -> u64 {
         match &self.strides {
             Some(strides) if may_fit::<T>() => strides.key(state),
-            _ => hashing.key(state),
+            _ => hash(state),
         }
     }
 
@@ -194,15 +215,45 @@ impl Index {
         select_unpredictable(near < len, near, position(home + 1))
     }
 
-    /// Starts a rebuild with `size` slots, a power of two, for up to `capacity` states.
+    /// Starts loading the slots of `keys`, and then the items of `list` to which they seem to lead.
     #[inline]
-    pub fn renew(
-        &mut self,
-        size: usize,
-        capacity: usize,
-        strides: Option<Strides>,
-        memory: &MemoryBudget,
-    ) -> Result<(), Error> {
+    pub fn prefetch_items<N>(&self, keys: &[u64], list: &[N]) {
+        for &key in keys {
+            self.prefetch(key);
+        }
+        if keys.len() < FEW_KEYS {
+            return;
+        }
+        for &key in keys {
+            // A miss loads the end of the list, which is in the cache already.
+            let position = self.guess(key, list.len()).min(list.len());
+            let item = list.as_ptr().wrapping_add(position);
+            prefetch(item, 0);
+            // Most large items lie across two cache lines.
+            if size_of::<N>() > 32 {
+                prefetch(item.cast::<u8>(), size_of::<N>() - 1);
+            }
+        }
+    }
+
+    /// Starts loading the heap of the state of `list` to which `key` seems to lead.
+    #[inline]
+    pub fn prefetch_heap_of<T, N: Borrow<T>>(&self, key: u64, list: &[N]) {
+        if needs_drop::<T>()
+            && let Some(item) = list.get(self.guess(key, list.len()))
+        {
+            prefetch_heap::<T>(item.borrow());
+        }
+    }
+
+    /// Starts a rebuild.
+    pub fn renew(&mut self, shape: Shape, memory: &MemoryBudget) -> Result<(), Error> {
+        let Shape {
+            slots: size,
+            capacity,
+            strides,
+            ..
+        } = shape;
         debug_assert!(size.is_power_of_two() && capacity < size);
         self.clear();
         memory.renew(&mut self.slots, size)?;
@@ -229,7 +280,7 @@ impl Index {
     pub fn rebuild_step<T: Hash, N: Borrow<T>>(
         &mut self,
         list: &[N],
-        hashing: &Hashing<impl BuildHasher>,
+        hash: impl Fn(&T) -> u64,
     ) -> bool {
         let Some(first) = self.rebuilding else {
             return true;
@@ -243,7 +294,7 @@ impl Index {
         }
         let end = list.len().min(first + STEP_STATES);
         if first < end {
-            self.enter(&list[first..end], first, hashing);
+            self.enter(&list[first..end], first, hash);
         }
         self.rebuilding = (end < list.len()).then_some(end);
         self.rebuilding.is_none()
@@ -255,7 +306,7 @@ impl Index {
         &mut self,
         items: &[N],
         first: usize,
-        hashing: &Hashing<impl BuildHasher>,
+        hash: impl Fn(&T) -> u64,
     ) {
         let mut keys = [0; LOOKAHEAD];
         for (first, items) in (first..).step_by(LOOKAHEAD).zip(items.chunks(LOOKAHEAD)) {
@@ -263,7 +314,7 @@ impl Index {
                 prefetch_heap::<T>(item.borrow());
             }
             for (key, item) in keys.iter_mut().zip(items) {
-                *key = self.key(item.borrow(), hashing);
+                *key = self.key(item.borrow(), &hash);
                 self.prefetch(*key);
             }
             let mut writer = self.writer();

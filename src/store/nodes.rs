@@ -3,11 +3,11 @@
 use std::hash::{BuildHasher, Hash};
 
 use super::budget::{Budget, MemoryBudget, bytes};
-use super::growth::Demand;
 use super::hashing::Hashing;
 use super::index::Vacancy;
 pub use super::node::Node;
 use super::relaxing::NodeWriter;
+use super::sizing::Demand;
 use super::states::Store;
 use crate::error::Error;
 use crate::limits::Deadline;

@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, Hash};
 
 use super::hashing::Hashing;
+use super::index::is_at;
 use super::index::{IndexWriter, Vacancy};
 use super::node::Node;
-use super::states::is_at;
 use super::strides::Strides;
 
 /// How a state's key is made.

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::batch::{Batch, Candidate};
 use super::budget::{Budget, MemoryBudget};
-use super::growth::Demand;
 use super::hashing::{Hashing, mix, scale};
 use super::inline::{STEP_SLOTS, STEP_STATES};
 use super::parents::Parents;
+use super::sizing::Demand;
 use super::states::{Store, Way, is_small};
 use crate::bits::retain;
 use crate::error::Error;

@@ -7,7 +7,7 @@ use std::mem::needs_drop;
 use super::bitset::Bitset;
 use super::budget::{MemoryBudget, bytes};
 use super::hashing::Hashing;
-use super::index::{Index, Vacancy};
+use super::index::{Index, Vacancy, is_at};
 use super::inline::InlineSet;
 use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
@@ -83,13 +83,6 @@ impl<T, N> Default for Store<T, N> {
 /// Whether states are cheap enough to copy about.
 pub(super) const fn is_small<T>() -> bool {
     size_of::<T>() <= 16 && !needs_drop::<T>()
-}
-
-/// Whether `state` is the one at `position`, which may be past the end.
-#[inline(always)]
-pub(super) fn is_at<T: Eq, N: Borrow<T>>(list: &[N], position: usize, state: &T) -> bool {
-    list.get(position)
-        .is_some_and(|item| item.borrow() == state)
 }
 
 impl<T, N> Store<T, N> {
@@ -201,7 +194,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// The key of a state in a hashed store. It holds until the next `make_room`.
     #[inline(always)]
     pub fn key(&self, state: &T, hashing: &Hashing<impl BuildHasher>) -> u64 {
-        self.index.key(state, hashing)
+        self.index.key(state, |state| hashing.key(state))
     }
 
     /// Only for a store that knows positions.

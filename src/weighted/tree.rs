@@ -8,7 +8,7 @@ use super::course::{Course, ROUNDINGS_A_MOVE};
 use super::graph::{Graph, OfferOf, OffersOf};
 use super::ties::Ties;
 use crate::error::Error;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::space::{Arithmetic, Weighted, add_cost, overflow};
 use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
@@ -100,7 +100,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         &mut self,
         space: &S,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         for _ in 0..self.offers.len().min(MOST_AT_ONCE) {
             if self.room == 0 {
@@ -150,7 +150,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
         &mut self,
         space: &S,
         heuristic: &mut impl FnMut(&S::State) -> S::Cost,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<Verdict<S::Cost>, Error> {
         let (offer, estimate) = self.offers.first();
         let cost = add_cost(self.course.source.cost, offer.step)?;
@@ -190,7 +190,7 @@ impl<S: Weighted, H: BuildHasher> Tree<S, H> {
             self.queue.reserve_hopeless(monitor.memory)?;
         }
         if place.is_err() {
-            monitor.admit(space.heap_bytes(&offer.state))?;
+            monitor.admit(heap_of(space, &offer.state))?;
         }
         Ok(Verdict::Useful(Gain {
             place,

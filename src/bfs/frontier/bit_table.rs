@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
 use crate::space::Ranked;
@@ -176,7 +176,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
         }
     }
 
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         if self.scan.is_seeded {
             self.sweep_round(monitor)
         } else {
@@ -184,7 +184,11 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
         }
     }
 
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+    fn close_layer(
+        &mut self,
+        depth: usize,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<u64, Error> {
         // This comes first, since it may meet the memory limit, and be tried again.
         if let Some(depths) = &mut self.scan.depths {
             depths.make_room_for(depth, monitor.memory)?;
@@ -216,7 +220,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn sweep_round<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn sweep_round<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         let scan = &mut *self.scan;
         let threads = if scan.is_narrow {
             1

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::{Error, Postponed};
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
@@ -75,7 +75,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         rules: &Rules<S>,
         space: &S,
         hashing: &Hashing<impl BuildHasher + Sync>,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<bool, Error> {
         let budget = monitor.budget();
         let store = loan.store;

@@ -12,7 +12,7 @@ use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::search::threads::Threads;
 use crate::space::SearchSpace;
@@ -107,7 +107,7 @@ where
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         if !self.crew.is_busy() && !self.is_worth_sharing(monitor) {
             return self.alone.advance(monitor);
         }
@@ -138,7 +138,11 @@ where
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+    fn close_layer(
+        &mut self,
+        depth: usize,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<u64, Error> {
         self.is_wide = None;
         self.alone.close_layer(depth, monitor)
     }
@@ -146,7 +150,7 @@ where
 
 impl<S: SearchSpace, H, F> SharedFrontier<'_, S, H, F> {
     #[inline]
-    fn is_worth_sharing<P>(&mut self, monitor: &Monitor<'_, P>) -> bool {
+    fn is_worth_sharing<P>(&mut self, monitor: &MonitorWith<'_, P>) -> bool {
         let width = self.alone.reached.ready_to_expand();
         if width < NARROW {
             return false;

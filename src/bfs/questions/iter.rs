@@ -8,7 +8,7 @@ use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::{Error, Postponed};
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 use crate::space::SearchSpace;
@@ -99,12 +99,16 @@ impl<P, F: Frontier<P>> Frontier<P> for PausedAfter<F> {
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         self.frontier.advance(monitor)
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+    fn close_layer(
+        &mut self,
+        depth: usize,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<u64, Error> {
         self.frontier.close_layer(depth, monitor)
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::engine::EveryState;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -105,7 +105,7 @@ impl Measuring {
         &mut self,
         states: &[T],
         mut measure: impl FnMut(&T) -> M,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         // Notes cannot hold a measure, which may borrow, so each call works this one out again.
         let mut least = measure(&states[self.least]);

@@ -8,7 +8,7 @@ use super::trail::Trail;
 use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::{Monitor, state_limit};
+use crate::search::monitor::{MonitorWith, state_limit};
 use crate::space::{Cost, Weighted, by_cost, overflow};
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
@@ -85,7 +85,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
             &mut Self,
             &Terrain<'_, S, G>,
             &mut F,
-            &Monitor<'_, P>,
+            &MonitorWith<'_, P>,
         ) -> Result<(), Error>,
         wants_pause: impl Fn(&Stats) -> bool,
     ) -> Result<bool, Error> {
@@ -140,7 +140,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         terrain: &Terrain<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: impl FnMut(&T) -> C,
-        monitor: &Monitor<'_, P>,
+        monitor: &MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         let dive = self.unfinished[self.unfinished.len() - 1];
         let most_found = monitor.states_left();

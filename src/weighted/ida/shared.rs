@@ -15,7 +15,7 @@ use crate::error::{Error, Postponed};
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::threads::Threads;
 use crate::space::{Cost, Weighted};
 use crate::stats::Stats;
@@ -72,7 +72,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         terrain: &Terrain<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: &(impl Fn(&T) -> C + Sync),
-        monitor: &Monitor<'_, P>,
+        monitor: &MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         let next = self
             .unfinished

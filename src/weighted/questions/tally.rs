@@ -1,7 +1,7 @@
 //! A walk back from the goals along the cheapest ways, which counts the paths to each node on them.
 
 use crate::error::{Error, ErrorKind};
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::space::Cost;
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
@@ -41,7 +41,7 @@ impl Tally {
         &mut self,
         ties: &Ties<C>,
         nodes: &Nodes<T, C>,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         if self.places.is_empty() {
             self.places = monitor.memory.zeroed(nodes.list().len() as u64)?;

@@ -22,7 +22,7 @@ use crate::error::{Error, Postponed};
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::SearchSpace;
@@ -182,7 +182,7 @@ where
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         let outcome = if reached.seeded != Some(self.starts.len()) {
             self.store_starts(monitor.budget())
@@ -205,7 +205,11 @@ where
     }
 
     #[inline]
-    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_, P>) -> Result<u64, Error> {
+    fn close_layer(
+        &mut self,
+        depth: usize,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<u64, Error> {
         let reached = &mut *self.reached;
         reached.forget_old_layers(self.rules, self.space, monitor.budget())?;
         let layer = reached.todo.end..reached.store.len();
@@ -239,7 +243,7 @@ where
     /// Expands the next states, and stores each successor as the space pushes it. The loop over
     /// those states is `expand` in `store/fused.rs`.
     #[inline]
-    fn expand_fused<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    fn expand_fused<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
         reached.make_room(SPARE, self.hashing, monitor.budget())?;
@@ -304,7 +308,7 @@ where
 
     /// Whether the goal is tested after each expansion.
     #[inline]
-    fn is_eager<P>(&self, monitor: &Monitor<'_, P>) -> bool {
+    fn is_eager<P>(&self, monitor: &MonitorWith<'_, P>) -> bool {
         self.has_goal && monitor.stats.expanded < SMALL_SEARCH
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::{InMemory, Reached};
 use crate::error::Error;
 use crate::path::room_for_path;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::batch::MOST_EXPANDED;
@@ -65,7 +65,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         &mut self,
         rules: &Rules<S>,
         space: &S,
-        monitor: &mut Monitor<'_, P>,
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         let Reached {
             store,

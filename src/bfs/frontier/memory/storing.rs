@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::{MemoryFrontier, Reached};
 use crate::error::Error;
-use crate::search::monitor::Monitor;
+use crate::search::monitor::MonitorWith;
 use crate::space::SearchSpace;
 use crate::store::Budget;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
@@ -23,7 +23,10 @@ where
 {
     /// Lists the successors of the next states, and then stores them all at once.
     #[inline(never)]
-    pub(super) fn expand_batch<P>(&mut self, monitor: &mut Monitor<'_, P>) -> Result<(), Error> {
+    pub(super) fn expand_batch<P>(
+        &mut self,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<(), Error> {
         let most = if self.is_eager(monitor) {
             1
         } else {
