@@ -6,7 +6,9 @@
 use std::hash::BuildHasher;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use statesearch::closures::*;
 use statesearch::engines::*;
+use statesearch::generic::{Backwards, Blind, Forwards, NoGoal};
 use statesearch::rank::*;
 use statesearch::spaces::*;
 use statesearch::*;
@@ -146,3 +148,51 @@ holds!(all any::<(SpaceGoal, ViaReversible, ViaUndirected)>());
 holds!(all any::<(MixedRadix<2>, Permutations, Subsets, Direction, InputError)>());
 holds!(all any::<(Hanoi, Towers, Pancakes, Stack, Tiles, TileBoard)>());
 holds!(all any::<(Maze, Cell, MazeGoal, Walker, Pieces, Board, Slide)>());
+
+// Searches by cost with threads, symmetry or pruning.
+holds!([Send, Sync] any::<(Dijkstra<W, H, T, A>, AStar<W, H, T, A>)>()
+    => W: Same, W::State: Same, H: Same, T: Same, A: Same);
+holds!(all any::<(Dijkstra<U, H, T, A>, AStar<U, H, T, A>)>()
+    => U: Same, U::State: Same, H: Same, T: Same, A: Same);
+holds!([Send, Sync] any::<IdaStar<W, T, A>>() => W: Same, W::State: Same, T: Same, A: Same);
+holds!(all any::<IdaStar<W, T, A>>() => W: Same, W::State: Same, W::Cost: Same, T: Same, A: Same);
+holds!(all any::<(EveryMove, PrunedMoves, Blind, NoGoal, Forwards<T>)>());
+holds!([Send, Sync] any::<Backwards<T, C, ViaReversible>>() => T: Send + Sync, C: Send + Sync);
+
+// Their iterators.
+holds!([Send, Sync] any::<Query<Dijkstra<W, H>, G, P>>().into_states()
+    => W: Same, W::State: Same, H: BuildHasher + Same, G: Same, P: FnMut(&Stats) + Same);
+holds!([Send, Sync] any::<Query<Dijkstra<W, H>>>().paths_by_cost()
+    => W: Same, W::State: Same, H: BuildHasher + Same);
+holds!([Send, Sync] any::<Query<AStar<W, H>>>().paths_by_cost(any::<G>())
+    => W: Same, W::State: Same, H: BuildHasher + Same, G: FnMut(&W::State) -> W::Cost + Same);
+holds!([Send, Sync] any::<&mut Query<Dijkstra<W, H>>>().cheapest_paths().unwrap()
+    => W: Sync, W::State: Send + Sync, H: BuildHasher + Sync);
+holds!([Send, Sync] any::<&mut Query<AStar<W, H>>>().cheapest_paths(any::<G>()).unwrap()
+    => W: Sync, W::State: Send + Sync, H: BuildHasher + Sync, G: FnMut(&W::State) -> W::Cost);
+
+// Depth-first search.
+holds!(all any::<Dfs<S, H>>() => S: Same, S::State: Same, H: Same);
+holds!([Send, Sync, RefUnwindSafe] any::<Query<Dfs<S, H>, G, P>>()
+    => S: Same, S::State: Same, H: Same, G: Same, P: Same);
+holds!([Unpin] any::<Query<Dfs<S, H>, G, P>>() => S::State: Same, G: Same, P: Same);
+holds!([Send, Sync] any::<Query<Dfs<S, H>, SpaceGoal, P>>().into_states()
+    => S: Same, S::State: Same, H: BuildHasher + Same, P: FnMut(&Stats) + Same);
+
+// Verification.
+holds!(all any::<StateGraph<S, H>>() => S: Same, S::State: Same, H: Same);
+holds!(all any::<&StateGraph<S, H>>().successors(0) => H: BuildHasher);
+holds!(all any::<&StateGraph<S, H>>().predecessors(0) => H: BuildHasher);
+holds!(all any::<(DeadEnds<T, A>, Eventually<T, A>, Finding<T, A>)>() => T: Same, A: Same);
+holds!([Send, Sync, Unpin] any::<Report<T, A>>() => T: Same, A: Same);
+holds!([Send, Sync, Unpin] any::<Properties<T>>());
+holds!(all any::<Verdict>());
+
+// Closure spaces and custom costs.
+holds!(all any::<(SyncFnSpace<T, G>, WeightedSyncFnSpace<T, G>)>() => G: Same);
+holds!(all any::<(Moves<T, G>, WeightedMoves<T, G>, Given<G>)>() => G: Same);
+holds!(all any::<(Ranks<G, P>, Codes<G, P>)>() => G: Same, P: Same);
+holds!(all any::<ClosureSpace<T, A, C, H, G, P, S>>()
+    => T: Same, A: Same, C: Same, H: Same, G: Same, P: Same, S: Same);
+holds!(all any::<Custom<T, A>>() => T: Same);
+holds!(all any::<(Unstated, ByAdd, ByField)>());

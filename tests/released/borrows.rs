@@ -33,6 +33,7 @@ macro_rules! borrows_end_at_the_last_use {
 }
 
 borrows_end_at_the_last_use!(bfs, Bfs::new);
+borrows_end_at_the_last_use!(dfs, Dfs::new);
 borrows_end_at_the_last_use!(dijkstra, Dijkstra::new);
 borrows_end_at_the_last_use!(a_star, AStar::new);
 borrows_end_at_the_last_use!(ida_star, IdaStar::new);
@@ -44,6 +45,7 @@ fn space_can_move_while_its_tables_are_in_scope(space: spaces::Hanoi) -> Result<
     let _goals = Bfs::new(&*space).starts([]).explore_backwards()?;
     let _patterns = Bfs::new(&*space).starts([]).pattern_database()?;
     let _distances = Bfs::new(&*space).bit_table().starts([]).distance_table()?;
+    let _graph = Bfs::new(&*space).starts([]).explore_graph()?;
     let _costs = Dijkstra::new(&*space).starts([]).explore()?;
     drop(space);
     Ok(())

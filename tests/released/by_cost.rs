@@ -6,10 +6,7 @@ use std::hash::BuildHasher;
 use statesearch::engines::*;
 use statesearch::*;
 
-use crate::{Answer, PathOf, any};
-
-type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
-type LeadOf<S> = Lead<<S as SearchSpace>::State, <S as SearchSpace>::Action, <S as Weighted>::Cost>;
+use crate::{Answer, LeadOf, Priced, any};
 
 fn new<S: Weighted>() {
     let _: Dijkstra<S> = Dijkstra::<S>::new(any::<S>());
@@ -19,27 +16,46 @@ fn new<S: Weighted>() {
 }
 
 macro_rules! options {
-    ($module:ident, $engine:ident) => {
+    ($module:ident, $engine:ident $(, $more:ident)*) => {
         mod $module {
             use super::*;
 
-            fn dense<S: Weighted + Ranked, H>(engine: $engine<S, H>) -> $engine<S, H> {
+            fn dense<S: Weighted + Ranked, H $(, $more)*>(engine: $engine<S, H $(, $more)*>) -> $engine<S, H $(, $more)*> {
                 engine.dense()
             }
 
-            fn hasher_and_buffers<S: Weighted, H, K: BuildHasher>(hasher: K) {
-                let engine = any::<$engine<S, H>>;
+            fn hasher_and_buffers<S: Weighted, H, K: BuildHasher $(, $more)*>(hasher: K) {
+                let engine = any::<$engine<S, H $(, $more)*>>;
                 let buffers: CostBuffers<S::State, S::Cost> = engine().into_buffers();
-                let _: $engine<S, H> = engine().buffers(buffers);
-                let _: $engine<S, K> = engine().hasher::<K>(hasher);
+                let _: $engine<S, H $(, $more)*> = engine().buffers(buffers);
+                let _: $engine<S, K $(, $more)*> = engine().hasher::<K>(hasher);
             }
         }
     };
 }
 
-options!(dijkstra, Dijkstra);
-options!(a_star, AStar);
+options!(dijkstra, Dijkstra, X, Y);
+options!(a_star, AStar, X, Y);
 options!(beam, Beam);
+
+fn symmetric<S: Weighted + Symmetric, H, X>() {
+    let _: Dijkstra<S, H, X, OnePerClass> = any::<Dijkstra<S, H, X>>().symmetric();
+    let _: AStar<S, H, X, OnePerClass> = any::<AStar<S, H, X>>().symmetric();
+    let _: IdaStar<S, X, OnePerClass> = any::<IdaStar<S, X>>().symmetric();
+}
+
+fn pruned<S: Weighted + Pruned, X>(engine: IdaStar<S, X>) -> IdaStar<S, X, PrunedMoves> {
+    engine.pruned()
+}
+
+fn within_cost<S: Weighted, H, X, Y, G, P: FnMut(&Stats)>(most: S::Cost) {
+    let _: Query<Dijkstra<S, H, X, Y>, G, P> =
+        any::<Query<Dijkstra<S, H, X, Y>, G, P>>().within_cost(most);
+    let _: Query<AStar<S, H, X, Y>, G, P> =
+        any::<Query<AStar<S, H, X, Y>, G, P>>().within_cost(most);
+    let _: Query<IdaStar<S, X, Y>, G, P> = any::<Query<IdaStar<S, X, Y>, G, P>>().within_cost(most);
+    let _: Query<Beam<S, H>, G, P> = any::<Query<Beam<S, H>, G, P>>().within_cost(most);
+}
 
 macro_rules! questions {
     ($name:ident, $goal:ty) => {
@@ -101,3 +117,5 @@ implements!([S: PartialEq, A: PartialEq, C: PartialEq] BeamOutcome<S, A, C>: Par
 implements!([S: Clone, A: Clone, C: Clone] Lead<S, A, C>: Clone);
 implements!([S: Debug, A: Debug, C: Debug] Lead<S, A, C>: Debug);
 implements!([S: PartialEq, A: PartialEq, C: PartialEq] Lead<S, A, C>: PartialEq);
+implements!([] EveryMove: Copy + Debug);
+implements!([] PrunedMoves: Copy + Debug);

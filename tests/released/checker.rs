@@ -26,6 +26,10 @@ macro_rules! checks {
 checks!(ranked: Ranked, undirected: Undirected, reversible: Reversible);
 checks!(symmetric: Symmetric, packed: Packed, weighted: Weighted);
 
+fn pruned<'c, S: Pruned<State: Debug + 'c> + Weighted>(checker: Checker<'c, S>) -> Checker<'c, S> {
+    checker.pruned()
+}
+
 fn admissible<'c, S, F, Heuristic>(checker: Checker<'c, S>, is_goal: F) -> Checker<'c, S>
 where
     S: Weighted<State: Debug + 'c>,
@@ -60,6 +64,7 @@ const _: () = {
         Contract::Code,
         Contract::Cost,
         Contract::Admissible,
+        Contract::Pruning,
     ];
     let mut at = 0;
     while at < contracts.len() {

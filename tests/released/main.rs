@@ -22,23 +22,42 @@ macro_rules! implements {
     };
 }
 
+/// The same for traits whose arguments use the parameters.
+macro_rules! satisfies {
+    ([$($parameters:tt)*] $type:ty: $($traits:tt)+) => {
+        const _: () = {
+            fn pin<$($parameters)*>(subject: $type) -> impl $($traits)+ {
+                subject
+            }
+        };
+    };
+}
+
 mod auto_traits;
 mod borrows;
+mod bounds;
 mod breadth_first;
 mod by_cost;
 mod checker;
+mod closure_spaces;
+mod custom_costs;
+mod depth_first;
+mod generic_queries;
 mod names;
 mod queries;
 mod ready_made;
 mod tables;
 mod user_traits;
 mod values;
+mod verifying;
 
 use std::hash::BuildHasher;
 
-use statesearch::{Error, Path, SearchSpace};
+use statesearch::{Error, Lead, Path, SearchSpace, Weighted};
 
 type PathOf<S> = Path<<S as SearchSpace>::State, <S as SearchSpace>::Action>;
+type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
+type LeadOf<S> = Lead<<S as SearchSpace>::State, <S as SearchSpace>::Action, <S as Weighted>::Cost>;
 type Answer<T> = Result<Option<T>, Error>;
 
 /// What the engines that hand their hasher on to a table ask of it.

@@ -2,9 +2,19 @@
 
 #[expect(unused_imports)]
 mod exported {
+    use statesearch::closures::{
+        Codes, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated, WeightedMoves,
+        WeightedSyncFnSpace,
+    };
     use statesearch::engines::{
-        BitTable, BothEnds, EveryState, GoalFn, InMemory, OnCluster, OnDisk, OnePerClass,
-        OneThread, Predecessors, SpaceGoal, Targets, Threads, ViaReversible, ViaUndirected,
+        BitTable, BothEnds, EveryMove, EveryState, GoalFn, InMemory, OnCluster, OnDisk,
+        OnePerClass, OneThread, Predecessors, PrunedMoves, SpaceGoal, Targets, Threads,
+        ViaReversible, ViaUndirected,
+    };
+    use statesearch::generic::{
+        AnyQuery, Backwards, Blind, Classing, CountsLayers, Engine, FindsCheapestPath,
+        FindsDistance, FindsShortestPath, Forwards, Goal, Host, KeepsPaths, MoveRule, NoGoal,
+        Searcher, Shareable, TakesAnyGoal,
     };
     use statesearch::rank::{MixedRadix, Permutations, Subsets};
     use statesearch::spaces::{
@@ -12,12 +22,13 @@ mod exported {
         TileBoard, Tiles, Towers, Walker,
     };
     use statesearch::{
-        AStar, Beam, BeamOutcome, Bfs, Buffers, Cancel, Checked, Checker, Cluster, Code, Contract,
-        Cost, CostBuffers, CostTable, Dijkstra, DistanceTable, Error, ErrorKind, FnSpace,
-        GoalTable, IdaStar, Lead, Limits, Packed, Path, PatternDatabase, Query, Ranked, Reversible,
-        SearchSpace, Stats, Successors, Symmetric, Table, Undirected, UnitCost, Violation,
-        Violations, Weighted, WeightedFnSpace, from_fn, from_weighted_fn, list_moves,
-        progress_display,
+        AStar, Addition, Beam, BeamOutcome, Bfs, Buffers, ByAdd, ByField, Cancel, Checked, Checker,
+        ClosureSpace, Cluster, Code, Contract, Cost, CostBuffers, CostTable, Custom, DeadEnds, Dfs,
+        Dijkstra, DistanceTable, Error, ErrorKind, Eventually, Finding, FnSpace, GoalTable,
+        IdaStar, Lead, Limits, Packed, Path, PatternDatabase, Properties, Pruned, Query, Ranked,
+        Report, Reversible, SearchSpace, StateGraph, Stats, Successors, Symmetric, Table,
+        Undirected, UnitCost, Verdict, Violation, Violations, Weighted, WeightedFnSpace, from_fn,
+        from_sync_fn, from_weighted_fn, from_weighted_sync_fn, list_moves, progress_display,
     };
 }
 
@@ -35,12 +46,18 @@ fn defaults_of_breadth_first_search<S: SearchSpace, T, E, X>() {
     let _: BothEnds<T, FxBuildHasher> = any::<BothEnds<T>>();
     let _: Table<S, FxBuildHasher> = any::<Table<S>>();
     let _: GoalTable<S, FxBuildHasher> = any::<GoalTable<S>>();
+    let _: StateGraph<S, FxBuildHasher> = any::<StateGraph<S>>();
     let _: PatternDatabase<S, u32> = any::<PatternDatabase<S>>();
 }
 
 fn defaults_of_searches_by_cost<S: Weighted>() {
     let _: Dijkstra<S, FxBuildHasher> = any::<Dijkstra<S>>();
     let _: AStar<S, FxBuildHasher> = any::<AStar<S>>();
+    let _: Dijkstra<S, FxBuildHasher, OneThread, EveryState> = any::<Dijkstra<S>>();
+    let _: AStar<S, FxBuildHasher, OneThread, EveryState> = any::<AStar<S>>();
+    let _: IdaStar<S, OneThread, EveryMove> = any::<IdaStar<S>>();
+    let _: generic::Forwards<EveryState> = any::<generic::Forwards>();
+    let _: Custom<S::Cost, ByAdd> = any::<Custom<S::Cost>>();
     let _: Beam<S, FxBuildHasher> = any::<Beam<S>>();
     let _: CostTable<S, FxBuildHasher> = any::<CostTable<S>>();
 }
@@ -48,4 +65,13 @@ fn defaults_of_searches_by_cost<S: Weighted>() {
 fn defaults_of_queries<S: SearchSpace, G>() {
     let _: Query<Bfs<S>, SpaceGoal, fn(&Stats)> = any::<Query<Bfs<S>>>();
     let _: Query<Bfs<S>, G, fn(&Stats)> = any::<Query<Bfs<S>, G>>();
+}
+
+fn defaults_of_depth_first_search<S: SearchSpace>() {
+    let _: Dfs<S, FxBuildHasher> = any::<Dfs<S>>();
+}
+
+fn defaults_of_closure_spaces<M>() {
+    use closures::Unstated as No;
+    let _: ClosureSpace<M, No, No, No, No, No, No> = any::<ClosureSpace<M>>();
 }

@@ -50,10 +50,11 @@ macro_rules! any_engine {
 }
 
 any_engine!(bfs, Bfs<S, E, X, Y>, S: SearchSpace, E, X, Y);
-any_engine!(dijkstra, Dijkstra<S, H>, S: Weighted, H);
-any_engine!(a_star, AStar<S, H>, S: Weighted, H);
+any_engine!(dijkstra, Dijkstra<S, H, X, Y>, S: Weighted, H, X, Y);
+any_engine!(a_star, AStar<S, H, X, Y>, S: Weighted, H, X, Y);
 any_engine!(beam, Beam<S, H>, S: Weighted, H);
-any_engine!(ida_star, IdaStar<S>, S: Weighted);
+any_engine!(ida_star, IdaStar<S, X, R>, S: Weighted, X, R);
+any_engine!(dfs, Dfs<S, H>, S: SearchSpace, H);
 
 macro_rules! any_goal {
     ($name:ident, $engine:ty, $($parameters:tt)*) => {
@@ -70,10 +71,12 @@ macro_rules! any_goal {
 }
 
 any_goal!(goals_of_bfs, Bfs<S, E, X>, S: SearchSpace, E, X);
-any_goal!(goals_of_dijkstra, Dijkstra<S, H>, S: Weighted, H);
-any_goal!(goals_of_a_star, AStar<S, H>, S: Weighted, H);
+any_goal!(goals_of_dijkstra, Dijkstra<S, H, X>, S: Weighted, H, X);
+any_goal!(goals_of_a_star, AStar<S, H, X>, S: Weighted, H, X);
 any_goal!(goals_of_beam, Beam<S, H>, S: Weighted, H);
-any_goal!(goals_of_ida_star, IdaStar<S>, S: Weighted);
+any_goal!(goals_of_ida_star, IdaStar<S, X>, S: Weighted, X);
+any_goal!(goals_of_pruned_ida_star, IdaStar<S, X, PrunedMoves>, S: Weighted, X);
+any_goal!(goals_of_dfs, Dfs<S, H>, S: SearchSpace, H);
 
 implements!([] SpaceGoal: Copy + Debug);
 implements!([F: Clone] GoalFn<F>: Clone);

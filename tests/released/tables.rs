@@ -85,6 +85,7 @@ fn read_table<S: SearchSpace, H: BuildHasher>(table: &Table<S, H>, state: &S::St
     let _: &[S::State] = table.farthest();
     let _: Vec<u64> = table.layers();
     let _: Option<usize> = table.distance(state);
+    let _: Option<&S::State> = table.parent(state);
     let _: Answer<PathOf<S>> = table.path_to(state);
 }
 
@@ -115,6 +116,7 @@ fn read_distance_table<S: Ranked + Undirected>(table: &DistanceTable<S>, state: 
 fn read_cost_table<S: Weighted, H: BuildHasher>(table: &CostTable<S, H>, state: &S::State) {
     let _: &dyn ExactSizeIterator<Item = (&S::State, S::Cost)> = &table.costs();
     let _: Option<S::Cost> = table.cost(state);
+    let _: Option<&S::State> = table.parent(state);
     let _: Answer<PathOf<S>> = table.path_to(state);
 }
 
@@ -131,12 +133,14 @@ fn save<S: Ranked + Packed, C: Cost, File: AsRef<Path>>() {
 fn load<S: Ranked + Packed + Clone, H, X, G, P: FnMut(&Stats), File: AsRef<Path>>() {
     let query = any::<&mut Query<Bfs<S, BitTable, X>, G, P>>();
     let _: Result<DistanceTable<S>, Error> = query.load_distance_table(any::<File>());
+    let query = any::<&mut Query<Bfs<S, BitTable, X>, SpaceGoal, P>>();
+    let _: Result<PatternDatabase<S>, Error> = query.load_pattern_database(any::<File>());
     let query = any::<&mut Query<Search<S, H, X>, SpaceGoal, P>>();
     let _: Result<PatternDatabase<S>, Error> = query.load_pattern_database(any::<File>());
 }
 
-fn load_patterns_of_costs<S: Ranked + Packed + Weighted + Clone, H, P: FnMut(&Stats)>(
-    query: &mut Query<Dijkstra<S, H>, SpaceGoal, P>,
+fn load_patterns_of_costs<S: Ranked + Packed + Weighted + Clone, H, X, P: FnMut(&Stats)>(
+    query: &mut Query<Dijkstra<S, H, X>, SpaceGoal, P>,
     file: impl AsRef<Path>,
 ) -> Result<PatternDatabase<S, S::Cost>, Error> {
     query.load_pattern_database(file)

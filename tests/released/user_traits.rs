@@ -53,6 +53,16 @@ impl<T: Clone + Eq + Hash, A, C> Symmetric for Least<T, A, C> {
     }
 }
 
+impl<T: Clone + Eq + Hash, A, C> Pruned for Least<T, A, C> {
+    fn move_number(&self, _: &A) -> u32 {
+        any()
+    }
+
+    fn may_follow(&self, _: u32, _: u32) -> bool {
+        any()
+    }
+}
+
 impl<T: Clone + Eq + Hash, A, C: Cost> Weighted for Least<T, A, C> {
     type Cost = C;
 
@@ -174,6 +184,7 @@ wrappers_keep!(
     Undirected,
     Reversible,
     Symmetric,
+    Pruned,
     Packed
 );
 implements!([S: Weighted] &S: Weighted);
@@ -238,7 +249,7 @@ macro_rules! own_methods {
 
 own_methods! {
     successors, is_goal, has_goal, heap_bytes, rank_count, rank, unrank, every_rank_is_a_state,
-    predecessors, canonical, cost, identity, pack, unpack
+    predecessors, canonical, cost, identity, pack, unpack, move_number, may_follow
 }
 
 /// Generic code sees the items of the hidden supertraits of `Cost` and `Code`. One with a common

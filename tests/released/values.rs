@@ -56,6 +56,7 @@ const _: () = {
         ErrorKind::Mismatch,
         ErrorKind::InUse,
         ErrorKind::Network,
+        ErrorKind::Cycle,
     ];
     let mut at = 0;
     while at < kinds.len() {
