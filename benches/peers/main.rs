@@ -11,6 +11,7 @@
 
 mod breadth_first;
 mod by_hand;
+mod compile_time;
 mod costs;
 mod cube;
 mod everyday;
@@ -102,7 +103,7 @@ const MEANS: &[Mean] = &[
 ];
 
 fn main() {
-    let rows = [everyday::ROWS, ROWS, verifying::ROWS].concat();
+    let rows = [everyday::ROWS, ROWS, verifying::ROWS, compile_time::ROWS].concat();
     let means = [everyday::MEANS, MEANS].concat();
     harness::run(&rows, &means);
 }
