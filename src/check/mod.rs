@@ -349,7 +349,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     let estimate = heuristic(state);
                     // An estimate that is not a number fails the first comparison.
                     let is_admissible =
-                        estimate >= S::Cost::no_cost() && !estimate.exceeds(cost, 256);
+                        estimate >= S::Cost::no_cost() && !estimate.exceeds_by(cost, 256);
                     if !is_admissible {
                         let detail =
                             format!("the heuristic gives {estimate}, but a goal costs {cost}");

@@ -39,7 +39,7 @@ impl<C: Cost> Price<C> {
 
     /// Whether this is as low as `least`, beyond the rounding of floats.
     fn matches(self, least: Self) -> bool {
-        !self.cost.exceeds(least.cost, 256) && self.free_moves <= least.free_moves
+        !self.cost.exceeds_by(least.cost, 256) && self.free_moves <= least.free_moves
     }
 }
 

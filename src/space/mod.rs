@@ -19,7 +19,9 @@ pub(crate) use code::Encode;
 #[cfg(feature = "disk")]
 pub(crate) use cost::FileForm;
 pub use cost::{Addition, ByAdd, ByField, Cost, Custom};
-pub(crate) use cost::{Arithmetic, FAR_BUCKET, Width, add_cost, add_estimate, by_cost, overflow};
+pub(crate) use cost::{
+    Arithmetic, FAR_BUCKET, Sum, Width, add_cost, add_estimate, by_cost, overflow,
+};
 pub use facts::{Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
 pub use moves::list_moves;
 pub(crate) use moves::visit;

@@ -1,107 +1,14 @@
 //! What no search shows from outside, or only by rare chance.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::index::check_positions;
-use super::queue::{Entry, Peeked, Queue};
 use super::states::Way;
 use super::{Batch, Budget, Demand, Hashing, MemoryBudget, Parents, Store};
 use crate::clock::Instant;
 use crate::limits::{Cancel, Deadline, Limits};
-use crate::space::{Cost, Successors};
-
-fn pop<C: Cost>(queue: &mut Queue<C>, memory: &MemoryBudget) -> Option<Entry<C>> {
-    loop {
-        match queue.peek(memory).unwrap() {
-            Peeked::Entry(front) => {
-                queue.remove(front);
-                return Some(front.entry);
-            }
-            Peeked::Nothing => return None,
-            Peeked::NotYet => {}
-        }
-    }
-}
-
-/// Pushes and pops around a rising priority, against a plain set. Some pushes fall below the last pop.
-fn queue_gives_the_least_first<C: Cost>(priority: impl Fn(u64) -> C) {
-    let mut random = fastrand::Rng::with_seed(1);
-    let memory = MemoryBudget::default();
-    let mut queue = Queue::default();
-    for spread in [2, 30, 3000, 100_000, 30] {
-        let mut waiting = BTreeSet::new();
-        let mut level = 100_000;
-        queue.clear();
-        for node in 0..30_000 {
-            // The queue grows at first, and then runs empty.
-            let pushes_in_nine = if node < 15_000 { 6 } else { 2 };
-            if random.u8(..9) < pushes_in_nine {
-                let number = level + random.u64(..spread) - spread / 8;
-                let priority = priority(number);
-                queue.reserve(1, &memory).unwrap();
-                queue.push(Entry { priority, node }, C::no_cost());
-                waiting.insert((number, node));
-                continue;
-            }
-            let least = waiting.first().map(|&(number, _)| number);
-            let popped = pop(&mut queue, &memory);
-            assert_eq!(popped.map(|entry| entry.priority), least.map(&priority));
-            if let Some((entry, least)) = popped.zip(least) {
-                assert!(waiting.remove(&(least, entry.node)));
-                level = least.clamp(20_000, 10_000_000);
-            }
-            assert_eq!(queue.len(), waiting.len());
-        }
-        assert_eq!(
-            queue.bytes(),
-            u64::MAX - memory.room(),
-            "a buffer grew behind the memory's back"
-        );
-    }
-}
-
-#[test]
-fn queue_gives_the_least_first_for_every_kind_of_cost() {
-    queue_gives_the_least_first(|number| number);
-    queue_gives_the_least_first(|number| u128::from(number) + u128::from(u64::MAX - 120_000));
-    queue_gives_the_least_first(|number| number as f64 / 7.0);
-    queue_gives_the_least_first(|number| number as f32);
-}
-
-#[test]
-fn a_cleared_queue_reuses_its_links() {
-    let (memory, mut queue) = (MemoryBudget::default(), Queue::default());
-    let held = [(); 9].map(|()| {
-        queue.clear();
-        for node in 0..1000 {
-            let priority = node % 7;
-            queue.reserve(1, &memory).unwrap();
-            queue.push(Entry { priority, node }, 0);
-            queue.peek(&memory).unwrap();
-        }
-        queue.bytes()
-    });
-    assert_eq!(held[1], held[8]);
-}
-
-#[test]
-fn hopeless_entries_come_last_and_go_by_their_cost() {
-    let memory = MemoryBudget::default();
-    let mut queue = Queue::default();
-    for (node, priority, cost) in [
-        (0, u8::MAX, 3),
-        (1, u8::MAX, 1),
-        (2, 254, 9),
-        (3, u8::MAX, 2),
-    ] {
-        queue.reserve(1, &memory).unwrap();
-        queue.reserve_hopeless(&memory).unwrap();
-        queue.push(Entry { priority, node }, cost);
-    }
-    let popped = std::iter::from_fn(|| pop(&mut queue, &memory));
-    assert!(popped.map(|entry| entry.node).eq([2, 1, 3, 0]));
-}
+use crate::space::Successors;
 
 #[test]
 fn positions_past_32_bits_are_refused_and_never_wrap() {

@@ -4,12 +4,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::heading::Classing;
-use super::host::Guess;
-use super::hosted::Hosted;
-use super::options::{store_methods, thread_methods};
+use super::direction::Classing;
+use super::engine::Core;
+use super::host::Informed;
+use super::options::{bound_methods, store_methods, thread_methods};
 use super::paths::Lead;
-use super::reach::bound_methods;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
@@ -48,16 +47,14 @@ use crate::stats::Stats;
 #[must_use]
 pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     base: Base<S>,
-    pub(super) core: Hosted<S, H, X, Y>,
+    pub(super) core: Core<S, H, X, Y>,
 }
 
-engine_methods!(AStar<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
-store_methods!(AStar<S, H, X, Y>, search.tree);
+engine_methods!(AStar<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound);
+store_methods!(AStar<S, H, X, Y>);
 bound_methods! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`. With floats, leave the bound some slack: the path that A\*
-    /// follows may exceed the least cost by its roundings, as [`Cost`](crate::Cost) says. Since
-    /// estimates are rounded too, an `f32` sum rules a state out only once it is 0.8% too high.
+    /// estimate is infinity or `MAX`.
     ///
     /// ```
     /// use statesearch::{AStar, from_weighted_fn};
@@ -66,7 +63,7 @@ bound_methods! {
     /// assert_eq!(a_star.start(0).target(9).within_cost(8).cost(|n| n.abs_diff(9))?, None);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    AStar<S, H, X, Y>, search.tree.course.reach
+    AStar<S, H, X, Y>, bound
 }
 thread_methods! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
@@ -96,7 +93,7 @@ impl<S: Weighted> AStar<S> {
     pub fn new(space: S) -> Self {
         Self {
             base: Base::new(space),
-            core: Hosted::new(),
+            core: Core::new(),
         }
     }
 }
@@ -117,14 +114,24 @@ impl<S: Weighted, H, X> AStar<S, H, X> {
     /// assert_eq!((path.states()[0], cost), (board, 7));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn symmetric(self) -> AStar<S, H, X, OnePerClass>
+    pub fn symmetric(mut self) -> AStar<S, H, X, OnePerClass>
     where
         S: Symmetric,
     {
+        self.core.setup.use_classes();
         AStar {
             base: self.base,
-            core: self.core.with_classes(),
+            core: self.core.with_marker(),
         }
+    }
+}
+
+impl<S: Weighted, H, X, Y> AStar<S, H, X, Y> {
+    /// For tests: takes batches, and uses any threads, even in the smallest search.
+    #[doc(hidden)]
+    pub fn with_lowest_thresholds(mut self) -> Self {
+        self.core.search.use_lowest_thresholds();
+        self
     }
 }
 
@@ -168,12 +175,12 @@ macro_rules! questions {
             &mut self,
             heuristic: impl $($heuristic)+,
         ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
-            self.ask(Question::Path, |core, job| core.cheapest_path(Guess(heuristic), job))
+            self.ask(Question::Path, |core, job| core.cheapest_path(Informed(heuristic), job))
         }
 
         /// The least cost from a start to a goal.
         pub fn cost(&mut self, heuristic: impl $($heuristic)+) -> Result<Option<S::Cost>, Error> {
-            self.ask(Question::Distance, |core, job| core.cost(Guess(heuristic), job))
+            self.ask(Question::Distance, |core, job| core.cost(Informed(heuristic), job))
         }
     };
 }
@@ -199,8 +206,9 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X, Y>, G, 
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let AStar { base, core } = self.engine();
-        let most_promising = self.paused().and(core.search.tree.course.most_promising);
-        let node = most_promising.map(|(_, node)| node);
-        core.search.lead(&base.space, node)
+        match self.paused() {
+            Some(_) => core.lead(&base.space, self.real_starts()),
+            None => Ok(None),
+        }
     }
 }

@@ -5,10 +5,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::graph::Graph;
+use super::engine::Core;
+use super::setup::{NodesOf, Setup};
 use crate::error::Error;
+use crate::limits::Deadline;
 use crate::path::Path;
 use crate::space::Weighted;
+use crate::store::{Budget, MemoryBudget};
 
 /// States with a cheapest path from the starts to each. [`Dijkstra`](crate::Dijkstra)'s `explore` builds
 /// one of all that can be reached, and `explore_until` and `into_settled` one of the cheapest.
@@ -17,38 +20,65 @@ use crate::space::Weighted;
 /// `path_to` leads to some state of that class, which need not be the one asked for.
 pub struct CostTable<S: Weighted, H = FxBuildHasher> {
     space: S,
-    graph: Graph<S, H>,
+    setup: Setup<S, H>,
+    nodes: NodesOf<S>,
+    /// Under symmetry the nodes are classes, and a path must begin at one of these.
+    starts: Vec<S::State>,
 }
 
-impl<S: Weighted, H> CostTable<S, H> {
-    pub(super) fn new(space: S, graph: Graph<S, H>) -> Self {
-        Self { space, graph }
+impl<S: Weighted + Clone, H: Clone> CostTable<S, H> {
+    /// The table of an engine's closed nodes.
+    pub(super) fn take_from<X, Y>(
+        core: &mut Core<S, H, X, Y>,
+        space: &S,
+        starts: &[S::State],
+    ) -> Self {
+        Self {
+            space: space.clone(),
+            setup: core.setup.clone(),
+            nodes: core.search.take_nodes(),
+            starts: starts.to_vec(),
+        }
     }
 }
 
 impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// Each state with its least cost, in the order in which they were found.
     pub fn costs(&self) -> impl ExactSizeIterator<Item = (&S::State, S::Cost)> {
-        let nodes = &self.graph.nodes;
+        let nodes = &self.nodes;
         // Open nodes may yet get cheaper, so they are no part of the table.
         let mut next = 0;
         (0..nodes.closed_count()).map(move |_| {
             while !nodes.is_closed(next) {
                 next += 1;
             }
-            let node = nodes.get(next);
             next += 1;
-            (&node.state, node.cost)
+            (nodes.state(next - 1), nodes.g(next - 1))
         })
     }
 
     fn node_of(&self, state: &S::State) -> Option<u32> {
-        if self.graph.nodes.list().is_empty() {
+        if self.nodes.len() == 0 {
             return None;
         }
-        let kept = self.graph.rules.kept_for(&self.space, state);
-        let node = self.graph.node_of(&self.space, &kept)?;
-        self.graph.nodes.is_closed(node).then_some(node)
+        let kept = self.setup.kept(&self.space, std::slice::from_ref(state));
+        let node = self
+            .nodes
+            .find(&kept[0], |state| self.setup.key(&self.space, state))?;
+        self.nodes.is_closed(node).then_some(node)
+    }
+
+    /// Finishes any growth of the index that a limit has interrupted.
+    pub(super) fn finish_index(&mut self) -> Result<(), Error> {
+        if self.nodes.len() > 0 {
+            let unlimited = Budget {
+                memory: &MemoryBudget::default(),
+                deadline: &Deadline::default(),
+            };
+            let key_of = |state: &S::State| self.setup.key(&self.space, state);
+            self.nodes.make_room(usize::MAX, &key_of, unlimited)?;
+        }
+        Ok(())
     }
 
     /// The state before `state` on its cheapest path, in constant time. `None` for a start, and for a
@@ -63,15 +93,14 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn parent(&self, state: &S::State) -> Option<&S::State> {
-        let nodes = &self.graph.nodes;
-        let parent = nodes.ancestors(self.node_of(state)?).nth(1)?;
-        Some(&nodes.get(parent).state)
+        let parent = self.nodes.parent(self.node_of(state)?)?;
+        Some(self.nodes.state(parent))
     }
 
     /// The least cost from a start to `state`, if it is in the table.
     pub fn cost(&self, state: &S::State) -> Option<S::Cost> {
         let node = self.node_of(state)?;
-        Some(self.graph.nodes.get(node).cost)
+        Some(self.nodes.g(node))
     }
 
     /// A cheapest path from a start to `state`, if it is in the table.
@@ -81,15 +110,18 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let node = self.node_of(state);
-        node.map(|node| self.graph.path_to(&self.space, node))
-            .transpose()
+        node.map(|node| {
+            self.setup
+                .path(&self.space, &self.starts, &self.nodes, node)
+        })
+        .transpose()
     }
 }
 
 impl<S: Weighted, H> fmt::Debug for CostTable<S, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CostTable")
-            .field("states", &self.graph.nodes.closed_count())
+            .field("states", &self.nodes.closed_count())
             .finish_non_exhaustive()
     }
 }

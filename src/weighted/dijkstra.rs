@@ -3,12 +3,11 @@
 use rustc_hash::FxBuildHasher;
 
 use super::cost_table::CostTable;
-use super::heading::Forwards;
+use super::direction::Forwards;
+use super::engine::Core;
 use super::host::{Blind, Host};
-use super::hosted::{Hosted, Purpose};
-use super::options::{store_methods, thread_methods};
+use super::options::{bound_methods, store_methods, thread_methods};
 use super::paths::Lead;
-use super::reach::bound_methods;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
@@ -43,11 +42,11 @@ use crate::stats::Stats;
 #[must_use]
 pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     base: Base<S>,
-    pub(super) core: Hosted<S, H, X, Y>,
+    pub(super) core: Core<S, H, X, Y>,
 }
 
-engine_methods!(Dijkstra<S: Weighted, H, X, Y>, Hosted<S, H, X, Y>, search.tree.course.reach);
-store_methods!(Dijkstra<S, H, X, Y>, search.tree);
+engine_methods!(Dijkstra<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound);
+store_methods!(Dijkstra<S, H, X, Y>);
 bound_methods! {
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -57,7 +56,7 @@ bound_methods! {
     /// assert_eq!(range.costs().len(), 6); // from -3 to 2
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    Dijkstra<S, H, X, Y>, search.tree.course.reach
+    Dijkstra<S, H, X, Y>, bound
 }
 thread_methods! {
     /// The cost is that of one thread. The path is the same on every run and for every count above
@@ -87,7 +86,7 @@ impl<S: Weighted> Dijkstra<S> {
     pub fn new(space: S) -> Self {
         Self {
             base: Base::new(space),
-            core: Hosted::new(),
+            core: Core::new(),
         }
     }
 }
@@ -108,14 +107,24 @@ impl<S: Weighted, H, X> Dijkstra<S, H, X> {
     /// assert_eq!((path.states()[0], cost), (board, 7));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn symmetric(self) -> Dijkstra<S, H, X, OnePerClass>
+    pub fn symmetric(mut self) -> Dijkstra<S, H, X, OnePerClass>
     where
         S: Symmetric,
     {
+        self.core.setup.use_classes();
         Dijkstra {
             base: self.base,
-            core: self.core.with_classes(),
+            core: self.core.with_marker(),
         }
+    }
+}
+
+impl<S: Weighted, H, X, Y> Dijkstra<S, H, X, Y> {
+    /// For tests: takes batches, and uses any threads, even in the smallest search.
+    #[doc(hidden)]
+    pub fn with_lowest_thresholds(mut self) -> Self {
+        self.core.search.use_lowest_thresholds();
+        self
     }
 }
 
@@ -167,12 +176,8 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
         X: Host<S, H, NoGoal, P, Blind, Forwards<Y>>,
     {
         self.ask(Question::Table, |core, job| {
-            core.begin(Purpose::OneWay, job)?;
-            core.find_forwards(&mut Blind, &mut job.without_goal())?;
-            Ok(CostTable::new(
-                job.space.clone(),
-                core.search.tree.graph.take(),
-            ))
+            core.find_goal(&mut Blind, &mut job.without_goal())?;
+            Ok(CostTable::take_from(core, job.space, job.starts))
         })
     }
 
@@ -180,12 +185,11 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
     /// state yet, or is building or loading a pattern database.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Dijkstra { base, core } = self.engine();
-        let forwards = self
-            .paused()
-            .filter(|&question| searches_forwards(question));
-        // With no estimates, the latest state is the most promising.
-        let found = core.search.tree.graph.nodes.list().len() as u32;
-        let latest = forwards.and(found.checked_sub(1));
-        core.search.lead(&base.space, latest)
+        match self.paused() {
+            Some(question) if searches_forwards(question) => {
+                core.lead(&base.space, self.real_starts())
+            }
+            _ => Ok(None),
+        }
     }
 }

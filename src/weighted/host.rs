@@ -1,96 +1,87 @@
-//! Who does the work of a best-first search: the calling thread, or a pool.
+//! Where a search by cost runs. This is the last code that knows the types of the user's closures: it
+//! puts them behind a [`Context`].
 
 use std::hash::BuildHasher;
 
-use super::ahead::{Bundle, Lister};
-use super::best_first::{BestFirst, Hold, Pace, Stop, Team};
-use super::course::Counts;
-use super::heading::{Forwards, Heading};
+use super::best_first::{Context, Edges, Problem};
+use super::direction::{Direction, Forwards};
+use super::setup::Setup;
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::threads::OneThread;
-use crate::space::{Cost, Weighted};
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
+use crate::space::{SearchSpace, Weighted};
 use crate::stats::Stats;
+use crate::store::MemoryBudget;
+use crate::store::fused::heap_of;
 
-/// One thread holds this many tied nodes, so that their cache misses overlap.
-const TIES_AT_ONCE: usize = 64;
-/// A heuristic dives best one node at a time, so one more is held only for each so many ties.
-const TIES_FOR_ONE_MORE: u64 = 1024;
-/// With fewer nodes waiting, the search fits the cache or has too few ties to gain.
-const FEWEST_QUEUED: usize = 1 << 14;
-
-/// A heuristic, or none.
-pub trait Estimate<T, C> {
-    const IS_BLIND: bool = false;
-
-    fn estimate(&mut self, state: &T) -> C;
-
-    /// See [`Team::stops_at`].
-    #[inline(always)]
-    fn stops_at(&mut self, _node: u32, _state: &T) -> bool {
-        false
-    }
-}
+pub type ContextOf<'a, 'm, S> = Context<'a, 'm, <S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 /// Stands for the heuristic in the bounds of a search that has none.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Blind;
 
-impl<T, C: Cost> Estimate<T, C> for Blind {
-    const IS_BLIND: bool = true;
+/// The user's heuristic.
+#[derive(Debug)]
+pub struct Informed<F>(pub F);
 
-    #[inline(always)]
-    fn estimate(&mut self, _: &T) -> C {
-        C::no_cost()
+/// A heuristic, or none.
+pub trait Heuristic<T, C> {
+    fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C>;
+}
+
+impl<T, C> Heuristic<T, C> for Blind {
+    fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C> {
+        None
     }
 }
 
-#[derive(Debug)]
-pub struct Guess<F>(pub F);
-
-impl<T, C, F: FnMut(&T) -> C> Estimate<T, C> for Guess<F> {
-    #[inline(always)]
-    fn estimate(&mut self, state: &T) -> C {
-        (self.0)(state)
+impl<T, C, F: FnMut(&T) -> C> Heuristic<T, C> for Informed<F> {
+    fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C> {
+        Some(&mut self.0)
     }
 }
 
-/// No heuristic, but a closure that is shown each node in its turn, and can stop the search there.
-#[derive(Debug)]
-pub struct Onlooker<F>(pub F);
+/// A heuristic that threads can share, or none.
+#[cfg(feature = "rayon")]
+pub trait SharedHeuristic<T, C> {
+    fn share(&self) -> Option<&(dyn Fn(&T) -> C + Sync)>;
+}
 
-impl<T, C: Cost, F: FnMut(u32, &T) -> bool> Estimate<T, C> for Onlooker<F> {
-    const IS_BLIND: bool = true;
-
-    #[inline(always)]
-    fn estimate(&mut self, _: &T) -> C {
-        C::no_cost()
+#[cfg(feature = "rayon")]
+impl<T, C> SharedHeuristic<T, C> for Blind {
+    fn share(&self) -> Option<&(dyn Fn(&T) -> C + Sync)> {
+        None
     }
+}
 
-    #[inline(always)]
-    fn stops_at(&mut self, node: u32, state: &T) -> bool {
-        (self.0)(node, state)
+#[cfg(feature = "rayon")]
+impl<T, C, F: Fn(&T) -> C + Sync> SharedHeuristic<T, C> for Informed<F> {
+    fn share(&self) -> Option<&(dyn Fn(&T) -> C + Sync)> {
+        Some(&self.0)
     }
 }
 
 /// Threads that can search by cost with the hasher `H`, the goal `G`, the progress callback `P`, the
-/// heuristic `E` and the heading `D`. What they need of those stands as bounds on their impl.
+/// heuristic `E` and the direction `D`. What they need of those stands as bounds on their impl.
 #[diagnostic::on_unimplemented(
     message = "threads cannot share all that this search uses",
     note = "the space, its states, the hasher and the goal must be `Sync`, and the progress callback `Send`"
 )]
 pub trait Host<S: Weighted, H, G, P, E, D = Forwards> {
-    /// The node of the cheapest goal.
+    /// Lends `search` a context for the job.
     #[doc(hidden)]
-    fn search(
+    fn with_context<R>(
         &self,
-        search: &mut BestFirst<S, H>,
-        heading: &D,
+        setup: &Setup<S, H>,
+        direction: &D,
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error>;
+        search: impl FnOnce(&mut ContextOf<'_, '_, S>) -> R,
+    ) -> R;
 }
 
 impl<S, H, G, P, E, D> Host<S, H, G, P, E, D> for OneThread
@@ -99,71 +90,115 @@ where
     H: BuildHasher,
     G: Goal<S>,
     P: FnMut(&Stats),
-    E: Estimate<S::State, S::Cost>,
-    D: Heading<S>,
+    E: Heuristic<S::State, S::Cost>,
+    D: Direction<S>,
 {
     #[inline]
-    fn search(
+    fn with_context<R>(
         &self,
-        search: &mut BestFirst<S, H>,
-        heading: &D,
+        setup: &Setup<S, H>,
+        direction: &D,
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error> {
-        match search.search(heading, &mut Alone(heuristic), job)? {
-            Stop::Goal(node) => Ok(Some(node)),
-            _ => Ok(None),
-        }
+        search: impl FnOnce(&mut ContextOf<'_, '_, S>) -> R,
+    ) -> R {
+        let Job { space, goal, .. } = *job;
+        search(&mut Context {
+            problem: &UserProblem {
+                space,
+                goal,
+                setup,
+                direction,
+            },
+            heuristic: heuristic.get().map(|heuristic| heuristic as _),
+            workers: None,
+            monitor: job.monitor,
+        })
     }
 }
 
-struct Alone<'a, E>(&'a mut E);
-
-impl<S: Weighted, H: BuildHasher, D: Heading<S>, E: Estimate<S::State, S::Cost>> Team<S, H, D>
-    for Alone<'_, E>
+#[cfg(feature = "rayon")]
+impl<S, H, G, P, E, D> Host<S, H, G, P, E, D> for Threads
+where
+    S: Weighted<State: Send + Sync> + Sync,
+    H: BuildHasher + Send + Sync,
+    G: Goal<S> + Sync,
+    P: FnMut(&Stats) + Send,
+    E: SharedHeuristic<S::State, S::Cost>,
+    D: Direction<S> + Sync,
 {
-    const IS_BLIND: bool = E::IS_BLIND;
-    const FEWEST_COUNTED: usize = FEWEST_QUEUED / 2;
-
-    #[inline(always)]
-    fn estimate(&mut self, state: &S::State) -> S::Cost {
-        self.0.estimate(state)
-    }
-
-    #[inline(always)]
-    fn stops_at(&mut self, node: u32, state: &S::State) -> bool {
-        self.0.stops_at(node, state)
-    }
-
-    #[inline(always)]
-    fn plan(&self, counts: &Counts) -> Pace {
-        plan_alone::<S::Cost>(counts, E::IS_BLIND)
-    }
-
-    fn list(&mut self, bundles: &mut [Bundle<S>], _: Hold, lister: &Lister<'_, S, H, D>) -> u64 {
-        list_alone(bundles, lister)
+    fn with_context<R>(
+        &self,
+        setup: &Setup<S, H>,
+        direction: &D,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+        search: impl FnOnce(&mut ContextOf<'_, '_, S>) -> R,
+    ) -> R {
+        let Job { space, goal, .. } = *job;
+        let problem = &UserProblem {
+            space,
+            goal,
+            setup,
+            direction,
+        };
+        let mut heuristic = heuristic.share();
+        let pool = super::best_first::Pool {
+            threads: self,
+            problem,
+            heuristic,
+        };
+        search(&mut Context {
+            problem,
+            heuristic: heuristic.as_mut().map(|heuristic| heuristic as _),
+            workers: (self.size() > 1).then_some(&pool),
+            monitor: job.monitor,
+        })
     }
 }
 
-#[inline(always)]
-pub(super) fn plan_alone<C: Cost>(counts: &Counts, is_blind: bool) -> Pace {
-    // Rounding can make one of A*'s ties cheaper while it is held, and it would be listed twice.
-    let ties_are_final = is_blind || !C::IS_ROUNDED;
-    if !ties_are_final || counts.queued < FEWEST_QUEUED || counts.ties < TIES_FOR_ONE_MORE {
-        return Pace::Single;
-    }
-    let most = (1 + counts.ties / TIES_FOR_ONE_MORE).min(TIES_AT_ONCE as u64) as usize;
-    Pace::Hold(Hold {
-        most,
-        bundle_size: most,
-        only_ties: true,
-        is_shared: false,
-    })
+struct UserProblem<'a, S: Weighted, H, G, D> {
+    space: &'a S,
+    goal: &'a G,
+    setup: &'a Setup<S, H>,
+    direction: &'a D,
 }
 
-pub(super) fn list_alone<S: Weighted, H: BuildHasher, D: Heading<S>>(
-    bundles: &mut [Bundle<S>],
-    lister: &Lister<'_, S, H, D>,
-) -> u64 {
-    bundles.iter_mut().map(|bundle| bundle.list(lister)).sum()
+impl<S, H, G, D> Problem<S::State, S::Cost> for UserProblem<'_, S, H, G, D>
+where
+    S: Weighted,
+    H: BuildHasher,
+    G: Goal<S>,
+    D: Direction<S>,
+{
+    fn expand(
+        &self,
+        state: &S::State,
+        edges: &mut Edges<S::State, S::Cost>,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
+        let mut writer = edges.writer(memory);
+        let generated = self.direction.each_edge(
+            self.space,
+            state,
+            #[inline(always)]
+            |cost, next| {
+                let heap = heap_of(self.space, &next);
+                writer.push(next, cost, heap);
+            },
+        );
+        writer.finish(generated)
+    }
+
+    fn is_goal(&self, state: &S::State) -> bool {
+        self.goal.is_reached(self.space, state)
+    }
+
+    fn key(&self, state: &S::State) -> u64 {
+        self.setup.key(self.space, state)
+    }
+
+    fn heap_bytes(&self, state: &S::State) -> u64 {
+        heap_of(self.space, state)
+    }
 }

@@ -1,6 +1,7 @@
 //! Searches by cost.
 //!
-//! `best_first` holds the one loop behind Dijkstra's algorithm and A*.
+//! `best_first` holds the one loop behind Dijkstra's algorithm and A*, and each of the `questions` is
+//! a short caller of it.
 
 // The reference lists these first.
 mod a_star;
@@ -8,34 +9,26 @@ mod dijkstra;
 
 mod questions;
 
-mod ahead;
-mod applicants;
 mod beam;
 mod best_first;
+mod bound;
 mod cost_table;
-mod course;
-mod graph;
-mod heading;
+mod direction;
+mod engine;
 mod host;
-mod hosted;
 mod ida;
 mod options;
 mod paths;
 mod patterns;
-#[cfg(feature = "rayon")]
-mod pooled;
-mod reach;
-mod sprint;
-mod ties;
-mod tree;
+mod setup;
 
 pub use a_star::AStar;
 pub use beam::{Beam, BeamOutcome};
+pub use best_first::CostBuffers;
 pub use cost_table::CostTable;
 pub use dijkstra::Dijkstra;
-pub use heading::{Backwards, Classing, Forwards};
+pub use direction::{Backwards, Classing, Forwards};
 pub use host::{Blind, Host};
 pub use ida::{EveryMove, IdaStar, MoveRule, PrunedMoves};
-pub use options::CostBuffers;
 pub use paths::Lead;
 pub use patterns::PatternDatabase;

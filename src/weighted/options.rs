@@ -1,39 +1,8 @@
 //! The options that engines by cost share.
 
-use std::fmt;
-
-use crate::space::Cost;
-use crate::store::nodes::Nodes;
-use crate::store::offers::Offers;
-use crate::store::queue::Queue;
-
-/// The allocations of a [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) or
-/// [`Beam`](crate::Beam), on their way to the next engine's `buffers`.
-pub struct CostBuffers<T, C: Cost> {
-    pub(super) nodes: Nodes<T, C>,
-    pub(super) queue: Queue<C>,
-    pub(super) offers: Offers<T, C>,
-}
-
-impl<T, C: Cost> Default for CostBuffers<T, C> {
-    fn default() -> Self {
-        Self {
-            nodes: Nodes::default(),
-            queue: Queue::default(),
-            offers: Offers::default(),
-        }
-    }
-}
-
-impl<T, C: Cost> fmt::Debug for CostBuffers<T, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CostBuffers").finish_non_exhaustive()
-    }
-}
-
-/// Gives an engine the options that `Bfs` has for its store. `$tree` is where its core has its tree.
+/// Gives an engine the options that `Bfs` has for storing states. Its core has a `setup`.
 macro_rules! store_methods {
-    ($engine:ident<S, H $(, $param:ident)*>, $($tree:ident).+) => {
+    ($engine:ident<S, H $(, $param:ident)*>) => {
         impl<S: Weighted, H $(, $param)*> $engine<S, H $(, $param)*> {
             /// Finds stored states by rank, in place of hashing them. Answers stay the same. It is
             /// faster unless most ranks are never reached; the memory limit counts 4 bytes a rank.
@@ -41,7 +10,7 @@ macro_rules! store_methods {
             where
                 S: $crate::space::Ranked,
             {
-                self.core.$($tree).+.graph.use_ranks();
+                self.core.setup.use_ranks();
                 self
             }
 
@@ -54,30 +23,40 @@ macro_rules! store_methods {
             }
 
             /// Gives up the buffers, for the next engine's `buffers`.
-            pub fn into_buffers(self) -> $crate::weighted::options::CostBuffers<S::State, S::Cost> {
-                let tree = self.core.$($tree).+;
-                $crate::weighted::options::CostBuffers {
-                    nodes: tree.graph.nodes,
-                    queue: tree.queue,
-                    offers: tree.offers,
-                }
+            pub fn into_buffers(mut self) -> $crate::CostBuffers<S::State, S::Cost> {
+                let mut buffers = Default::default();
+                self.core.swap_buffers(&mut buffers);
+                buffers
             }
 
             /// Reuses another engine's buffers, as [`Bfs::buffers`](crate::Bfs::buffers) does.
-            pub fn buffers(
-                mut self,
-                buffers: $crate::weighted::options::CostBuffers<S::State, S::Cost>,
-            ) -> Self {
-                let tree = &mut self.core.$($tree).+;
-                tree.graph.nodes = buffers.nodes;
-                tree.queue = buffers.queue;
-                tree.offers = buffers.offers;
+            pub fn buffers(mut self, mut buffers: $crate::CostBuffers<S::State, S::Cost>) -> Self {
+                self.core.swap_buffers(&mut buffers);
                 self
             }
         }
     };
 }
 pub(super) use store_methods;
+
+/// Gives the queries of an engine `within_cost`. `$bound` is where its core keeps the bound.
+macro_rules! bound_methods {
+    ($(#[$doc:meta])* $engine:ident<S $(, $param:ident)*>, $($bound:ident).+) => {
+        #[doc = concat!("The bound of a query on [`", stringify!($engine), "`].")]
+        impl<S: Weighted $(, $param)*, G, P: FnMut(&Stats)> Query<'_, $engine<S $(, $param)*>, G, P> {
+            /// Looks at no path that costs more than `most`. `Ok(None)` then proves only that no goal
+            /// is that cheap. A sum that overflows is beyond the bound, and so is no error. A sum of
+            /// floats that is over it only through rounding is within it.
+            ///
+            $(#[$doc])*
+            pub fn within_cost(mut self, most: S::Cost) -> Self {
+                self.start_over().$($bound).+ = $crate::weighted::bound::Bound::up_to(most);
+                self
+            }
+        }
+    };
+}
+pub(super) use bound_methods;
 
 /// Gives an engine on one thread the options that move it to a pool. Its core has `with_threads`.
 macro_rules! thread_methods {

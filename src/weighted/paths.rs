@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::replay::{PathOf, along, replay, vanished};
 use crate::space::{SearchSpace, Weighted, visit};
+use crate::store::buffer::Successor;
 
 pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
 pub type LeadOf<S> =
@@ -20,40 +21,57 @@ pub struct Lead<S, A, C> {
     pub path: Path<S, A>,
 }
 
-/// The path through `trail` that takes the cheapest move at each step.
-pub fn cheapest_through<S: Weighted>(space: &S, trail: Vec<S::State>) -> Result<PathOf<S>, Error> {
+/// The path through `states` that takes the cheapest move at each step.
+pub fn cheapest_through<S: Weighted>(space: &S, states: Vec<S::State>) -> Result<PathOf<S>, Error> {
     if let Some(action) = S::ACTION_OF_EVERY_MOVE {
-        return along(trail, action);
+        return along(states, action);
     }
-    replay(space, trail, |from, action, to, wanted| {
+    replay(space, states, |from, action, to, wanted| {
         (to == wanted).then(|| space.cost(from, action, to))
     })
 }
 
-/// Like `cheapest_through`, for a `trail` of classes. It begins at the one of `starts` that is in
+/// Like `cheapest_through`, for `states` that stand for classes. It begins at the one of `starts` that is in
 /// the first class.
 pub fn cheapest_through_classes<S: Weighted>(
     space: &S,
     starts: &[S::State],
-    mut trail: Vec<S::State>,
+    mut states: Vec<S::State>,
     canonical: fn(&S, &S::State) -> S::State,
 ) -> Result<PathOf<S>, Error> {
     let start = starts
         .iter()
-        .find(|start| canonical(space, start) == trail[0]);
-    trail[0] = start.ok_or_else(|| vanished(0))?.clone();
-    replay(space, trail, |from, action, to, wanted| {
+        .find(|start| canonical(space, start) == states[0]);
+    states[0] = start.ok_or_else(|| vanished(0))?.clone();
+    replay(space, states, |from, action, to, wanted| {
         (canonical(space, to) == *wanted).then(|| space.cost(from, action, to))
     })
 }
 
-/// One particular move to a state. A start is a hop from nowhere, at no cost.
+/// One particular move to a state. A start is a hop from nowhere.
 #[derive(Clone, Debug)]
 pub struct Hop<T, C> {
     pub state: T,
-    pub step: C,
+    pub cost: C,
     /// How many earlier moves from the same state lead here at the same cost.
     pub twins: usize,
+}
+
+impl<T: Eq, C: PartialEq> Hop<T, C> {
+    /// Whether the two lead to the same state at the same cost.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.cost == other.cost && self.state == other.state
+    }
+}
+
+impl<T, C> From<Successor<T, C>> for Hop<T, C> {
+    fn from(Successor { state, label: cost }: Successor<T, C>) -> Self {
+        Self {
+            state,
+            cost,
+            twins: 0,
+        }
+    }
 }
 
 pub type HopOf<S> = Hop<<S as SearchSpace>::State, <S as Weighted>::Cost>;
@@ -68,7 +86,7 @@ pub fn path_of_hops<S: Weighted>(space: &S, hops: &[HopOf<S>]) -> Result<PathOf<
     let mut actions = room_for_path(hops.len() - 1)?;
     for (from, hop) in states.iter().zip(&hops[1..]) {
         let action = match S::ACTION_OF_COST {
-            Some(action_of) => Some(action_of(hop.step)),
+            Some(action_of) => Some(action_of(hop.cost)),
             None => action_of_hop(space, from, hop)?,
         };
         actions.push(action.ok_or_else(|| vanished(actions.len()))?);
@@ -84,7 +102,7 @@ fn action_of_hop<S: Weighted>(
     let mut twins = 0;
     let mut found = None;
     visit(space, from, |action, to| {
-        if *to == hop.state && space.cost(from, &action, &to) == hop.step {
+        if *to == hop.state && space.cost(from, &action, &to) == hop.cost {
             if twins == hop.twins {
                 found = Some(action);
             }

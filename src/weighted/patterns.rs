@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use super::best_first::ByF;
 use super::dijkstra::Dijkstra;
-use super::heading::Backwards;
+use super::direction::Backwards;
 use super::host::{Blind, Host};
-use super::hosted::Purpose;
 use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::{Bfs, BitTable, InMemory};
 use crate::error::Error;
@@ -208,15 +208,21 @@ where
     {
         self.ask(Question::Patterns, |core, job| {
             let memory = job.monitor.memory;
-            core.begin(Purpose::OneWay, job)?;
-            core.find(&Backwards::new(memory), &mut Blind, &mut job.without_goal())?;
-            let nodes = core.search.tree.graph.nodes.list();
+            core.begin(core.bound, job)?;
+            let backwards = Backwards::new(memory);
+            core.run(
+                &backwards,
+                &mut Blind,
+                &mut job.without_goal(),
+                |search, context| search.find_goal(&mut ByF, context),
+            )?;
+            let nodes = core.nodes().all();
             let mut distinct = Vec::new();
             memory.renew(&mut distinct, nodes.len())?;
-            distinct.extend(nodes.iter().map(|node| node.cost));
+            distinct.extend(nodes.iter().map(|node| node.g));
             distinct.sort_unstable_by(by_cost);
             distinct.dedup();
-            let costs = nodes.iter().map(|node| (&node.state, node.cost));
+            let costs = nodes.iter().map(|node| (&node.state, node.g));
             let database = PatternDatabase::build(
                 job.space.clone(),
                 core.origin(job),

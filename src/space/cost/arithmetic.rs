@@ -1,7 +1,15 @@
 //! How costs are added and compared.
 
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::sum::Rounding;
+
 #[doc(hidden)]
 pub trait Arithmetic: Sized {
+    /// See `Sum`. The bounds leave an engine's auto traits as they are.
+    type RoundingOfSum: Copy + Default + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe;
+
     const NAME: &str;
     /// Whether sums are rounded.
     const IS_ROUNDED: bool = false;
@@ -10,26 +18,42 @@ pub trait Arithmetic: Sized {
     /// Whether a move may cost this.
     fn is_valid_cost(&self) -> bool;
     /// Whether this is the largest value or more, which as an estimate says "no way".
-    fn is_hopeless_cost(&self) -> bool;
+    fn is_infinite_cost(&self) -> bool;
     /// The sum, unless it overflows.
     fn plus(self, other: Self) -> Option<Self>;
     /// The sum, or else the largest value.
     fn plus_at_most(self, other: Self) -> Self;
-    /// Whether it is greater than `other` by more than so many `roundings` explain.
-    fn exceeds(self, other: Self, roundings: u16) -> bool;
-    /// The exact sum less the rounded one.
-    fn lost_in_sum_with(self, _: Self) -> f64 {
-        0.0
+    /// The difference, if it is not negative and needs no rounding.
+    fn exactly_minus(self, _: Self) -> Option<Self> {
+        None
     }
-    /// Like `exceeds`, after a `correction` has been added to this.
-    fn exceeds_when_corrected(self, _correction: f64, other: Self, roundings: u16) -> bool {
-        self.exceeds(other, roundings)
+    /// Whether it is greater than `other` by more than so many `roundings` explain. This is for
+    /// numbers whose history is not known. `Sum` compares the costs of paths.
+    fn exceeds_by(self, other: Self, roundings: u16) -> bool;
+    /// The same, for more roundings than any path has. It serves where a false "no" costs only time.
+    fn far_exceeds(self, other: Self) -> bool {
+        self.exceeds_by(other, u16::MAX)
+    }
+    /// What `rounding`, which is that of this sum, becomes once `term` is added.
+    fn rounding_after(self, rounding: Self::RoundingOfSum, _term: Self) -> Self::RoundingOfSum {
+        rounding
+    }
+    /// Whether this sum, which is the greater, would also be so without the roundings of both.
+    fn stays_above(
+        self,
+        _own: Self::RoundingOfSum,
+        _other: Self,
+        _others: Self::RoundingOfSum,
+    ) -> bool {
+        true
     }
 }
 
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Arithmetic for $integer {
+            type RoundingOfSum = ();
+
             const NAME: &str = stringify!($integer);
 
             #[inline]
@@ -43,7 +67,7 @@ macro_rules! integers {
             }
 
             #[inline]
-            fn is_hopeless_cost(&self) -> bool {
+            fn is_infinite_cost(&self) -> bool {
                 *self == Self::MAX
             }
 
@@ -58,7 +82,12 @@ macro_rules! integers {
             }
 
             #[inline]
-            fn exceeds(self, other: Self, _: u16) -> bool {
+            fn exactly_minus(self, other: Self) -> Option<Self> {
+                (self >= other).then(|| self - other)
+            }
+
+            #[inline]
+            fn exceeds_by(self, other: Self, _: u16) -> bool {
                 self > other
             }
         }
@@ -68,6 +97,8 @@ macro_rules! integers {
 macro_rules! floats {
     ($($float:ty)*) => {$(
         impl Arithmetic for $float {
+            type RoundingOfSum = Rounding<Self>;
+
             const NAME: &str = stringify!($float);
             const IS_ROUNDED: bool = true;
 
@@ -82,7 +113,7 @@ macro_rules! floats {
             }
 
             #[inline]
-            fn is_hopeless_cost(&self) -> bool {
+            fn is_infinite_cost(&self) -> bool {
                 *self >= Self::MAX
             }
 
@@ -97,21 +128,31 @@ macro_rules! floats {
             }
 
             #[inline]
-            fn exceeds(self, other: Self, roundings: u16) -> bool {
+            fn exceeds_by(self, other: Self, roundings: u16) -> bool {
                 self > other * (1.0 + Self::from(roundings) * Self::EPSILON)
             }
 
             #[inline]
-            fn lost_in_sum_with(self, other: Self) -> f64 {
-                // With the larger taken off first, neither difference is rounded.
-                let added = (self + other) - self.max(other);
-                f64::from(self.min(other) - added)
+            fn rounding_after(self, rounding: Rounding<Self>, term: Self) -> Rounding<Self> {
+                // With the larger taken off first, neither difference is rounded (Dekker's Fast2Sum).
+                let (large, small) = if self > term { (self, term) } else { (term, self) };
+                let loss = small - ((self + term) - large);
+                // From this size on a float has no fraction, so adding it rounds to a whole number.
+                // That is much quicker than `fract` on processors without SSE4.
+                const WHOLE: $float = 1.0 / <$float>::EPSILON;
+                let has_fraction = term < WHOLE && (term + WHOLE) - WHOLE != term;
+                Rounding {
+                    loss: rounding.loss + loss,
+                    fractional: rounding.fractional + if has_fraction { term } else { 0.0 },
+                }
             }
 
             #[inline]
-            fn exceeds_when_corrected(self, correction: f64, other: Self, roundings: u16) -> bool {
-                let slack = other * (Self::from(roundings) * Self::EPSILON);
-                f64::from(self - other) + correction > f64::from(slack)
+            fn stays_above(self, own: Rounding<Self>, other: Self, others: Rounding<Self>) -> bool {
+                let excess = (self - other) + (own.loss - others.loss);
+                let doubt = own.fractional * Self::EPSILON + others.fractional * Self::EPSILON;
+                // The loss of a sum that has overflowed is NaN, and forgives nothing.
+                excess > doubt || excess.is_nan()
             }
         }
     )*};

@@ -114,6 +114,8 @@ impl<T, A: Addition<T>> Default for Custom<T, A> {
 impl<T: Copy + Ord + Send + Sync, A: Addition<T>> Cost for Custom<T, A> {}
 
 impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
+    type RoundingOfSum = ();
+
     const NAME: &str = "its type";
 
     #[inline]
@@ -127,7 +129,7 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     }
 
     #[inline]
-    fn is_hopeless_cost(&self) -> bool {
+    fn is_infinite_cost(&self) -> bool {
         false
     }
 
@@ -143,7 +145,7 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     }
 
     #[inline]
-    fn exceeds(self, other: Self, _: u16) -> bool {
+    fn exceeds_by(self, other: Self, _: u16) -> bool {
         self > other
     }
 }

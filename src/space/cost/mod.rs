@@ -6,6 +6,7 @@ mod bound;
 mod custom;
 mod queued;
 mod stored;
+mod sum;
 
 pub use addition::{Addition, ByAdd, ByField};
 pub(crate) use arithmetic::Arithmetic;
@@ -15,3 +16,4 @@ pub use custom::Custom;
 pub(crate) use queued::{FAR_BUCKET, Width};
 #[cfg(feature = "disk")]
 pub(crate) use stored::FileForm;
+pub(crate) use sum::Sum;

@@ -9,10 +9,10 @@ use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::monitor::{MonitorWith, state_limit};
-use crate::space::{Cost, Weighted, by_cost, overflow};
+use crate::space::{Cost, Sum, Weighted, by_cost, overflow};
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
-use crate::weighted::reach::Reach;
+use crate::weighted::bound::Bound;
 
 /// A dive takes this many steps between two looks at the limits.
 pub const STEPS_A_CHECK: u32 = 64;
@@ -20,14 +20,14 @@ pub const STEPS_A_CHECK: u32 = 64;
 pub type Solution<'a, T, C> = Option<(Trail<'a, T, C>, C)>;
 
 #[derive(Debug)]
-pub struct Deepening<T, C> {
+pub struct Deepening<T, C: Cost> {
     /// One thread needs only the first. Threads split the work under a bound among many.
     pub(super) dives: Vec<Dive<T, C>>,
     /// The dives that have work, the one whose turn is next at the end.
     pub(super) unfinished: Vec<usize>,
-    pub(super) bound: C,
+    pub(super) bound: Sum<C>,
     /// It belongs to the query, and so outlasts a search.
-    pub(super) reach: Reach<C>,
+    pub(super) within: Bound<C>,
     pub(super) findings: Findings<C>,
     /// How the search ends, unless an unfinished dive ends it sooner.
     pub(super) ending: Option<Ending<C>>,
@@ -49,8 +49,8 @@ impl<T, C: Cost> Default for Deepening<T, C> {
         Self {
             dives: Vec::new(),
             unfinished: Vec::new(),
-            bound: C::no_cost(),
-            reach: Reach::default(),
+            bound: Sum::zero(),
+            within: Bound::default(),
             findings: Findings::default(),
             ending: None,
         }
@@ -62,11 +62,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         self.dives.resize_with(1, Dive::default);
         self.dives[0].restart(memory);
         self.unfinished.clear();
-        self.bound = C::no_cost();
+        self.bound = Sum::zero();
         self.findings = Findings::default();
-        self.findings.next_bound = Some(C::no_cost());
+        self.findings.next_bound = Some(Sum::zero());
         self.ending = None;
-        self.reach.check()
+        self.within.check()
     }
 
     /// Searches until it has ended, which it says, or until `wants_pause`. `work` does a stretch of
@@ -98,7 +98,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
                 space: job.space,
                 goal: job.goal,
                 bound: self.bound,
-                reach: self.reach,
+                within: self.within,
                 memory: job.monitor.memory,
             };
             let outcome = if !self.unfinished.is_empty() {
@@ -173,7 +173,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
                 Ok(Some((self.dives[dive].trail(depth), cost)))
             }
             (Some(Ending::Failed(mut failure)), _) => failure.raise().map(|()| None),
-            (None, Some((total, step))) if self.reach.most().is_none() => {
+            (None, Some((total, step))) if self.within.most().is_none() => {
                 Err(overflow(total, step))
             }
             (None, _) => Ok(None),
@@ -184,6 +184,6 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     pub fn lead(&self) -> Option<(C, Trail<'_, T, C>)> {
         let leads = self.dives.iter().filter_map(Dive::lead);
         let (_, path) = leads.min_by(|a, b| by_cost(&a.0, &b.0))?;
-        Some((self.bound, path))
+        Some((self.bound.value, path))
     }
 }

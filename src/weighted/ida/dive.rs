@@ -7,29 +7,29 @@ use super::pruning::MoveRule;
 use super::trail::Trail;
 use crate::error::Error;
 use crate::search::goal::Goal;
-use crate::space::{Cost, Weighted, add_cost, add_estimate, visit};
+use crate::space::{Cost, Sum, Weighted, add_cost, add_estimate, visit};
 use crate::store::MemoryBudget;
 use crate::store::budget::bytes;
 use crate::store::fused::heap_of;
 use crate::store::on_path::OnPath;
-use crate::weighted::reach::Reach;
+use crate::weighted::bound::Bound;
 
 /// Under symmetry a successor is compared with this many of its siblings, so that a hub stays linear.
 const SIBLINGS_COMPARED: usize = 32;
 
 /// A state that is within the bound and waits its turn.
 #[derive(Clone, Debug)]
-pub struct Waiting<T, C> {
+pub struct Waiting<T, C: Cost> {
     pub state: T,
     pub arrival: Arrival<C>,
 }
 
 /// How a dive has come to a state.
 #[derive(Clone, Copy, Debug)]
-pub struct Arrival<C> {
+pub struct Arrival<C: Cost> {
     /// The cost of the last move, and of the whole path.
     step: C,
-    cost: C,
+    cost: Sum<C>,
     estimate: C,
     pub depth: usize,
     /// The number of the move that led here. It means nothing at a start.
@@ -38,9 +38,9 @@ pub struct Arrival<C> {
 
 /// What dives have learnt, beyond their goal.
 #[derive(Clone, Copy, Debug)]
-pub struct Findings<C> {
+pub struct Findings<C: Cost> {
     /// The least cost plus estimate that went over the bound.
-    pub next_bound: Option<C>,
+    pub next_bound: Option<Sum<C>>,
     /// A cost and a step whose sum has overflowed.
     pub overflow: Option<(C, C)>,
     /// The successors examined and the states expanded.
@@ -48,7 +48,7 @@ pub struct Findings<C> {
     pub expanded: u64,
 }
 
-impl<C> Default for Findings<C> {
+impl<C: Cost> Default for Findings<C> {
     fn default() -> Self {
         Self {
             next_bound: None,
@@ -61,9 +61,9 @@ impl<C> Default for Findings<C> {
 
 /// Keeps the least of the priorities that have gone over the bound.
 #[inline(always)]
-pub fn lower_to<C: Cost>(next_bound: &mut Option<C>, priority: C) {
+pub fn lower_to<C: Cost>(next_bound: &mut Option<Sum<C>>, priority: Sum<C>) {
     // After the first few this changes nothing, so the branch is predicted.
-    if next_bound.is_none_or(|next| priority < next) {
+    if next_bound.is_none_or(|next| priority.value < next.value) {
         *next_bound = Some(priority);
     }
 }
@@ -73,14 +73,14 @@ pub fn lower_to<C: Cost>(next_bound: &mut Option<C>, priority: C) {
 pub struct Terrain<'a, S: Weighted, G> {
     pub space: &'a S,
     pub goal: &'a G,
-    pub bound: S::Cost,
-    pub reach: Reach<S::Cost>,
+    pub bound: Sum<S::Cost>,
+    pub within: Bound<S::Cost>,
     pub memory: &'a MemoryBudget,
 }
 
 /// Neither stack ever shrinks: old entries are overwritten, which reuses the heap that they own.
 #[derive(Debug)]
-pub struct Dive<T, C> {
+pub struct Dive<T, C: Cost> {
     path: Vec<T>,
     /// The cost of the move to each state of the path, if those are the space's actions.
     steps: Vec<C>,
@@ -117,7 +117,7 @@ impl HeapAccount {
     }
 }
 
-impl<T, C> Default for Dive<T, C> {
+impl<T, C: Cost> Default for Dive<T, C> {
     fn default() -> Self {
         Self {
             path: Vec::new(),
@@ -183,7 +183,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         for start in starts.iter().rev() {
             let arrival = Arrival {
                 step: C::no_cost(),
-                cost: C::no_cost(),
+                cost: Sum::zero(),
                 estimate: heuristic(start),
                 depth: 0,
                 last_move: 0,
@@ -226,7 +226,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             put_step::<S>(&mut self.steps, depth, arrival.step, memory)?;
             self.in_common = self.in_common.min(depth);
             if terrain.goal.is_reached(space, state) {
-                return Ok(Some((depth, arrival.cost)));
+                return Ok(Some((depth, arrival.cost.value)));
             }
             if self
                 .least_estimate
@@ -277,11 +277,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                     return;
                 }
                 found += 1;
-                let offered = match add_cost(cost, step) {
-                    Ok(Some(total)) => {
+                let offered = match add_cost(cost.value, step) {
+                    Ok(Some(_)) => {
                         let onwards = Arrival {
                             step,
-                            cost: total,
+                            cost: cost.plus(step),
                             estimate: heuristic(&next),
                             depth: depth + 1,
                             last_move: number,
@@ -289,7 +289,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                         stack.offer(next, onwards)
                     }
                     Ok(None) => {
-                        self.findings.overflow.get_or_insert((cost, step));
+                        self.findings.overflow.get_or_insert((cost.value, step));
                         Ok(())
                     }
                     Err(error) => Err(error),
@@ -426,10 +426,10 @@ struct StackWriter<'a, S: Weighted> {
     stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
     height: usize,
     heap: &'a mut HeapAccount,
-    next_bound: Option<S::Cost>,
+    next_bound: Option<Sum<S::Cost>>,
     space: &'a S,
-    bound: S::Cost,
-    reach: &'a Reach<S::Cost>,
+    bound: Sum<S::Cost>,
+    within: &'a Bound<S::Cost>,
     memory: &'a MemoryBudget,
 }
 
@@ -439,7 +439,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
         stack: &'a mut Vec<Waiting<S::State, S::Cost>>,
         height: usize,
         heap: &'a mut HeapAccount,
-        next_bound: Option<S::Cost>,
+        next_bound: Option<Sum<S::Cost>>,
         terrain: &'a Terrain<'a, S, G>,
     ) -> Self {
         let Terrain {
@@ -455,7 +455,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             next_bound,
             space,
             bound,
-            reach: &terrain.reach,
+            within: &terrain.within,
             memory,
         }
     }
@@ -471,12 +471,14 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
 
     #[inline(always)]
     fn offer(&mut self, state: Cow<'_, S::State>, arrival: Arrival<S::Cost>) -> Result<(), Error> {
-        let priority = add_estimate(arrival.cost, arrival.estimate)?;
-        if self.reach.excludes(arrival.cost) || self.reach.rules_out(priority, arrival.estimate) {
+        let f = add_estimate(arrival.cost.value, arrival.estimate)?;
+        if self.within.excludes(arrival.cost) || self.within.rules_out(f, arrival.estimate) {
             return Ok(());
         }
-        if priority > self.bound {
-            lower_to(&mut self.next_bound, priority);
+        // An f that is over the threshold only through rounding would cost an iteration of its own.
+        let f = arrival.cost.plus(arrival.estimate);
+        if f.exceeds(self.bound) {
+            lower_to(&mut self.next_bound, f);
             return Ok(());
         }
         let heap = heap_of(self.space, &state);

@@ -17,9 +17,9 @@ use crate::search::threads::OneThread;
 use crate::search::threads::Threads;
 use crate::space::{Cost, Pruned, Symmetric, Weighted};
 use crate::stats::Stats;
+use crate::weighted::options::bound_methods;
 use crate::weighted::options::thread_methods;
 use crate::weighted::paths::Lead;
-use crate::weighted::reach::bound_methods;
 
 /// IDA\*: the cheapest path, in memory linear in its length.
 ///
@@ -44,18 +44,17 @@ pub struct IdaStar<S: Weighted, X = OneThread, R = EveryMove> {
 }
 
 #[derive(Debug)]
-pub struct IdaCore<T, C, X, R> {
+pub struct IdaCore<T, C: Cost, X, R> {
     search: Deepening<T, C>,
     threads: X,
     rule: R,
 }
 
-engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.reach);
+engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.within);
 bound_methods! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`. Since estimates are rounded, an `f32` sum rules a state out
-    /// only once it is 0.8% too high.
-    IdaStar<S, X, R>, search.reach
+    /// estimate is infinity or `MAX`.
+    IdaStar<S, X, R>, search.within
 }
 thread_methods! {
     /// The cost and the path are those of one thread. It pays once a search takes more than about a

@@ -156,7 +156,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
 }
 
 /// What the threads of a round share.
-struct SharedRound<'a, T, C> {
+struct SharedRound<'a, T, C: Cost> {
     dealer: Mutex<Dealer<'a, T, C>>,
     most_found: u64,
     is_over: AtomicBool,
@@ -164,7 +164,7 @@ struct SharedRound<'a, T, C> {
 }
 
 /// Hands out the waiting states, and numbers them.
-struct Dealer<'a, T, C> {
+struct Dealer<'a, T, C: Cost> {
     dives: &'a mut [Dive<T, C>],
     unfinished: &'a mut Vec<usize>,
     next_ticket: usize,
@@ -172,7 +172,7 @@ struct Dealer<'a, T, C> {
 
 /// One thread's part in a round. Aligned so that divers share no cache line.
 #[repr(align(128))]
-struct Diver<T, C> {
+struct Diver<T, C: Cost> {
     dive: Dive<T, C>,
     /// Where the dive belongs in the search's list.
     place: usize,

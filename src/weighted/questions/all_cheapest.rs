@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
-use super::tally::Tally;
+use super::path_counts::PathCounts;
 use crate::error::Error;
 use crate::path::{Path, push_on_path, room_for_path};
 use crate::search::goal::Goal;
@@ -14,13 +14,13 @@ use crate::search::replay::PathOf;
 use crate::search::threads::Threads;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
-use crate::store::nodes::{NO_PARENT, Nodes};
 use crate::weighted::a_star::{AStar, for_each_host};
+use crate::weighted::best_first::{Dag, Nodes};
 use crate::weighted::dijkstra::Dijkstra;
-use crate::weighted::host::{Blind, Guess, Host};
-use crate::weighted::hosted::{Hosted, Purpose};
+use crate::weighted::direction::FORWARDS;
+use crate::weighted::engine::Core;
+use crate::weighted::host::{Blind, Host, Informed};
 use crate::weighted::paths::{Hop, path_of_hops};
-use crate::weighted::ties::Ties;
 
 /// All cheapest paths with [`Dijkstra`].
 impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P>
@@ -63,7 +63,7 @@ where
     pub fn cheapest_paths(
         &mut self,
     ) -> Result<impl FusedIterator<Item = Result<Path<S::State, S::Action>, Error>>, Error> {
-        self.ask(Question::AllPaths, |core, job| core.tally(Blind, job))?;
+        self.ask(Question::AllPaths, |core, job| core.count_paths(Blind, job))?;
         let engine = self.engine();
         Ok(engine.core.each_cheapest(engine.space()))
     }
@@ -94,7 +94,7 @@ macro_rules! questions {
         /// # Ok::<(), statesearch::Error>(())
         /// ```
         pub fn count_cheapest_paths(&mut self, heuristic: impl $($heuristic)+) -> Result<u128, Error> {
-            self.ask(Question::AllPaths, |core, job| core.count_cheapest(Guess(heuristic), job))
+            self.ask(Question::AllPaths, |core, job| core.count_cheapest(Informed(heuristic), job))
         }
 
         /// Each cheapest path. The search runs at once, and the paths are built as they are taken.
@@ -102,7 +102,7 @@ macro_rules! questions {
             &mut self,
             heuristic: impl $($heuristic)+,
         ) -> Result<impl FusedIterator<Item = Result<Path<S::State, S::Action>, Error>>, Error> {
-            self.ask(Question::AllPaths, |core, job| core.tally(Guess(heuristic), job))?;
+            self.ask(Question::AllPaths, |core, job| core.count_paths(Informed(heuristic), job))?;
             let engine = self.engine();
             Ok(engine.core.each_cheapest(engine.space()))
         }
@@ -112,13 +112,13 @@ macro_rules! questions {
             &mut self,
             heuristic: impl $($heuristic)+,
         ) -> Result<Vec<S::State>, Error> {
-            self.ask(Question::AllPaths, |core, job| core.states_on_cheapest(Guess(heuristic), job))
+            self.ask(Question::AllPaths, |core, job| core.states_on_cheapest(Informed(heuristic), job))
         }
     };
 }
 for_each_host!("All cheapest paths", questions);
 
-impl<S: Weighted, H, X> Hosted<S, H, X> {
+impl<S: Weighted, H, X> Core<S, H, X> {
     fn count_cheapest<G, P: FnMut(&Stats), E>(
         &mut self,
         heuristic: E,
@@ -127,8 +127,8 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     where
         X: Host<S, H, G, P, E>,
     {
-        let count = self.tally(heuristic, job)?.total(self.ties().goals());
-        self.release(job);
+        let count = self.count_paths(heuristic, job)?.total(self.dag().goals());
+        self.finish(job);
         count
     }
 
@@ -140,72 +140,55 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     where
         X: Host<S, H, G, P, E>,
     {
-        let tally = self.tally(heuristic, job)?;
-        let nodes = &self.search.tree.graph.nodes;
-        let mut states = room_for_path(tally.nodes().len())?;
-        states.extend(tally.nodes().map(|node| nodes.get(node).state.clone()));
-        self.release(job);
+        let counts = self.count_paths(heuristic, job)?;
+        let nodes = self.nodes();
+        let mut states = room_for_path(counts.nodes().len())?;
+        states.extend(counts.nodes().map(|node| nodes.state(node).clone()));
+        self.finish(job);
         Ok(states)
     }
 
-    /// Searches until every cheapest goal has had its turn, and then counts backwards from those.
-    fn tally<G, P: FnMut(&Stats), E>(
+    /// Searches until every cheapest goal is closed, and then counts backwards from those.
+    fn count_paths<G, P: FnMut(&Stats), E>(
         &mut self,
         mut heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Tally, Error>
+    ) -> Result<PathCounts, Error>
     where
         X: Host<S, H, G, P, E>,
     {
-        self.begin(Purpose::EveryWay, job)?;
-        let mut tally = match job.notes.take::<Option<Tally>>() {
-            Some(tally) => tally,
+        self.begin(self.bound, job)?;
+        let mut counts = match job.notes.take::<Option<PathCounts>>() {
+            Some(counts) => counts,
             None => {
-                self.find_goals(&mut heuristic, job)?;
-                Tally::default()
+                let mut dag = self.dag.take().unwrap_or_default();
+                let outcome = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
+                    dag.complete(search, context)
+                });
+                self.dag = Some(dag);
+                outcome?;
+                PathCounts::default()
             }
         };
-        match tally.complete(self.ties(), &self.search.tree.graph.nodes, job.monitor) {
-            Ok(()) => Ok(tally),
+        match counts.complete(self.dag(), self.nodes(), job.monitor) {
+            Ok(()) => Ok(counts),
             Err(error) => {
-                job.notes.keep(Some(tally));
+                job.notes.keep(Some(counts));
                 Err(error)
             }
         }
     }
 
-    fn find_goals<G, P, E>(
-        &mut self,
-        heuristic: &mut E,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<(), Error>
-    where
-        X: Host<S, H, G, P, E>,
-    {
-        loop {
-            let ties = self.search.tree.ties.as_mut().expect(KEEPS_TIES);
-            ties.make_room_for_goal(job.monitor.memory)?;
-            let goal = self.find_forwards(heuristic, job)?;
-            let tree = &mut self.search.tree;
-            let ties = tree.ties.as_mut().expect(KEEPS_TIES);
-            let Some(goal) = goal else {
-                ties.keep_cheapest_goals(&tree.graph.nodes);
-                return Ok(());
-            };
-            ties.note_goal(goal, tree.course.lower_bound);
-        }
+    fn dag(&self) -> &Dag<S::Cost> {
+        self.dag.as_ref().expect("the search has built its DAG")
     }
 
-    fn ties(&self) -> &Ties<S::Cost> {
-        self.search.tree.ties.as_ref().expect(KEEPS_TIES)
-    }
-
-    /// The search must be tallied, which shows that its cheapest ways have no cycle.
+    /// The search must have its paths counted, which shows that its cheapest in-edges have no cycle.
     fn each_cheapest(&self, space: &S) -> impl FusedIterator<Item = Result<PathOf<S>, Error>> {
         let mut lister = PathLister {
-            ties: self.ties(),
-            nodes: &self.search.tree.graph.nodes,
-            goals: self.ties().goals().iter(),
+            dag: self.dag(),
+            nodes: self.nodes(),
+            goals: self.dag().goals().iter(),
             choices: Vec::new(),
         };
         let mut has_failed = false;
@@ -221,15 +204,13 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     }
 }
 
-const KEEPS_TIES: &str = "the search was begun for every way";
-
 /// Goes through the paths as an odometer does, and changes those choices first that are nearest to
 /// the start.
 struct PathLister<'a, S: Weighted> {
-    ties: &'a Ties<S::Cost>,
+    dag: &'a Dag<S::Cost>,
     nodes: &'a Nodes<S::State, S::Cost>,
     goals: std::slice::Iter<'a, u32>,
-    /// The nodes of the last path, goal first, each with the way into it. The start has none.
+    /// The nodes of the last path, goal first, each with the edge into it. The start has none.
     choices: Vec<(u32, Option<u32>)>,
 }
 
@@ -239,34 +220,34 @@ impl<S: Weighted> PathLister<'_, S> {
             let Some(&goal) = self.goals.next() else {
                 return Ok(None);
             };
-            self.choose_first_way(goal)?;
+            self.choose_first_edge(goal)?;
         }
-        while let Some(&(_, Some(way))) = self.choices.last() {
-            self.choose_first_way(self.ties.way(way).from)?;
+        while let Some(&(_, Some(edge))) = self.choices.last() {
+            self.choose_first_edge(self.dag.edge(edge).from)?;
         }
         let mut hops = room_for_path(self.choices.len())?;
-        hops.extend(self.choices.iter().rev().map(|&(node, way)| Hop {
-            state: self.nodes.get(node).state.clone(),
-            step: way.map_or(S::Cost::no_cost(), |way| self.ties.way(way).step),
-            twins: way.map_or(0, |way| self.ties.twins(way)),
+        hops.extend(self.choices.iter().rev().map(|&(node, edge)| Hop {
+            state: self.nodes.state(node).clone(),
+            cost: edge.map_or(S::Cost::no_cost(), |edge| self.dag.edge(edge).cost),
+            twins: edge.map_or(0, |edge| self.dag.twins(edge)),
         }));
         path_of_hops(space, &hops).map(Some)
     }
 
-    fn choose_first_way(&mut self, node: u32) -> Result<(), Error> {
-        let way = self.ties.next_way(self.nodes, node, None);
-        push_on_path(&mut self.choices, (node, way))
+    fn choose_first_edge(&mut self, node: u32) -> Result<(), Error> {
+        let edge = self.dag.next_in_edge(self.nodes, node, None);
+        push_on_path(&mut self.choices, (node, edge))
     }
 
     /// Says whether the current goal has another path.
     fn change_a_choice(&mut self) -> bool {
-        while let Some((node, way)) = self.choices.pop() {
-            if way.is_none() {
+        while let Some((node, edge)) = self.choices.pop() {
+            if edge.is_none() {
                 continue;
             }
-            let next = self.ties.next_way(self.nodes, node, way);
+            let next = self.dag.next_in_edge(self.nodes, node, edge);
             // Free moves can lead from one start to another. Beginning there is then its last choice.
-            if next.is_some() || self.nodes.get(node).parent == NO_PARENT {
+            if next.is_some() || self.nodes.parent(node).is_none() {
                 self.choices.push((node, next));
                 return true;
             }

@@ -1,8 +1,9 @@
 //! The questions that `Dijkstra` and `AStar` answer beyond one cheapest path.
 
 mod all_cheapest;
-mod branching;
-mod by_cost;
 mod nearest;
+mod path_counts;
+mod ranking;
 mod settled;
-mod tally;
+mod spur;
+mod yen;

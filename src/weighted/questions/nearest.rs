@@ -12,9 +12,11 @@ use crate::search::threads::Threads;
 use crate::space::Weighted;
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
+use crate::weighted::best_first::ByF;
 use crate::weighted::dijkstra::Dijkstra;
-use crate::weighted::host::{Blind, Guess, Host};
-use crate::weighted::hosted::{Hosted, Purpose};
+use crate::weighted::direction::FORWARDS;
+use crate::weighted::engine::Core;
+use crate::weighted::host::{Blind, Host, Informed};
 use crate::weighted::paths::Priced;
 
 /// The limits are looked at after this many states are measured.
@@ -76,7 +78,7 @@ macro_rules! questions {
             heuristic: impl $($heuristic)+,
         ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
             self.ask(Question::Nearest, |core, job| {
-                core.path_to_nearest(measure, Guess(heuristic), job)
+                core.path_to_nearest(measure, Informed(heuristic), job)
             })
         }
     };
@@ -90,7 +92,7 @@ struct Scan {
     nearest: u32,
 }
 
-impl<S: Weighted, H, X> Hosted<S, H, X> {
+impl<S: Weighted, H, X> Core<S, H, X> {
     fn path_to_nearest<G, P: FnMut(&Stats), E, M: PartialOrd>(
         &mut self,
         measure: impl FnMut(&S::State) -> M,
@@ -100,17 +102,19 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
     where
         X: Host<S, H, G, P, E>,
     {
-        self.begin(Purpose::AnyState, job)?;
+        self.begin(self.bound.ignoring_h(), job)?;
         let scan: Scan = job.notes.take();
         let mut end = None;
         // Measuring begins only once the search has found no goal.
         if scan.measured == 0 {
-            end = self.find_forwards(&mut heuristic, job)?;
+            end = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
+                search.find_goal(&mut ByF, context)
+            })?;
         }
         if end.is_none() {
             end = self.nearest(scan, measure, job)?;
         }
-        self.answer(end, job)
+        self.finish_with_path(end, job)
     }
 
     fn nearest<G, P: FnMut(&Stats), M: PartialOrd>(
@@ -119,13 +123,13 @@ impl<S: Weighted, H, X> Hosted<S, H, X> {
         mut measure: impl FnMut(&S::State) -> M,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Option<u32>, Error> {
-        let nodes = self.search.tree.graph.nodes.list();
+        let nodes = self.nodes().all();
         let Some(nearest) = nodes.get(scan.nearest as usize) else {
             return Ok(None);
         };
-        let mut least = (measure(&nearest.state), nearest.cost);
+        let mut least = (measure(&nearest.state), nearest.g);
         for node in &nodes[scan.measured as usize..] {
-            let own = (measure(&node.state), node.cost);
+            let own = (measure(&node.state), node.g);
             match own.partial_cmp(&least) {
                 Some(order) if order.is_lt() => {
                     least = own;

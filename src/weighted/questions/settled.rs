@@ -4,17 +4,16 @@ use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use crate::error::{Error, Postponed};
-use crate::limits::Deadline;
+use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 use crate::space::Weighted;
 use crate::stats::Stats;
-use crate::store::{Budget, Demand, MemoryBudget};
 use crate::weighted::cost_table::CostTable;
 use crate::weighted::dijkstra::{Dijkstra, searches_forwards};
-use crate::weighted::heading::Classing;
-use crate::weighted::host::Onlooker;
-use crate::weighted::hosted::Purpose;
+use crate::weighted::direction::{Classing, Forwards};
+use crate::weighted::engine::Core;
+use crate::weighted::host::Blind;
 
 /// Each call of the search has a price, so the iterator settles one state ahead for each so many
 /// that it has given.
@@ -61,8 +60,8 @@ where
                 return failure.raise().err().map(Err);
             };
             given += 1;
-            let node = query.engine().core.search.tree.graph.nodes.get(node);
-            Some(Ok((node.state.clone(), node.cost)))
+            let nodes = query.engine().core.nodes();
+            Some(Ok((nodes.state(node).clone(), nodes.g(node))))
         };
         std::iter::from_fn(next).fuse()
     }
@@ -71,16 +70,10 @@ where
     #[inline(never)]
     fn settle(&mut self, wanted: usize, settled: &mut Vec<u32>) -> Result<bool, Error> {
         self.ask(Question::Iterate, |core, job| {
-            core.begin(Purpose::OneWay, job)?;
-            let mut onlooker = Onlooker(|node, _: &S::State| {
+            core.close_until(job, &mut |node, _| {
                 settled.push(node);
                 settled.len() == wanted
-            });
-            let last = core.find_forwards(&mut onlooker, &mut job.without_goal())?;
-            if last.is_some() {
-                core.search.pass_goal();
-            }
-            Ok(last.is_some())
+            })
         })
     }
 
@@ -108,13 +101,23 @@ where
         H: Clone,
     {
         self.ask(Question::SettledTable, |core, job| {
-            core.begin(Purpose::OneWay, job)?;
-            let mut onlooker = Onlooker(|_, state: &S::State| is_last(state));
-            core.find_forwards(&mut onlooker, &mut job.without_goal())?;
-            Ok(CostTable::new(
-                job.space.clone(),
-                core.search.tree.graph.take(),
-            ))
+            core.close_until(job, &mut |_, state| is_last(state))?;
+            Ok(CostTable::take_from(core, job.space, job.starts))
+        })
+    }
+}
+
+impl<S: Weighted, H: BuildHasher, Y: Classing<S>> Core<S, H, OneThread, Y> {
+    /// Shows `is_last` each node as it is closed. Says whether that has ended the search.
+    fn close_until<G, P: FnMut(&Stats)>(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+        is_last: &mut dyn FnMut(u32, &S::State) -> bool,
+    ) -> Result<bool, Error> {
+        self.begin(self.bound, job)?;
+        let job = &mut job.without_goal();
+        self.run(&Forwards::<Y>::new(), &mut Blind, job, |search, context| {
+            search.close_until(is_last, context)
         })
     }
 }
@@ -145,23 +148,9 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
             return Ok(None);
         }
         let space = self.engine().space().clone();
-        let search = &mut self.start_over().search;
-        search.reopen_held();
-        let mut graph = search.tree.graph.take();
-        if graph.nodes.list().is_empty() || !search.is_seeded() {
-            // The index may still be that of an earlier query.
-            graph.nodes = Default::default();
-            return Ok(Some(CostTable::new(space, graph)));
-        }
-        let unlimited = Budget {
-            memory: &MemoryBudget::default(),
-            deadline: &Deadline::default(),
-        };
-        let demand = Demand {
-            more: 0,
-            width: usize::MAX,
-        };
-        graph.nodes.make_room(demand, &graph.hashing, unlimited)?;
-        Ok(Some(CostTable::new(space, graph)))
+        let starts = self.real_starts().to_vec();
+        let mut table = CostTable::take_from(self.start_over(), &space, &starts);
+        table.finish_index()?;
+        Ok(Some(table))
     }
 }

@@ -1,12 +1,10 @@
-//! A walk back from the goals along the cheapest ways, which counts the paths to each node on them.
+//! A walk back from the goals along the cheapest in-edges, which counts the paths to each node on them.
 
 use crate::error::{Error, ErrorKind};
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::space::Cost;
-use crate::stats::Stats;
 use crate::store::MemoryBudget;
-use crate::store::nodes::{NO_PARENT, Nodes};
-use crate::weighted::ties::Ties;
+use crate::weighted::best_first::{Dag, Nodes};
 
 /// The limits are looked at after this many steps.
 const STEPS_A_CHECK: usize = 256;
@@ -18,7 +16,7 @@ const ON_STACK: u32 = u32::MAX;
 type Count = Option<u128>;
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct PathCounts {
     /// The nodes on cheapest paths, each after all that lead to it, with the paths from a start.
     counted: Vec<(u32, Count)>,
     /// For each node, one more than its place in `counted`.
@@ -30,28 +28,28 @@ pub struct Tally {
 #[derive(Debug)]
 struct Visit {
     node: u32,
-    /// The way whose paths are to be added next.
-    way: Option<u32>,
+    /// The edge whose paths are to be added next.
+    edge: Option<u32>,
     count: Count,
 }
 
-impl Tally {
+impl PathCounts {
     /// After a limit this can be called again.
-    pub fn complete<T, C: Cost, P: FnMut(&Stats)>(
+    pub fn complete<T, C: Cost>(
         &mut self,
-        ties: &Ties<C>,
+        dag: &Dag<C>,
         nodes: &Nodes<T, C>,
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         if self.places.is_empty() {
-            self.places = monitor.memory.zeroed(nodes.list().len() as u64)?;
+            self.places = monitor.memory.zeroed(nodes.len().into())?;
         }
         loop {
             for _ in 0..STEPS_A_CHECK {
-                if self.goals_done == ties.goals().len() {
+                if self.goals_done == dag.goals().len() {
                     return Ok(());
                 }
-                self.step(ties, nodes, monitor.memory)?;
+                self.step(dag, nodes, monitor.memory)?;
             }
             monitor.check()?;
         }
@@ -59,27 +57,27 @@ impl Tally {
 
     fn step<T, C: Cost>(
         &mut self,
-        ties: &Ties<C>,
+        dag: &Dag<C>,
         nodes: &Nodes<T, C>,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let Some(visit) = self.stack.last_mut() else {
-            return self.enter(ties.goals()[self.goals_done], ties, nodes, memory);
+            return self.enter(dag.goals()[self.goals_done], dag, nodes, memory);
         };
-        let Some(way) = visit.way else {
+        let Some(edge) = visit.edge else {
             memory.push(&mut self.counted, (visit.node, visit.count))?;
             self.places[visit.node as usize] = self.counted.len() as u32;
             self.stack.pop();
             self.goals_done += usize::from(self.stack.is_empty());
             return Ok(());
         };
-        let from = ties.way(way).from;
+        let from = dag.edge(edge).from;
         match self.places[from as usize] {
-            UNSEEN => self.enter(from, ties, nodes, memory),
-            ON_STACK => Err(self.free_cycle(from, nodes.get(from).cost)),
+            UNSEEN => self.enter(from, dag, nodes, memory),
+            ON_STACK => Err(self.free_cycle(from, nodes.g(from))),
             place => {
                 visit.count = add(visit.count, self.counted[place as usize - 1].1);
-                visit.way = ties.next_way(nodes, visit.node, Some(way));
+                visit.edge = dag.next_in_edge(nodes, visit.node, Some(edge));
                 Ok(())
             }
         }
@@ -88,14 +86,14 @@ impl Tally {
     fn enter<T, C: Cost>(
         &mut self,
         node: u32,
-        ties: &Ties<C>,
+        dag: &Dag<C>,
         nodes: &Nodes<T, C>,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let is_start = nodes.get(node).parent == NO_PARENT;
+        let is_start = nodes.parent(node).is_none();
         let visit = Visit {
             node,
-            way: ties.next_way(nodes, node, None),
+            edge: dag.next_in_edge(nodes, node, None),
             count: Some(is_start.into()),
         };
         memory.push(&mut self.stack, visit)?;

@@ -20,9 +20,9 @@ use crate::store::fused::heap_of;
 /// A state with more moves than this is a hub.
 const MANY_MOVES: usize = 256;
 
-pub trait Heading<S: Weighted> {
+pub trait Direction<S: Weighted> {
     /// Shows `each` the cost of every move from `state`, and where it leads.
-    fn each_move(
+    fn each_edge(
         &self,
         space: &S,
         state: &S::State,
@@ -63,9 +63,9 @@ impl<Y> Forwards<Y> {
     }
 }
 
-impl<S: Weighted, Y: Classing<S>> Heading<S> for Forwards<Y> {
+impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
     #[inline(always)]
-    fn each_move(
+    fn each_edge(
         &self,
         space: &S,
         from: &S::State,
@@ -123,7 +123,7 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         self.memory.charge(bytes)?;
         self.hub_bytes.fetch_add(bytes, Relaxed);
         let mut outcome = Ok(());
-        FORWARDS.each_move(space, hub, |cost, to| {
+        FORWARDS.each_edge(space, hub, |cost, to| {
             if let Err(error) = add_cost(C::no_cost(), cost) {
                 outcome = Err(error);
             }
@@ -141,8 +141,8 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
     }
 }
 
-impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<'_, S::State, S::Cost, Via> {
-    fn each_move(
+impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::State, S::Cost, Via> {
+    fn each_edge(
         &self,
         space: &S,
         to: &S::State,
@@ -164,7 +164,7 @@ impl<S: Weighted + Predecessors<Via>, Via> Heading<S> for Backwards<'_, S::State
                 }
             }
             let mut count = 0;
-            FORWARDS.each_move(space, from, |cost, next| {
+            FORWARDS.each_edge(space, from, |cost, next| {
                 count += 1;
                 if *next == *to {
                     each(cost, Cow::Borrowed(from));

@@ -1,46 +1,46 @@
-//! A ring of buckets, for the priorities just above the least.
+//! A circular bucket queue (Dial, 1969), for the priorities just above the least.
 
-use super::budget::{MemoryBudget, bytes};
-use super::index::check_positions;
 use crate::error::Error;
 use crate::space::{Cost, FAR_BUCKET, Width};
+use crate::store::budget::{MemoryBudget, bytes};
+use crate::store::check_positions;
 
 pub const BUCKETS: usize = 2048;
-/// The far bucket mixes priorities, so it must stay out of reach.
+/// The far bucket mixes priorities, so it must stay out of range.
 const HIGHEST_FLOOR: u64 = FAR_BUCKET - BUCKETS as u64;
 const NO_LINK: u32 = u32::MAX;
 
-/// A node that waits to be expanded.
+/// A node in the open list.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<C> {
     pub priority: C,
     pub node: u32,
 }
 
-/// Each bucket is a stack, linked through one arena. The ring takes nothing until it has a width.
+/// Each bucket is a stack, linked through one arena, with its least priority on top. An entry that
+/// would break that order is refused, and so is one out of range.
 #[derive(Debug)]
-pub struct Ring<C> {
-    links: Vec<Stacked<C>>,
+pub struct Buckets<C> {
+    links: Vec<Link<C>>,
     /// The first of the links that are not in use, which are linked too.
     free: u32,
     len: usize,
-    /// One, once the ring is open. Its arrays spare the checks of bounds that lists would need.
+    /// One, while the buckets are in use. Its arrays spare the checks of bounds that lists would need.
     heads: Vec<Heads>,
     width: Width,
-    /// The ring takes the `reach` buckets from `floor` on.
+    /// The range is the `BUCKETS` buckets from this one on.
     floor: u64,
-    reach: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Stacked<C> {
+struct Link<C> {
     entry: Entry<C>,
     next: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Heads {
-    /// Each bucket's newest link, and a bit for each bucket that has one.
+    /// Each bucket's top link, and a bit for each bucket that has one.
     tops: [u32; BUCKETS],
     occupied: [u64; BUCKETS / 64],
 }
@@ -51,8 +51,7 @@ const NO_HEADS: &[Heads] = &[Heads {
     occupied: [0; BUCKETS / 64],
 }];
 
-impl<C> Default for Ring<C> {
-    #[inline]
+impl<C> Default for Buckets<C> {
     fn default() -> Self {
         Self {
             links: Vec::new(),
@@ -61,89 +60,69 @@ impl<C> Default for Ring<C> {
             heads: Vec::new(),
             width: Width::default(),
             floor: 0,
-            reach: 0,
         }
     }
 }
 
-impl<C: Cost> Ring<C> {
-    #[inline]
+impl<C: Cost> Buckets<C> {
     pub fn bytes(&self) -> u64 {
         bytes(&self.links) + bytes(&self.heads)
     }
 
-    #[inline]
     pub fn clear(&mut self) {
         self.links.clear();
         self.free = NO_LINK;
         self.len = 0;
         self.heads.clear();
-        self.reach = 0;
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[inline]
-    pub fn is_open(&self) -> bool {
-        self.reach > 0
+    pub fn are_in_use(&self) -> bool {
+        !self.heads.is_empty()
     }
 
-    /// Whether a bucket holds just one priority.
-    #[inline]
-    pub fn is_exact(&self) -> bool {
-        self.width.is_exact
-    }
-
-    #[inline(always)]
-    pub fn bucket_of(&self, priority: C) -> u64 {
-        priority.bucket(self.width)
-    }
-
-    /// Makes room to `open` the ring, and to hold `len` entries.
-    pub fn reserve_all(&mut self, len: usize, memory: &MemoryBudget) -> Result<(), Error> {
+    /// Makes room to `start`, and to push `more` entries.
+    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         let missing = 1 - self.heads.len();
         memory.reserve_exact(&mut self.heads, missing)?;
-        self.reserve(len, memory)
-    }
-
-    /// Empties the ring, and lets it take the buckets of this width from that of `least` on.
-    pub fn open(&mut self, width: Width, least: C) {
-        self.clear();
-        self.heads.extend_from_slice(NO_HEADS);
-        self.width = width;
-        self.reach = BUCKETS as u64;
-        self.move_to(self.bucket_of(least));
-    }
-
-    /// Lets an empty ring take the buckets from `floor` on.
-    #[inline]
-    pub fn move_to(&mut self, floor: u64) {
-        debug_assert_eq!(self.len, 0);
-        self.floor = floor.min(HIGHEST_FLOOR);
-    }
-
-    #[inline]
-    pub fn reserve(&mut self, more: usize, memory: &MemoryBudget) -> Result<(), Error> {
         check_positions(self.len + more)?;
         memory.reserve(&mut self.links, more)
     }
 
-    /// Takes `entry` if it is within reach, and says whether it was. There must be room.
+    /// Empties the buckets, and gives them this width and a range that begins at `least`.
+    pub fn start(&mut self, width: Width, least: C) {
+        self.clear();
+        self.heads.extend_from_slice(NO_HEADS);
+        self.width = width;
+        self.move_to(least);
+    }
+
+    /// Has the range of empty buckets begin at `least`.
+    pub fn move_to(&mut self, least: C) {
+        debug_assert_eq!(self.len, 0);
+        self.floor = least.bucket(self.width).min(HIGHEST_FLOOR);
+    }
+
+    /// Says whether it has taken `entry`. There must be room.
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry<C>) -> bool {
-        let bucket = self.bucket_of(entry.priority);
-        if bucket.wrapping_sub(self.floor) >= self.reach {
+    pub fn try_push(&mut self, entry: Entry<C>) -> bool {
+        let bucket = entry.priority.bucket(self.width);
+        let is_in_range = bucket.wrapping_sub(self.floor) < BUCKETS as u64;
+        let Some(heads) = self.heads.first_mut().filter(|_| is_in_range) else {
+            return false;
+        };
+        let at = bucket as usize % BUCKETS;
+        let next = heads.tops[at];
+        if !self.width.is_exact
+            && let Some(top) = self.links.get(next as usize)
+            && top.entry.priority < entry.priority
+        {
             return false;
         }
-        let at = bucket as usize % BUCKETS;
-        let heads = &mut self.heads[0];
-        let link = Stacked {
-            entry,
-            next: heads.tops[at],
-        };
+        let link = Link { entry, next };
         heads.occupied[at / 64] |= 1 << (at % 64);
         self.len += 1;
         if let Some(unused) = self.links.get_mut(self.free as usize) {
@@ -157,9 +136,9 @@ impl<C: Cost> Ring<C> {
         true
     }
 
-    /// The ring must not be empty.
-    #[inline(always)]
-    pub fn lowest_bucket(&self) -> u64 {
+    /// The lowest bucket that has an entry. There must be one.
+    #[inline]
+    pub fn lowest(&self) -> u64 {
         debug_assert!(self.len > 0);
         let heads = &self.heads[0];
         let mut bucket = self.floor;
@@ -172,16 +151,15 @@ impl<C: Cost> Ring<C> {
         }
     }
 
-    /// The newest entry of an occupied bucket, and whether it is the only one.
-    #[inline(always)]
-    pub fn top(&self, bucket: u64) -> (Entry<C>, bool) {
-        let heads = &self.heads[0];
-        let link = &self.links[heads.tops[bucket as usize % BUCKETS] as usize];
-        (link.entry, link.next == NO_LINK)
+    /// The best entry of a bucket that has one.
+    #[inline]
+    pub fn top(&self, bucket: u64) -> Entry<C> {
+        let top = self.heads[0].tops[bucket as usize % BUCKETS];
+        self.links[top as usize].entry
     }
 
     /// Removes the `top` of the lowest bucket.
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self, bucket: u64) -> Entry<C> {
         let at = bucket as usize % BUCKETS;
         let heads = &mut self.heads[0];
@@ -190,15 +168,10 @@ impl<C: Cost> Ring<C> {
         let next = std::mem::replace(&mut link.next, self.free);
         self.free = top;
         heads.tops[at] = next;
+        // Whether the bucket is empty now is hard to predict, so this takes no branch.
         heads.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
         self.floor = bucket.min(HIGHEST_FLOOR);
         self.len -= 1;
         link.entry
-    }
-
-    /// Takes nothing more for the lowest bucket, which has just been emptied.
-    #[inline(always)]
-    pub fn pass_lowest(&mut self) {
-        self.floor = (self.floor + 1).min(HIGHEST_FLOOR);
     }
 }

@@ -1,0 +1,7 @@
+//! Beam search.
+
+mod candidates;
+mod engine;
+mod search;
+
+pub use engine::{Beam, BeamOutcome};

@@ -1,0 +1,273 @@
+//! Expands a batch of open nodes before they are closed: on one thread so that cache misses overlap,
+//! and on a pool in parallel.
+//!
+//! The nodes are still closed, and their edges relaxed, one at a time in the order of priority. So the
+//! lookahead changes no cost, and the loop need not know of it.
+
+use std::hash::Hash;
+
+use super::chunk::{BatchNode, Chunk};
+use super::nodes::Nodes;
+use super::open_list::{Entry, OpenList};
+use super::problem::{Edges, Problem};
+use super::schedule::{History, Plan, Thresholds};
+use crate::error::Error;
+use crate::search::monitor::Monitor;
+use crate::space::Cost;
+use crate::store::{Budget, MemoryBudget};
+
+const LARGEST_CHUNK: usize = 64;
+const CHUNKS_A_WORKER: usize = 8;
+
+/// What a search borrows for one call of its question.
+#[expect(missing_debug_implementations)]
+pub struct Context<'a, 'm, T, C> {
+    pub problem: &'a dyn Problem<T, C>,
+    /// With none, h is zero.
+    pub heuristic: Option<&'a mut dyn FnMut(&T) -> C>,
+    pub workers: Option<&'a dyn Workers<T, C>>,
+    pub monitor: &'a mut Monitor<'m>,
+}
+
+/// A batch, cut into chunks for the workers.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "rayon"), expect(dead_code))]
+pub struct SharedBatch<'a, T, C: Cost> {
+    pub batch: &'a mut [BatchNode<C>],
+    pub chunks: &'a mut [Chunk<T, C>],
+    pub chunk_size: usize,
+    pub nodes: &'a Nodes<T, C>,
+    /// Whether edges that improve no node may be dropped.
+    pub filters: bool,
+    pub budget: Budget<'a>,
+}
+
+/// Two or more threads.
+pub trait Workers<T, C> {
+    fn count(&self) -> usize;
+
+    fn expand(&self, batch: SharedBatch<'_, T, C>) -> Result<(), Error>
+    where
+        C: Cost;
+}
+
+#[derive(Debug)]
+pub struct Lookahead<T, C> {
+    thresholds: Thresholds,
+    history: History<C>,
+    /// With fewer open nodes than this, it is idle. It is 0 while a batch is left, and at the start.
+    least_open: usize,
+    /// The batch in the order of priority, and the first of its nodes that is left.
+    batch: Vec<BatchNode<C>>,
+    next: usize,
+    chunks: Vec<Chunk<T, C>>,
+    chunk_size: usize,
+    /// The h of each edge that the last `pop` has given, last first, if workers have computed them.
+    estimates: Vec<C>,
+    has_given_edges: bool,
+}
+
+impl<T, C> Default for Lookahead<T, C> {
+    fn default() -> Self {
+        Self {
+            thresholds: Thresholds::DEFAULT,
+            history: History::default(),
+            least_open: 0,
+            batch: Vec::new(),
+            next: 0,
+            chunks: Vec::new(),
+            chunk_size: 1,
+            estimates: Vec::new(),
+            has_given_edges: false,
+        }
+    }
+}
+
+impl<T, C: Cost> Lookahead<T, C> {
+    pub fn use_lowest_thresholds(&mut self) {
+        self.thresholds = Thresholds::LOWEST;
+    }
+
+    pub fn clear(&mut self) {
+        let thresholds = self.thresholds;
+        *self = Self {
+            thresholds,
+            ..Self::default()
+        };
+    }
+
+    /// Whether a search with so many `open` nodes can pop its open list directly.
+    #[inline]
+    pub fn is_idle(&self, open: usize) -> bool {
+        open < self.least_open
+    }
+
+    /// Whether the last `pop` has given its node's edges too.
+    #[inline]
+    pub fn has_given_edges(&self) -> bool {
+        self.has_given_edges
+    }
+
+    /// The h of the first of the `edges_left`, if a worker has computed it.
+    #[inline]
+    pub fn h(&self, edges_left: usize) -> Option<C> {
+        self.estimates.get(edges_left - 1).copied()
+    }
+
+    /// Frees the edges of the batch, and says whether that has made any room. Its nodes are expanded
+    /// again when they are closed.
+    #[cold]
+    pub fn free_edges(&mut self, memory: &MemoryBudget) -> bool {
+        for node in &mut self.batch {
+            node.edge_count = None;
+        }
+        let freed: u64 = self.chunks.iter_mut().map(|chunk| chunk.free(memory)).sum();
+        freed > 0
+    }
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
+    /// The best entry of the open list and the batch together. If its node has been expanded, its
+    /// edges go to the empty buffer `edges`. With `filters`, those may lack some that improve nothing.
+    #[inline(never)]
+    pub fn pop(
+        &mut self,
+        open: &mut OpenList<C>,
+        nodes: &Nodes<T, C>,
+        edges: &mut Edges<T, C>,
+        filters: bool,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<Entry<C>>, Error> {
+        self.has_given_edges = false;
+        self.estimates.clear();
+        let has_workers = context.workers.is_some();
+        if self.next == self.batch.len() {
+            let Some(plan) = self.history.plan(&self.thresholds, open.len(), has_workers) else {
+                self.least_open = self.thresholds.least_open(has_workers);
+                return Ok(open.pop().inspect(|&entry| self.record(entry, nodes)));
+            };
+            self.take_batch(plan, open, nodes, context)?;
+            self.expand_batch(plan, nodes, filters, context)?;
+        }
+        let entry = match self.batch.get(self.next) {
+            Some(first)
+                if open
+                    .least()
+                    .is_none_or(|least| first.entry.priority <= least) =>
+            {
+                Some(self.take_first(nodes, edges, context)?)
+            }
+            _ => open.pop(),
+        };
+        Ok(entry.inspect(|&entry| self.record(entry, nodes)))
+    }
+
+    fn record(&mut self, Entry { priority, node }: Entry<C>, nodes: &Nodes<T, C>) {
+        if !nodes.is_closed(node) {
+            self.history.record(node, nodes.parent(node), priority);
+        }
+    }
+
+    fn take_batch(
+        &mut self,
+        plan: Plan,
+        open: &mut OpenList<C>,
+        nodes: &Nodes<T, C>,
+        context: &Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        let memory = context.monitor.memory;
+        self.least_open = 0;
+        self.batch.clear();
+        self.next = 0;
+        self.chunk_size = match context.workers.filter(|_| plan.is_shared) {
+            Some(workers) => {
+                (plan.size / (workers.count() * CHUNKS_A_WORKER)).clamp(1, LARGEST_CHUNK)
+            }
+            None => plan.size,
+        };
+        // All room is made first, since a batch that a limit cut short would change the order of ties.
+        memory.reserve(&mut self.batch, plan.size)?;
+        while self.chunks.len() * self.chunk_size < plan.size {
+            memory.push(&mut self.chunks, Chunk::default())?;
+        }
+
+        let first = open.least();
+        for _ in 0..plan.size {
+            let least = open.least();
+            if least.is_none() || plan.only_ties && least != first {
+                break;
+            }
+            if let Some(entry) = open.pop().filter(|entry| !nodes.is_closed(entry.node)) {
+                nodes.registry().prefetch_record(entry.node);
+                self.batch.push(BatchNode {
+                    entry,
+                    edge_count: None,
+                    filtered_at: None,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn expand_batch(
+        &mut self,
+        plan: Plan,
+        nodes: &Nodes<T, C>,
+        filters: bool,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        let budget = context.monitor.budget();
+        let batch = &mut self.batch[..];
+        // Rounding can give one node two entries among A*'s ties, and it would be expanded twice.
+        let ties_are_distinct = !C::IS_ROUNDED || context.heuristic.is_none();
+        if let Some(workers) = context.workers.filter(|_| plan.is_shared) {
+            workers.expand(SharedBatch {
+                batch,
+                chunks: &mut self.chunks,
+                chunk_size: self.chunk_size,
+                nodes,
+                filters,
+                budget,
+            })?;
+        } else if ties_are_distinct {
+            self.chunks[0].expand(batch, nodes, context.problem, budget);
+        }
+        let expanded = self.batch.iter().filter(|node| node.edge_count.is_some());
+        context.monitor.stats.expanded += expanded.count() as u64;
+        Ok(())
+    }
+
+    /// Takes the first node of the batch that is left.
+    fn take_first(
+        &mut self,
+        nodes: &Nodes<T, C>,
+        edges: &mut Edges<T, C>,
+        context: &Context<'_, '_, T, C>,
+    ) -> Result<Entry<C>, Error> {
+        let memory = context.monitor.memory;
+        let BatchNode {
+            entry,
+            edge_count,
+            filtered_at,
+        } = self.batch[self.next];
+        let chunk = &mut self.chunks[self.next / self.chunk_size];
+        if self.next.is_multiple_of(self.chunk_size) {
+            chunk.prefetch(nodes, context.problem, memory);
+        }
+        if let Some(count) = edge_count {
+            chunk.give(count, edges, &mut self.estimates, memory)?;
+            // If g has fallen since, the filter may have dropped an edge that is useful now.
+            let is_complete = filtered_at.is_none_or(|g| g == nodes.g(entry.node));
+            self.has_given_edges = is_complete && !nodes.is_closed(entry.node);
+            if !self.has_given_edges {
+                edges.clear();
+                self.estimates.clear();
+            }
+        }
+        self.next += 1;
+        if self.next.is_multiple_of(self.chunk_size) || self.next == self.batch.len() {
+            chunk.finish(memory);
+        }
+        Ok(entry)
+    }
+}

@@ -1,0 +1,294 @@
+//! The best-first loop, and the rule for relaxing an edge.
+
+mod lifecycle;
+
+use std::hash::Hash;
+
+use super::evaluator::{ByF, Evaluator, RelaxedEdge};
+use super::lookahead::{Context, Lookahead};
+use super::nodes::Nodes;
+use super::open_list::{Entry, OpenList};
+use super::problem::Edges;
+use crate::error::{Error, ErrorKind};
+use crate::space::{Cost, Sum, add_cost, add_estimate, overflow};
+use crate::store::buffer::Successor;
+use crate::store::registry::Slot;
+use crate::weighted::bound::Bound;
+
+/// A search, from one call of its question to the next.
+///
+/// A limit can stop it between any two steps. All that it needs to resume is `is_expanded` and the
+/// edges that are left in the buffer. The starts are the first edges, from no node.
+pub struct BestFirst<T, C: Cost> {
+    nodes: Nodes<T, C>,
+    open: OpenList<C>,
+    lookahead: Lookahead<T, C>,
+    bound: Bound<C>,
+    is_seeded: bool,
+
+    /// The node that was closed last, and its g.
+    current: u32,
+    current_g: Sum<C>,
+    /// Whether its successors have been generated.
+    is_expanded: bool,
+    /// Its edges that are yet to be relaxed.
+    edges: Edges<T, C>,
+
+    /// How many more nodes can be stored and queued without an allocation.
+    room: usize,
+    /// The edges to unknown states whose sum has overflowed, each with the g before it.
+    overflowed: Vec<(Successor<T, C>, C)>,
+    /// The highest priority that has been closed.
+    highest_priority: C,
+    /// The least h so far, and its node.
+    least_h: Option<(C, u32)>,
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
+    /// Searches on until it closes a goal. A later call goes on without expanding that goal.
+    #[inline(never)]
+    pub fn find_goal(
+        &mut self,
+        evaluator: &mut impl Evaluator<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<u32>, Error> {
+        while let Some(node) = self.next(evaluator, context)? {
+            // The lookahead expands no goal, so a node that it has expanded needs no test.
+            if !self.is_expanded && context.problem.is_goal(self.nodes.state(node)) {
+                self.is_expanded = true;
+                return Ok(Some(node));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Dijkstra's algorithm, which shows `is_last` each node as it is closed, until it says `true`.
+    /// Says whether it did.
+    #[inline(never)]
+    pub fn close_until(
+        &mut self,
+        is_last: &mut dyn FnMut(u32, &T) -> bool,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<bool, Error> {
+        while let Some(node) = self.next(&mut ByF, context)? {
+            if is_last(node, self.nodes.state(node)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Expands the node that the last call returned. Then closes the best open node, and returns it.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        evaluator: &mut impl Evaluator<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<u32>, Error> {
+        loop {
+            match self.step(evaluator, context) {
+                // Edges that were generated ahead must not crowd out the search itself.
+                Err(error)
+                    if error.kind() == ErrorKind::MemoryLimit
+                        && self.lookahead.free_edges(context.monitor.memory) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        evaluator: &mut impl Evaluator<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<u32>, Error> {
+        context.monitor.poll()?;
+        if !self.is_expanded {
+            let state = self.nodes.state(self.current);
+            let memory = context.monitor.memory;
+            context.problem.expand(state, &mut self.edges, memory)?;
+            context.monitor.stats.expanded += 1;
+            self.is_expanded = true;
+        }
+        while !self.edges.is_empty() {
+            if self.room == 0 {
+                self.reserve(context)?;
+            }
+            evaluator.reserve(context.monitor.memory)?;
+            self.relax(evaluator, context)?;
+        }
+        self.close_best(evaluator, context)
+    }
+
+    /// Relaxes the first edge. It stays in the buffer until nothing more can fail, so that a limit
+    /// loses none.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        evaluator: &mut impl Evaluator<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        let edges_left = self.edges.len();
+        let Some(Successor { state, label: cost }) = self.edges.first() else {
+            return Ok(());
+        };
+        let (from, cost) = (self.current, *cost);
+        let slot = self.nodes.lookup(state, context.problem)?;
+        let Some(g) = add_cost(self.current_g.value, cost)? else {
+            return self.set_overflow_aside(slot, context);
+        };
+        let sum = || self.current_g.plus(cost);
+
+        if let Slot::Occupied(to) = slot
+            && (g >= self.nodes.g(to) || self.bound.is_none() && self.nodes.is_settled_at(to, sum))
+        {
+            self.edges.discard_first();
+            let improved = None;
+            evaluator.on_edge(
+                RelaxedEdge {
+                    from,
+                    to,
+                    cost,
+                    improved,
+                },
+                &self.nodes,
+            );
+            return Ok(());
+        }
+        let sum = sum();
+        if self.bound.excludes(sum) || !evaluator.admits(state) {
+            self.edges.discard_first();
+            return Ok(());
+        }
+
+        let h = match &mut context.heuristic {
+            None => C::no_cost(),
+            Some(heuristic) => self
+                .lookahead
+                .h(edges_left)
+                .unwrap_or_else(|| heuristic(state)),
+        };
+        let f = add_estimate(g, h)?;
+        let priority = evaluator.priority(state, g, h)?;
+        self.open
+            .reserve_if_infinite(priority, context.monitor.memory)?;
+        if let Slot::Vacant(_) = slot {
+            context.monitor.admit(context.problem.heap_of(state))?;
+        }
+
+        let edge = self.edges.take_first();
+        let to = self.nodes.store(slot, edge, from, sum);
+        self.room -= 1;
+        let improved = Some(h);
+        evaluator.on_edge(
+            RelaxedEdge {
+                from,
+                to,
+                cost,
+                improved,
+            },
+            &self.nodes,
+        );
+        if evaluator.queues(to) && !self.bound.rules_out(f, h) {
+            self.open.push(Entry { priority, node: to }, g);
+        }
+        if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
+            self.least_h = Some((h, to));
+        }
+        Ok(())
+    }
+
+    /// Makes the open node of the least priority the current one.
+    #[inline(always)]
+    fn close_best<V: Evaluator<T, C>>(
+        &mut self,
+        evaluator: &mut V,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<u32>, Error> {
+        loop {
+            self.open.refit_if_due(context.monitor.memory)?;
+            let best = if self.lookahead.is_idle(self.open.len()) {
+                self.open.pop()
+            } else {
+                let (open, edges) = (&mut self.open, &mut self.edges);
+                self.lookahead
+                    .pop(open, &self.nodes, edges, !V::SEES_EVERY_EDGE, context)?
+            };
+            let Some(Entry { priority, node }) = best else {
+                return self.check_overflows(evaluator, context).map(|()| None);
+            };
+            if evaluator.stops_at(priority) {
+                self.edges.clear();
+                return Ok(None);
+            }
+            if self.nodes.close(node) {
+                self.current = node;
+                self.current_g = self.nodes.sum(node);
+                self.is_expanded = self.lookahead.has_given_edges();
+                if priority > self.highest_priority {
+                    self.highest_priority = priority;
+                }
+                return Ok(Some(node));
+            }
+            // The entry was stale: a cheaper one for the same node came first.
+            context.monitor.poll()?;
+        }
+    }
+
+    /// The one place where the nodes and the open list grow.
+    #[inline(never)]
+    fn reserve(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
+        let budget = context.monitor.budget();
+        let key_of = |state: &T| context.problem.key(state);
+        let room = self.nodes.make_room(self.open.len(), &key_of, budget)?;
+        self.open.reserve(room, budget.memory)?;
+        self.room = room;
+        // A state with very many successors must not outlast the deadline.
+        if self.edges.len() > room {
+            context.monitor.check()?;
+        }
+        Ok(())
+    }
+
+    /// For a first edge whose sum overflows. That matters only if its state is never reached.
+    #[cold]
+    fn set_overflow_aside(
+        &mut self,
+        slot: Slot,
+        context: &Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        if matches!(slot, Slot::Occupied(_)) || !self.bound.is_none() {
+            self.edges.discard_first();
+            return Ok(());
+        }
+        let memory = context.monitor.memory;
+        memory.reserve(&mut self.overflowed, 1)?;
+        if let Some(edge) = self.edges.first() {
+            memory.charge(context.problem.heap_of(&edge.state))?;
+        }
+        self.overflowed
+            .push((self.edges.take_first(), self.current_g.value));
+        Ok(())
+    }
+
+    /// For a search that has run out of open nodes.
+    fn check_overflows(
+        &self,
+        evaluator: &impl Evaluator<T, C>,
+        context: &Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        let is_hidden = |state| {
+            self.nodes
+                .find(state, |state| context.problem.key(state))
+                .is_none()
+        };
+        match self
+            .overflowed
+            .iter()
+            .find(|(edge, _)| is_hidden(&edge.state))
+        {
+            Some((edge, g)) if !evaluator.has_answer() => Err(overflow(*g, edge.label)),
+            _ => Ok(()),
+        }
+    }
+}

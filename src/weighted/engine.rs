@@ -1,0 +1,206 @@
+//! What `Dijkstra` and `AStar` both consist of, and the steps that their questions share.
+
+use std::marker::PhantomData;
+
+use rustc_hash::FxBuildHasher;
+
+use super::best_first::{BestFirst, ByF, CostBuffers, Dag};
+use super::bound::Bound;
+use super::direction::Forwards;
+use super::host::{ContextOf, Host};
+use super::paths::{Lead, LeadOf, Priced};
+use super::setup::{NodesOf, Setup};
+use crate::error::Error;
+use crate::search::engine::EveryState;
+use crate::search::job::{Job, Origin};
+use crate::search::threads::OneThread;
+use crate::space::{Arithmetic, Weighted};
+
+#[expect(missing_debug_implementations)]
+pub struct Core<S: Weighted, H, X, Y = EveryState> {
+    pub(super) search: BestFirst<S::State, S::Cost>,
+    pub(super) setup: Setup<S, H>,
+    /// It belongs to the query.
+    pub(super) bound: Bound<S::Cost>,
+    /// Only the questions about all cheapest paths have one.
+    pub(super) dag: Option<Box<Dag<S::Cost>>>,
+    threads: X,
+    classes: PhantomData<Y>,
+}
+
+impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
+    /// The cheapest path to a goal, and its cost.
+    pub fn cheapest_path<G, P, E>(
+        &mut self,
+        mut heuristic: E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<Priced<S>>, Error>
+    where
+        X: Host<S, H, G, P, E, Forwards<Y>>,
+    {
+        let goal = self.find_goal(&mut heuristic, job)?;
+        self.finish_with_path(goal, job)
+    }
+
+    /// The least cost of a goal.
+    pub fn cost<G, P, E>(
+        &mut self,
+        mut heuristic: E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<S::Cost>, Error>
+    where
+        X: Host<S, H, G, P, E, Forwards<Y>>,
+    {
+        let goal = self.find_goal(&mut heuristic, job)?;
+        let cost = goal.map(|goal| self.nodes().g(goal));
+        self.finish(job);
+        Ok(cost)
+    }
+
+    /// Begins or resumes A*, and returns the node of the cheapest goal.
+    pub(super) fn find_goal<G, P, E>(
+        &mut self,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<u32>, Error>
+    where
+        X: Host<S, H, G, P, E, Forwards<Y>>,
+    {
+        self.begin(self.bound, job)?;
+        self.run(&Forwards::new(), heuristic, job, |search, context| {
+            search.find_goal(&mut ByF, context)
+        })
+    }
+
+    /// Starts the search over, unless the job resumes it.
+    pub(super) fn begin<G, P>(
+        &mut self,
+        bound: Bound<S::Cost>,
+        job: &Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        if job.fresh {
+            self.search.restart(job.monitor.memory);
+            self.dag = None;
+        }
+        if self.search.is_seeded() {
+            return Ok(());
+        }
+        let starts = self.setup.kept(job.space, job.starts);
+        let layout = self.setup.layout(job.space);
+        self.search
+            .seed_free(&starts, layout, bound, job.monitor.budget())
+    }
+
+    /// Has `steps` work on the search, in the engine's threads.
+    pub(super) fn run<G, P, E, D, R>(
+        &mut self,
+        direction: &D,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+        steps: impl FnOnce(&mut BestFirst<S::State, S::Cost>, &mut ContextOf<'_, '_, S>) -> R,
+    ) -> R
+    where
+        X: Host<S, H, G, P, E, D>,
+    {
+        let search = &mut self.search;
+        self.threads
+            .with_context(&self.setup, direction, heuristic, job, |context| {
+                steps(search, context)
+            })
+    }
+
+    /// Ends the search with the path to `node`.
+    pub(super) fn finish_with_path<G, P>(
+        &mut self,
+        node: Option<u32>,
+        job: &Job<'_, '_, S, G, P>,
+    ) -> Result<Option<Priced<S>>, Error> {
+        let mut answer = Ok(None);
+        if let Some(node) = node {
+            let path = self.setup.path(job.space, job.starts, self.nodes(), node);
+            answer = path.map(|path| Some((path, self.nodes().g(node))));
+        }
+        self.finish(job);
+        answer
+    }
+
+    /// Forgets a search that is over.
+    pub(super) fn finish<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
+        let rank_of = |state: &S::State| self.setup.rank(job.space, state);
+        self.search.finish(&rank_of, job.monitor.deadline);
+        self.dag = None;
+    }
+
+    pub(super) fn nodes(&self) -> &NodesOf<S> {
+        self.search.nodes()
+    }
+
+    /// The lower bound of a stopped search, and the path to its most promising node.
+    pub(super) fn lead(&self, space: &S, starts: &[S::State]) -> Result<Option<LeadOf<S>>, Error> {
+        let Some(node) = self.search.most_promising() else {
+            return Ok(None);
+        };
+        Ok(Some(Lead {
+            lower_bound: self.search.highest_priority(),
+            path: self.setup.path(space, starts, self.nodes(), node)?,
+        }))
+    }
+
+    /// What identifies a table that this job builds.
+    pub(crate) fn origin<G, P>(&self, job: &Job<'_, '_, S, G, P>) -> Origin<S::State> {
+        Origin {
+            within: self.bound.most().map(|most| most.to_string()),
+            ..job.origin(S::Cost::NAME)
+        }
+    }
+}
+
+impl<S: Weighted> Core<S, FxBuildHasher, OneThread> {
+    pub fn new() -> Self {
+        Self {
+            search: BestFirst::new(),
+            setup: Setup::default(),
+            bound: Bound::default(),
+            dag: None,
+            threads: OneThread,
+            classes: PhantomData,
+        }
+    }
+}
+
+/// Options.
+impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
+    /// The same engine with other type parameters.
+    fn map<K, Z, V>(
+        self,
+        change: impl FnOnce(Setup<S, H>, X) -> (Setup<S, K>, Z),
+    ) -> Core<S, K, Z, V> {
+        let (setup, threads) = change(self.setup, self.threads);
+        Core {
+            search: self.search,
+            setup,
+            bound: self.bound,
+            dag: None,
+            threads,
+            classes: PhantomData,
+        }
+    }
+
+    pub(super) fn with_hasher<K>(self, hasher: K) -> Core<S, K, X, Y> {
+        self.map(|setup, threads| (setup.with_hasher(hasher), threads))
+    }
+
+    #[cfg(feature = "rayon")]
+    pub(super) fn with_threads<Z>(self, threads: Z) -> Core<S, H, Z, Y> {
+        self.map(|setup, _| (setup, threads))
+    }
+
+    /// For an option that has changed the setup, and must show in the type.
+    pub(super) fn with_marker<V>(self) -> Core<S, H, X, V> {
+        self.map(|setup, threads| (setup, threads))
+    }
+
+    pub(super) fn swap_buffers(&mut self, buffers: &mut CostBuffers<S::State, S::Cost>) {
+        self.search.swap_buffers(buffers);
+    }
+}
