@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use super::engine::{Answer, Engine, Keep, KeepsPaths};
-use super::frontier::{InMemory, MemoryFrontier, Reached};
+use super::frontier::{InMemory, MemoryFrontier, Reached, SpaceAndGoal};
 use super::search::{End, Layers, find_layer};
 use crate::error::Error;
 use crate::path::room_for_path;
@@ -17,7 +17,7 @@ use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
-use crate::store::{Hashing, MemoryBudget};
+use crate::store::{Hashing, MemoryBudget, Store};
 
 /// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
@@ -42,6 +42,27 @@ impl<T: Clone + Eq + Hash> Side<T> {
     fn position_of(&self, meeting: &T) -> Option<usize> {
         let states = self.reached.store().items();
         states.iter().rposition(|state| state == meeting)
+    }
+}
+
+/// The goal of one side: any state that the other side has found.
+struct OtherSide<'a, S: SearchSpace, H> {
+    store: &'a Store<S::State>,
+    hashing: &'a Hashing<H>,
+    rules: &'a Rules<S>,
+}
+
+impl<S: SearchSpace, H: BuildHasher> Goal<S> for OtherSide<'_, S, H> {
+    fn is_reached(&self, space: &S, state: &S::State) -> bool {
+        self.first_among(space, std::slice::from_ref(state))
+            .is_some()
+    }
+
+    fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
+        self.store.first_known(states, |state| {
+            let rank = self.rules.rank(space, state);
+            rank.unwrap_or_else(|| self.store.key(state, self.hashing))
+        })
     }
 }
 
@@ -93,8 +114,13 @@ where
             job.monitor.report();
             self.is_forwards_turn = self.is_forwards_next();
         };
-        self.forwards.reached.release(rules, job);
-        self.backwards.reached.release(rules, job);
+        let rank_of = |state: &S::State| rules.rank(job.space, state);
+        self.forwards
+            .reached
+            .release(&rank_of, job.monitor.deadline);
+        self.backwards
+            .reached
+            .release(&rank_of, job.monitor.deadline);
         Ok(answer)
     }
 }
@@ -129,22 +155,18 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
             let reversed = rules.reversed().unwrap_or(*rules);
             (&mut self.backwards, &self.forwards, reversed, targets)
         };
-        let space = job.space;
-        let known = other.reached.store();
-        let key_of = |state: &T| {
-            let rank = rules.rank(space, state);
-            rank.unwrap_or_else(|| known.key(state, &self.hashing))
-        };
-        let mut frontier = MemoryFrontier {
-            reached: &mut side.reached,
-            rules: &rules,
+        let goal = OtherSide {
+            store: other.reached.store(),
             hashing: &self.hashing,
-            space,
-            starts,
-            find_goal: |states: &[T]| known.first_known(states, key_of),
-            has_goal: true,
-            found_elsewhere: other.reached.found(),
+            rules: &rules,
         };
+        let problem = SpaceAndGoal {
+            rules: &rules,
+            space: job.space,
+            goal: &goal,
+        };
+        let mut frontier = MemoryFrontier::new(&mut side.reached, &problem, &self.hashing, starts);
+        frontier.found_elsewhere = other.reached.found();
         find_layer(&mut frontier, &mut side.layers, job.monitor)
     }
 

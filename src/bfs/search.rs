@@ -4,11 +4,10 @@
 //! The loop holds no state of its own, so after a limit it is simply entered again.
 
 use crate::error::Error;
-use crate::search::monitor::MonitorWith;
-use crate::stats::Stats;
+use crate::search::monitor::Monitor;
 
 /// The states that a search has found, and the means to find more.
-pub trait Frontier<P> {
+pub trait Frontier {
     /// How many states have been found, up to the first goal.
     fn found(&self) -> u64;
 
@@ -16,12 +15,11 @@ pub trait Frontier<P> {
 
     /// Does a short stretch of work on the next layer, which at first is that of the starts. After
     /// a limit it can be called again, and nothing is lost.
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error>;
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error>;
 
     /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
     /// too can be called again after a limit.
-    fn close_layer(&mut self, depth: usize, monitor: &mut MonitorWith<'_, P>)
-    -> Result<u64, Error>;
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error>;
 }
 
 /// How the layer that is being found stands.
@@ -47,11 +45,11 @@ pub enum End {
 
 /// Finds layer after layer, up to the depth `within`.
 #[inline]
-pub fn search<P: FnMut(&Stats)>(
-    frontier: &mut impl Frontier<P>,
+pub fn search(
+    frontier: &mut impl Frontier,
     layers: &mut Layers,
     within: usize,
-    monitor: &mut MonitorWith<'_, P>,
+    monitor: &mut Monitor<'_>,
 ) -> Result<End, Error> {
     while layers.count() <= within {
         if let Some(end) = find_layer(frontier, layers, monitor)? {
@@ -66,10 +64,10 @@ pub fn search<P: FnMut(&Stats)>(
 
 /// Finishes one more layer, unless the search ends first.
 #[inline(always)]
-pub fn find_layer<P: FnMut(&Stats)>(
-    frontier: &mut impl Frontier<P>,
+pub fn find_layer(
+    frontier: &mut impl Frontier,
     layers: &mut Layers,
-    monitor: &mut MonitorWith<'_, P>,
+    monitor: &mut Monitor<'_>,
 ) -> Result<Option<End>, Error> {
     loop {
         monitor.count(frontier.found())?;

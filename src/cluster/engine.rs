@@ -12,7 +12,6 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::{Goal, Identifiable};
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::Packed;
@@ -102,7 +101,7 @@ where
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
         };
         let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.monitor));
-        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None::<&mut MonitorWith<'_, P>>);
+        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None);
         match run(cluster, &terms, brief.expander.deadline, lead, follow)? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => {

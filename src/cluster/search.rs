@@ -10,9 +10,8 @@ use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
 use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
-use crate::search::monitor::{MonitorWith, state_limit};
+use crate::search::monitor::{Monitor, state_limit};
 use crate::space::{Code, Encode, Packed};
-use crate::stats::Stats;
 use crate::store::Budget;
 use crate::store::hashing::scale;
 
@@ -44,10 +43,10 @@ fn owner<C: Code>(code: C, workers: usize) -> usize {
 
 impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     /// `watch` is given to one worker of each process.
-    pub fn search<P: FnMut(&Stats)>(
+    pub fn search(
         &self,
         mesh: &mut Mesh<'_>,
-        mut monitor: Option<&mut MonitorWith<'_, P>>,
+        mut monitor: Option<&mut Monitor<'_>>,
     ) -> Result<Found<S::Code>, Error> {
         let budget = Budget {
             memory: self.expander.memory,

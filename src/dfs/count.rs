@@ -1,19 +1,18 @@
 //! The count of all paths, in a space with no cycles.
 
-use std::borrow::Borrow;
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 
 use super::engine::Dfs;
-use super::visited::Keying;
+use super::tallies::Counted;
+use super::visited::{Keying, ONE_STATE};
 use super::walk::{Guide, Verdict};
-use crate::error::{Error, ErrorKind};
-use crate::limits::Deadline;
+use crate::error::Error;
 use crate::search::goal::Goal;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
-use crate::store::Store;
+use crate::store::registry::{Keys, Slot};
 
 /// All paths.
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, G, P> {
@@ -32,8 +31,10 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
     /// ```
     ///
     /// # Errors
-    /// [`ErrorKind::Cycle`] if the search comes upon a cycle, even one that leads to no goal.
-    /// [`ErrorKind::Overflow`] if the count does not fit. Any other, if the search does not finish.
+    /// [`ErrorKind::Cycle`](crate::ErrorKind::Cycle) if the search comes upon a cycle, even one that
+    /// leads to no goal.
+    /// [`ErrorKind::Overflow`](crate::ErrorKind::Overflow) if the count does not fit.
+    /// Any other, if the search does not finish.
     pub fn count_paths(&mut self) -> Result<u128, Error> {
         self.ask(Question::AllPaths, |core, job| {
             core.ready(job)?;
@@ -41,107 +42,16 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
                 space: job.space,
                 goal: job.goal,
                 keying: &core.keying,
-                counted: &mut core.counted,
+                counted: &mut core.work.counted,
+                room: 0,
             };
-            core.walk
+            core.work
+                .walk
                 .run(job.space, job.starts, &mut counter, job.monitor)?;
-            let total = core.counted.total;
+            let total = core.work.counted.total;
             core.release(job);
             Ok(total)
         })
-    }
-}
-
-/// How far a count has come.
-#[derive(Debug)]
-pub struct Counted<T> {
-    tallies: Store<T, Tally<T>>,
-    /// The last state of the walk's path.
-    latest: Option<u32>,
-    total: u128,
-}
-
-#[derive(Debug)]
-struct Tally<T> {
-    state: T,
-    /// The paths from this state to a goal. While it is on the path, only those found so far.
-    paths: u128,
-    parent: Option<u32>,
-    is_on_path: bool,
-    /// Whether its paths are in the total, since it is a start.
-    is_in_total: bool,
-}
-
-impl<T> Borrow<T> for Tally<T> {
-    #[inline(always)]
-    fn borrow(&self) -> &T {
-        &self.state
-    }
-}
-
-impl<T> Default for Counted<T> {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            tallies: Store::default(),
-            latest: None,
-            total: 0,
-        }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Counted<T> {
-    pub fn bytes(&self) -> u64 {
-        self.tallies.bytes()
-    }
-
-    /// See [`Keying::clear`].
-    pub fn clear<S: SearchSpace<State = T>, H>(
-        &mut self,
-        keying: &Keying<S, H>,
-        space: Option<&S>,
-    ) {
-        keying.clear(&mut self.tallies, space);
-        self.latest = None;
-        self.total = 0;
-    }
-
-    /// See [`Store::finish_clearing`].
-    pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
-        self.tallies.finish_clearing(deadline)
-    }
-
-    /// Adds the paths of a finished state to those of the state that has led to it.
-    #[inline]
-    fn pass_up(&mut self, finished: usize) -> Result<(), Error> {
-        let tallies = self.tallies.items_mut();
-        let paths = tallies[finished].paths;
-        let sum = match self.latest {
-            Some(parent) => &mut tallies[parent as usize].paths,
-            // A start that is given twice counts once.
-            None if tallies[finished].is_in_total => return Ok(()),
-            None => {
-                tallies[finished].is_in_total = true;
-                &mut self.total
-            }
-        };
-        let overflow = || Error::new(ErrorKind::Overflow, "the count of paths overflows u128");
-        *sum = sum.checked_add(paths).ok_or_else(overflow)?;
-        Ok(())
-    }
-
-    /// The error for a move from the end of the path back to its state `earlier`.
-    #[cold]
-    fn cycle(&self, earlier: usize) -> Error {
-        let parent = |&at: &u32| self.tallies.items()[at as usize].parent;
-        let depth = |at| std::iter::successors(at, parent).count() - 1;
-        let first = depth(Some(earlier as u32));
-        let length = depth(self.latest) + 1 - first;
-        let message = format!(
-            "paths cannot be counted in a space with a cycle: there is one of length {length}, \
-             through a state at depth {first}"
-        );
-        Error::new(ErrorKind::Cycle, message)
     }
 }
 
@@ -150,49 +60,47 @@ struct Counter<'a, S: SearchSpace, H, G> {
     goal: &'a G,
     keying: &'a Keying<S, H>,
     counted: &'a mut Counted<S::State>,
+    /// How many more states the registry can take before it must make room.
+    room: usize,
 }
 
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for Counter<'_, S, H, G> {
     #[inline]
-    fn arrive<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<Verdict, Error> {
-        let counted = &mut *self.counted;
-        let tallies = &mut counted.tallies;
-        let key = self
-            .keying
-            .prepare(tallies, self.space, state, monitor.budget())?;
-        let vacancy = match tallies.probe(key, state) {
-            Ok(known) if tallies.items()[known].is_on_path => return Err(counted.cycle(known)),
-            Ok(known) => return counted.pass_up(known).map(|()| Verdict::Skip),
-            Err(vacancy) => vacancy,
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
+        let Self { space, keying, .. } = *self;
+        let key_of = |state: &S::State| {
+            let rank = keying.rank(space, state);
+            rank.unwrap_or_else(|| keying.hashing.key(state))
         };
-        monitor.admit(self.space.heap_bytes(state) as u64)?;
-        let is_goal = self.goal.is_reached(self.space, state);
-        let tally = Tally {
-            state: state.clone(),
-            paths: is_goal.into(),
-            parent: counted.latest,
-            is_on_path: !is_goal,
-            is_in_total: false,
-        };
-        let new = tallies.push(vacancy, tally);
-        if is_goal {
-            return counted.pass_up(new).map(|()| Verdict::Skip);
+        let tallies = &mut self.counted.tallies;
+        if self.room == 0 {
+            // A registry stays empty until it has been begun, and beginning it again does no harm.
+            if tallies.records().is_empty() {
+                tallies.begin(keys(keying, space), monitor.budget())?;
+            }
+            self.room = tallies.make_room(ONE_STATE, &key_of, monitor.budget())?;
         }
-        counted.latest = Some(new as u32);
-        Ok(Verdict::Enter)
+        let key = tallies.key(state, key_of);
+        match tallies.lookup(key, state)? {
+            Slot::Occupied(number) => self.counted.revisit(number),
+            Slot::Vacant(vacancy) => {
+                monitor.admit(space.heap_bytes(state) as u64)?;
+                self.room -= 1;
+                let is_goal = self.goal.is_reached(space, state);
+                self.counted.visit(vacancy, state.clone(), is_goal)
+            }
+        }
     }
 
-    #[inline]
     fn leave(&mut self) -> Result<(), Error> {
-        let counted = &mut *self.counted;
-        let finished = counted.latest.expect("a state is left after it is entered") as usize;
-        let tally = &mut counted.tallies.items_mut()[finished];
-        tally.is_on_path = false;
-        counted.latest = tally.parent;
-        counted.pass_up(finished)
+        self.counted.leave()
+    }
+}
+
+fn keys<S: SearchSpace, H>(keying: &Keying<S, H>, space: &S) -> Keys {
+    match keying.rank_count(space) {
+        Some(count) => Keys::Ranks(count),
+        None if keying.hashing.is_default() => Keys::Own,
+        None => Keys::Hashes,
     }
 }

@@ -4,19 +4,15 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::count::Counted;
 use super::visited::{Keying, Visited};
 use super::walk::Walk;
+use super::workspace::Workspace;
 use crate::error::Error;
-use crate::limits::Deadline;
 use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::job::Job;
 use crate::search::methods::engine_methods;
-use crate::search::rules::Rules;
 use crate::space::{Ranked, SearchSpace};
-use crate::store::budget::bytes;
-use crate::store::clearing::drop_in_steps;
-use crate::store::{Hashing, MemoryBudget, Store};
+use crate::store::Hashing;
 
 /// Depth-first search: some path, the count of all paths, or the state with the best score.
 ///
@@ -50,7 +46,7 @@ impl<S: SearchSpace> Dfs<S> {
     #[inline]
     pub fn new(space: S) -> Self {
         let keying = Keying {
-            rules: Rules::new(),
+            ranks: None,
             hashing: Hashing::default(),
         };
         Self {
@@ -68,7 +64,7 @@ impl<S: SearchSpace, H> Dfs<S, H> {
     where
         S: Ranked,
     {
-        self.core.keying.rules.use_ranks();
+        self.core.keying.ranks = Some((S::rank_count, S::rank));
         self
     }
 
@@ -102,7 +98,7 @@ impl<S: SearchSpace, H> Dfs<S, H> {
     /// Replaces the fast default hasher, for states that come from an untrusted source.
     pub fn hasher<K: BuildHasher>(self, hasher: K) -> Dfs<S, K> {
         let keying = Keying {
-            rules: self.core.keying.rules,
+            ranks: self.core.keying.ranks,
             hashing: Hashing::chosen(hasher),
         };
         Dfs {
@@ -116,12 +112,7 @@ impl<S: SearchSpace, H> Dfs<S, H> {
 pub struct DfsCore<S: SearchSpace, H> {
     pub(super) keying: Keying<S, H>,
     is_forgetful: bool,
-    pub(super) walk: Walk<S::State>,
-    /// A question fills one of these two stores.
-    pub(super) seen: Store<S::State>,
-    pub(super) counted: Counted<S::State>,
-    /// The path to the best score so far.
-    pub(super) best: Vec<S::State>,
+    pub(super) work: Workspace<S::State>,
 }
 
 /// The parts of a core that most questions work with.
@@ -137,57 +128,24 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         Self {
             keying,
             is_forgetful,
-            walk: Walk::default(),
-            seen: Store::default(),
-            counted: Counted::default(),
-            best: Vec::new(),
+            work: Workspace::default(),
         }
     }
 
-    /// Readies this to start `job` over, or to carry it on.
-    #[inline]
+    /// Readies this to start `job` over, or to resume it.
     pub(super) fn ready<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) -> Result<(), Error> {
-        if job.fresh {
-            self.restart(job.monitor.memory);
-        }
-        if self.walk.is_under_way() {
-            return Ok(());
-        }
-        self.finish_clearing(job.monitor.deadline)
+        self.work.ready(job.fresh, job.monitor.budget())
     }
 
-    /// Forgets an answered search. What finds no time now is left to the next query.
-    #[inline]
+    /// Forgets an answered search.
     pub(super) fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
-        self.clear(Some(job.space));
-        _ = self.finish_clearing(job.monitor.deadline);
-    }
-
-    /// Readies this for a new search, whatever state the last was left in.
-    fn restart(&mut self, memory: &MemoryBudget) {
-        self.clear(None);
-        let stores = self.seen.bytes() + self.counted.bytes();
-        if !memory.admits_leftovers(stores + self.walk.stack.bytes() + bytes(&self.best)) {
-            self.walk = Walk::default();
-            self.seen = Store::default();
-            self.counted = Counted::default();
-            self.best = Vec::new();
+        let deadline = job.monitor.deadline;
+        match self.keying.ranks {
+            Some((_, rank)) => self
+                .work
+                .release(Some(&|state| rank(job.space, state)), deadline),
+            None => self.work.release(None, deadline),
         }
-    }
-
-    /// Forgets the search. `space` is that search's, if it is known to be unchanged.
-    fn clear(&mut self, space: Option<&S>) {
-        self.walk.end();
-        self.keying.clear(&mut self.seen, space);
-        self.counted.clear(&self.keying, space);
-    }
-
-    /// Drops what `clear` has left, until `deadline` passes.
-    fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
-        self.walk.stack.clear(deadline)?;
-        drop_in_steps(&mut self.best, deadline)?;
-        self.seen.finish_clearing(deadline)?;
-        self.counted.finish_clearing(deadline)
     }
 
     #[inline]
@@ -195,13 +153,13 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         let visited = Visited {
             space,
             keying: &self.keying,
-            seen: &mut self.seen,
+            seen: &mut self.work.seen,
             is_forgetful: self.is_forgetful,
         };
         Parts {
-            walk: &mut self.walk,
+            walk: &mut self.work.walk,
             visited,
-            best: &mut self.best,
+            best: &mut self.work.best,
         }
     }
 }

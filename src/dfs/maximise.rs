@@ -9,9 +9,9 @@ use super::walk::{End, Guide, Verdict};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
-use crate::search::replay::PathOf;
+use crate::search::replay::{PathOf, with_actions};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -113,12 +113,12 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
 impl<S: SearchSpace, H> DfsCore<S, H> {
     fn best_path(&self, space: &S) -> Result<Option<PathOf<S>>, Error> {
         // Until the walk is under way, `best` may be what an earlier search has left.
-        if self.best.is_empty() || !self.walk.is_under_way() {
+        if self.work.best.is_empty() || !self.work.walk.is_under_way() {
             return Ok(None);
         }
-        let mut trail = room_for_path(self.best.len())?;
-        trail.extend_from_slice(&self.best);
-        self.keying.rules.path(space, &[], trail).map(Some)
+        let mut trail = room_for_path(self.work.best.len())?;
+        trail.extend_from_slice(&self.work.best);
+        with_actions(space, trail).map(Some)
     }
 }
 
@@ -139,11 +139,7 @@ where
     V: PartialOrd,
 {
     #[inline(always)]
-    fn arrive<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
         let score = (self.score)(state);
         if beats(&score, &self.record, "score")? {
             self.record = score;

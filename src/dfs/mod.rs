@@ -6,7 +6,10 @@ mod count;
 mod engine;
 mod maximise;
 mod reach;
+mod stack;
+mod tallies;
 mod visited;
 mod walk;
+mod workspace;
 
 pub use engine::Dfs;

@@ -9,8 +9,9 @@ use super::walk::{End, Guide, Verdict};
 use crate::error::{Error, Postponed};
 use crate::path::{Path, room_for_path};
 use crate::search::goal::{Goal, SpaceGoal};
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
+use crate::search::replay::with_actions;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -32,7 +33,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
             if walk.run(job.space, job.starts, &mut guide, job.monitor)? == End::Stopped {
                 let mut trail = room_for_path(walk.stack.depth() + 1)?;
                 trail.extend(walk.stack.path_from(0).cloned());
-                path = Some(core.keying.rules.path(job.space, job.starts, trail)?);
+                path = Some(with_actions(job.space, trail)?);
             }
             core.release(job);
             Ok(path)
@@ -47,11 +48,7 @@ struct ToGoal<'a, S: SearchSpace, H, G> {
 
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for ToGoal<'_, S, H, G> {
     #[inline(always)]
-    fn arrive<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
         if !self.visited.admit(state, monitor)? {
             Ok(Verdict::Skip)
         } else if self.goal.is_reached(self.visited.space, state) {
@@ -88,9 +85,9 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
                 let end = query.find_up_to(given + given.clamp(1, LONGEST_BATCH));
                 has_ended = !matches!(end, Ok(End::Stopped));
                 failure = Postponed::from(end.err());
-                found = query.engine().core.seen.len();
+                found = query.engine().core.work.seen.len();
             }
-            let Some(state) = query.engine().core.seen.items().get(given) else {
+            let Some(state) = query.engine().core.work.seen.items().get(given) else {
                 return failure.raise().err().map(Err);
             };
             given += 1;
@@ -122,11 +119,7 @@ struct UpTo<'a, S: SearchSpace, H> {
 
 impl<S: SearchSpace, H: BuildHasher> Guide<S::State> for UpTo<'_, S, H> {
     #[inline(always)]
-    fn arrive<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
         if self.visited.seen.len() == self.wanted {
             Ok(Verdict::Stop)
         } else if self.visited.admit(state, monitor)? {

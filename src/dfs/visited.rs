@@ -1,60 +1,37 @@
-//! The states that a depth-first search has been to.
+//! The states that a depth-first search has visited.
 
-use std::borrow::Borrow;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use crate::error::Error;
-use crate::search::monitor::{MonitorWith, state_limit};
-use crate::search::rules::Rules;
+use crate::search::monitor::{Monitor, state_limit};
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
-use crate::store::{Budget, Demand, Hashing, Store};
+use crate::store::{Demand, Hashing, Store};
 
 /// A walk adds one state at a time, and has no queue.
-const ONE_STATE: Demand = Demand { more: 1, width: 1 };
+pub const ONE_STATE: Demand = Demand { more: 1, width: 1 };
 
 /// How states are looked up: by rank, or by hash.
 #[derive(Debug)]
 pub struct Keying<S: SearchSpace, H> {
-    pub rules: Rules<S>,
+    /// The space's `rank_count` and `rank`, if the search is dense.
+    #[expect(clippy::type_complexity)]
+    pub ranks: Option<(fn(&S) -> u64, fn(&S, &S::State) -> u64)>,
     pub hashing: Hashing<H>,
 }
 
 impl<S: SearchSpace, H> Keying<S, H> {
-    /// Forgets the states of `store`. `space` is that of their search, if it is known to be unchanged.
-    #[inline]
-    pub fn clear<N: Borrow<S::State>>(&self, store: &mut Store<S::State, N>, space: Option<&S>) {
-        match self.rules.ranks.zip(space) {
-            Some((ranks, space)) => store.clear(Some(&|state| (ranks.of_state)(space, state))),
-            None => store.clear(None),
-        }
+    pub fn rank_count(&self, space: &S) -> Option<u64> {
+        self.ranks.map(|(count, _)| count(space))
+    }
+
+    pub fn rank(&self, space: &S, state: &S::State) -> Option<u64> {
+        self.ranks.map(|(_, rank)| rank(space, state))
     }
 }
 
-impl<S: SearchSpace, H: BuildHasher> Keying<S, H> {
-    /// Makes room in `store` for `state`, and gives its key.
-    #[inline(always)]
-    pub fn prepare<N: Borrow<S::State>>(
-        &self,
-        store: &mut Store<S::State, N>,
-        space: &S,
-        state: &S::State,
-        budget: Budget<'_>,
-    ) -> Result<u64, Error> {
-        // A store stays empty until it has been begun, and beginning it again does no harm.
-        if store.len() == 0 {
-            store.begin(self.rules.rank_count(space), budget.memory)?;
-        }
-        store.make_room(ONE_STATE, &self.hashing, budget)?;
-        match self.rules.rank(space, state) {
-            Some(rank) => check_rank(rank, store.rank_count()),
-            None => Ok(store.key(state, &self.hashing)),
-        }
-    }
-}
-
-/// Tells a question whether it has been to a state.
+/// Tells a question whether it has visited a state.
 pub struct Visited<'a, S: SearchSpace, H> {
     pub space: &'a S,
     pub keying: &'a Keying<S, H>,
@@ -65,34 +42,41 @@ pub struct Visited<'a, S: SearchSpace, H> {
 impl<S: SearchSpace, H: BuildHasher> Visited<'_, S, H> {
     /// Counts `state` as found, unless it is known. Says whether it was new.
     #[inline(always)]
-    pub fn admit<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<bool, Error> {
+    pub fn admit(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<bool, Error> {
         if self.is_forgetful {
             monitor.admit(0)?;
             return Ok(true);
         }
-        self.remember(state, monitor)
-    }
-
-    #[inline(never)]
-    fn remember<P>(
-        &mut self,
-        state: &S::State,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<bool, Error> {
-        let space = self.space;
-        let key = self
-            .keying
-            .prepare(self.seen, space, state, monitor.budget())?;
-        if monitor.states_left() == 0 && !self.seen.contains(key, state) {
-            return Err(state_limit(monitor.most_states));
+        let Self { space, keying, .. } = *self;
+        // A store stays empty until it has been begun, and beginning it again does no harm.
+        if self.seen.len() == 0 {
+            self.seen.begin(keying.rank_count(space), monitor.memory)?;
         }
+        let rank = keying.rank(space, state);
         let heap_of = |state: &S::State| heap_of(space, state);
-        let is_new = self.seen.insert(key, state, heap_of, monitor.memory)?;
-        monitor.stats.found += u64::from(is_new);
-        Ok(is_new)
+        remember(self.seen, state, rank, &keying.hashing, &heap_of, monitor)
     }
+}
+
+/// Stores `state` and counts it as found, unless it is known. Says whether it was new.
+#[inline(never)]
+fn remember<T: Clone + Eq + Hash>(
+    seen: &mut Store<T>,
+    state: &T,
+    rank: Option<u64>,
+    hashing: &Hashing<impl BuildHasher>,
+    heap_of: &dyn Fn(&T) -> u64,
+    monitor: &mut Monitor<'_>,
+) -> Result<bool, Error> {
+    seen.make_room(ONE_STATE, hashing, monitor.budget())?;
+    let key = match rank {
+        Some(rank) => check_rank(rank, seen.rank_count())?,
+        None => seen.key(state, hashing),
+    };
+    if monitor.states_left() == 0 && !seen.contains(key, state) {
+        return Err(state_limit(monitor.most_states));
+    }
+    let is_new = seen.insert(key, state, heap_of, monitor.memory)?;
+    monitor.stats.found += u64::from(is_new);
+    Ok(is_new)
 }

@@ -1,10 +1,9 @@
 //! The depth-first loop.
 
+use super::stack::Stack;
 use crate::error::Error;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::space::SearchSpace;
-use crate::stats::Stats;
-use crate::store::stack::Stack;
 
 /// The limits are looked at after this many steps.
 const STEPS_A_CHECK: u32 = 128;
@@ -12,7 +11,7 @@ const STEPS_A_CHECK: u32 = 128;
 /// What a question does with each state that the walk comes to.
 pub trait Guide<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it carries on.
-    fn arrive<P>(&mut self, state: &T, monitor: &mut MonitorWith<'_, P>) -> Result<Verdict, Error>;
+    fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Verdict, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline(always)]
@@ -73,12 +72,12 @@ impl<T: Clone> Walk<T> {
     }
 
     /// Tries the starts in their order, and each state's moves in theirs, as a recursion would.
-    pub fn run<S: SearchSpace<State = T>, P: FnMut(&Stats)>(
+    pub fn run<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
         starts: &[T],
         guide: &mut impl Guide<T>,
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<End, Error> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
@@ -107,11 +106,11 @@ impl<T: Clone> Walk<T> {
 
     /// Looks at the limits, and does what is owed. In a new walk the first start is then current.
     #[inline(never)]
-    pub fn catch_up<S: SearchSpace<State = T>, P: FnMut(&Stats)>(
+    pub fn catch_up<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
         starts: &[T],
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         monitor.check()?;
         let memory = monitor.memory;

@@ -5,7 +5,7 @@ use crate::limits::Deadline;
 use crate::path::room_for_path;
 use crate::search::job::Job;
 use crate::search::replay::vanished;
-use crate::search::rules::Rules;
+use crate::search::rules::{Rules, spot_check};
 use crate::space::Packed;
 use crate::store::{Batch, MemoryBudget};
 
@@ -67,11 +67,14 @@ impl<'a, S: Packed> Expander<'a, S> {
     }
 
     pub fn spot_check(&self, depth: usize, codes: &[S::Code]) -> Result<(), Error> {
+        if !self.rules.undirected {
+            return Ok(());
+        }
         let unpack = |&code: &S::Code| self.space.unpack(code);
-        self.with_batch(|batch| {
-            self.rules
-                .spot_check(self.space, depth, codes, unpack, batch, self.memory)
-        })
+        let expand = |states: &[_], batch: &mut _| {
+            (self.rules.expand)(self.space, states, batch, self.memory)
+        };
+        self.with_batch(|batch| spot_check(depth, codes, unpack, batch, expand))
     }
 
     /// A function that gives the least of some codes that has a move to `child`. It is asked about

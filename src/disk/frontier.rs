@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
 use crate::space::{Code, Packed};
@@ -115,9 +115,7 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     }
 }
 
-impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
-    for DiskFrontier<'_, S, X, G>
-{
+impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X, G> {
     fn found(&self) -> u64 {
         self.found
     }
@@ -131,7 +129,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
     }
 
     /// Puts the starts, or the successors of some more of the last layer, in runs.
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let Some(depth) = self.sizes.len().checked_sub(1) else {
             return self.seed();
         };
@@ -148,11 +146,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Frontier<P>
         Ok(())
     }
 
-    fn close_layer(
-        &mut self,
-        depth: usize,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         if self.is_exhausted() {
             return Ok(0);
         }
@@ -203,10 +197,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Tests the files of the checkpoint, and only then removes all others.
-    fn verify_checkpoint<P: FnMut(&Stats)>(
-        &self,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<(), Error> {
+    fn verify_checkpoint(&self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {
@@ -228,7 +219,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn expand_in_hand<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn expand_in_hand(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let codes = &self.in_hand[..];
         let stretch = codes
             .len()
@@ -289,11 +280,11 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Writes the layer at `depth`, which is all in the runs that is not `known`, and gives its size.
-    fn merge_runs<P: FnMut(&Stats)>(
+    fn merge_runs(
         &mut self,
         depth: usize,
         known: &[Name],
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<u64, Error> {
         let directory = self.directory;
         let sorter = &mut self.clerks[0].sorter;
@@ -317,11 +308,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Walks back from `goal` through the layers, if a path is wanted.
-    fn trail<P: FnMut(&Stats)>(
-        &mut self,
-        goal: S::Code,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<Vec<S::State>, Error> {
+    fn trail(&mut self, goal: S::Code, monitor: &mut Monitor<'_>) -> Result<Vec<S::State>, Error> {
         if !self.keep.parents {
             return Ok(Vec::new());
         }

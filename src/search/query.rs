@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 use crate::limits::{Deadline, Limits};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
-use crate::store::Budget;
+use crate::store::{Budget, MemoryBudget};
 
 /// Any engine. Its methods are those of the engines themselves, for generic code.
 ///
@@ -105,6 +105,11 @@ pub enum Question {
 
 impl Question {
     #[inline]
+    fn is_iterator(self) -> bool {
+        matches!(self, Self::Iterate | Self::IteratePaths)
+    }
+
+    #[inline]
     fn needs_goal(self) -> bool {
         matches!(
             self,
@@ -173,15 +178,45 @@ pub struct Query<'e, E: Searcher, G = SpaceGoal, P = fn(&Stats)> {
 struct Terms<'e, E: Searcher> {
     engine: Held<'e, E>,
     starts: SmallVec<[StateOf<E>; 1]>,
+    session: Session,
+}
+
+/// The part of a query that is the same for all engines, so that its code is compiled once.
+struct Session {
     has_own_goal: bool,
     /// In place of the engine's.
     limits: Option<Limits>,
     most_moves: usize,
-    /// The question that can be carried on, and what it has noted.
+    /// The question that can be resumed, and what it has noted.
     paused: Option<Question>,
     notes: Notes,
     /// The latest question, if the space called `fail` in it.
     failed: Option<Question>,
+}
+
+impl Session {
+    /// Says whether `question` starts over. If it does, what the last one left is forgotten.
+    fn begin(&mut self, question: Question, stats: &mut Stats, memory: &mut MemoryBudget) -> bool {
+        // Taken first, so that a panic in user code leaves nothing to resume.
+        let fresh = self.paused.take() != Some(question);
+        self.failed = None;
+        if fresh {
+            *stats = Stats::default();
+            memory.restart();
+            self.notes = Notes::default();
+        }
+        fresh
+    }
+
+    /// Notes whether `question` can be resumed, and whether the space has failed.
+    fn end(&mut self, question: Question, error: Option<&Error>) {
+        if question.is_iterator() || error.is_some_and(Error::is_limit) {
+            self.paused = Some(question);
+        }
+        if error.is_some_and(|error| error.kind() == ErrorKind::Failed) {
+            self.failed = Some(question);
+        }
+    }
 }
 
 impl<'e, E: Searcher> Query<'e, E> {
@@ -197,15 +232,18 @@ impl<'e, E: Searcher> Query<'e, E> {
     #[inline]
     fn new(mut engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
         engine.get_mut().forget_query();
-        let terms = Terms {
-            engine,
-            starts,
+        let session = Session {
             has_own_goal: false,
             limits: None,
             most_moves: usize::MAX,
             paused: None,
             notes: Notes::default(),
             failed: None,
+        };
+        let terms = Terms {
+            engine,
+            starts,
+            session,
         };
         Self {
             terms,
@@ -248,8 +286,8 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
 
     #[inline]
     fn with_goal<G>(mut self, goal: G) -> Query<'e, E, G, P> {
-        self.terms.has_own_goal = true;
-        self.terms.paused = None;
+        self.terms.session.has_own_goal = true;
+        self.terms.session.paused = None;
         Query {
             terms: self.terms,
             goal,
@@ -288,7 +326,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
     /// Like [`limits`](Query::limits), so that a stopped question can carry on.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.terms.limits = Some(limits);
+        self.terms.session.limits = Some(limits);
     }
 
     /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
@@ -311,14 +349,14 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     }
 
     pub(crate) fn set_most_moves(&mut self, most_moves: usize) {
-        self.terms.most_moves = most_moves;
-        self.terms.paused = None;
+        self.terms.session.most_moves = most_moves;
+        self.terms.session.paused = None;
     }
 
     /// The engine's core, for a change after which no question can carry on.
     #[inline]
     pub(crate) fn start_over(&mut self) -> &mut E::Core {
-        self.terms.paused = None;
+        self.terms.session.paused = None;
         self.terms.engine.get_mut().split().1
     }
 
@@ -328,12 +366,12 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
     /// The question that a limit has stopped.
     pub(crate) fn paused(&self) -> Option<Question> {
-        self.terms.paused
+        self.terms.session.paused
     }
 
     /// The latest question and its starts, if the space called `fail` in it.
     pub(crate) fn failed(&self) -> Option<(Question, &[StateOf<E>])> {
-        Some((self.terms.failed?, &self.terms.starts))
+        Some((self.terms.session.failed?, &self.terms.starts))
     }
 
     /// Runs `answer` with the engine's core, and keeps the statistics and the place to carry on.
@@ -343,27 +381,23 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         question: Question,
         answer: impl FnOnce(&mut E::Core, &mut Job<'_, '_, E::Space, G, P>) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let terms = &mut self.terms;
-        // Taken first, so that a panic in user code leaves nothing to carry on.
-        let fresh = terms.paused.take() != Some(question);
-        terms.failed = None;
-        let (base, core) = terms.engine.get_mut().split();
-        if fresh {
-            base.stats = Stats::default();
-            base.memory.restart();
-            terms.notes = Notes::default();
-        }
-        if question.needs_goal() && !terms.has_own_goal && !base.space.has_goal() {
+        let Terms {
+            engine,
+            starts,
+            session,
+        } = &mut self.terms;
+        let (base, core) = engine.get_mut().split();
+        let fresh = session.begin(question, &mut base.stats, &mut base.memory);
+        if question.needs_goal() && !session.has_own_goal && !base.space.has_goal() {
             return Err(no_goal());
         }
 
-        let limits = terms.limits.as_ref().unwrap_or(&base.limits);
+        let limits = session.limits.as_ref().unwrap_or(&base.limits);
         limits.check_target()?;
         base.memory.set_limit(limits.memory);
         base.memory.set_time_limit(limits.time);
         // An iterator asks many times over, and its time limit covers them all.
-        let is_iterator = matches!(question, Question::Iterate | Question::IteratePaths);
-        let spent = if is_iterator {
+        let spent = if question.is_iterator() {
             base.stats.elapsed
         } else {
             Duration::ZERO
@@ -377,21 +411,16 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let mut monitor = Monitor::new(budget, limits.states, began, &mut base.stats, progress);
         let mut job = Job {
             space: &base.space,
-            starts: &terms.starts,
+            starts,
             goal: &self.goal,
-            within: terms.most_moves,
+            within: session.most_moves,
             fresh,
             monitor: &mut monitor,
-            notes: &mut terms.notes,
+            notes: &mut session.notes,
         };
         let result = answer(core, &mut job);
         monitor.update();
-        if is_iterator || result.as_ref().is_err_and(Error::is_limit) {
-            terms.paused = Some(question);
-        }
-        if matches!(&result, Err(error) if error.kind() == ErrorKind::Failed) {
-            terms.failed = Some(question);
-        }
+        session.end(question, result.as_ref().err());
         result
     }
 }

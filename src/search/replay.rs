@@ -6,6 +6,17 @@ use crate::space::{SearchSpace, visit};
 
 pub type PathOf<S> = Path<<S as SearchSpace>::State, <S as SearchSpace>::Action>;
 
+/// The path through `states`, each of which is a successor of the one before.
+pub fn with_actions<S: SearchSpace>(space: &S, states: Vec<S::State>) -> Result<PathOf<S>, Error> {
+    // As a constant, the test keeps `replay` from being compiled for a space that has no use for it.
+    if const { S::ACTION_OF_EVERY_MOVE.is_none() } {
+        return replay(space, states, |_, _, to, wanted| {
+            (to == wanted).then_some(())
+        });
+    }
+    along(states, S::ACTION_OF_EVERY_MOVE.expect("tested above"))
+}
+
 /// The path along `trail`, whose first state is a real start. Each later one gives way to the real
 /// successor that stands for it. `score(from, action, to, wanted)` is `None` for a move that does
 /// not lead there; of the others, the lowest wins.

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::replay::{PathOf, along, replay, vanished};
+use super::replay::{PathOf, replay, vanished, with_actions};
 use crate::error::Error;
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::{Run, heap_of};
@@ -15,13 +15,12 @@ use crate::store::{Batch, MemoryBudget, Store};
 pub type Expand<S, T = <S as SearchSpace>::State> =
     fn(&S, &[T], &mut Batch<T>, &MemoryBudget) -> Result<usize, Error>;
 
-/// [`Store::expand_ranked`], which may have nothing to stop for.
-type ExpandRanked<S, T> = fn(
-    &S,
-    &mut Store<T>,
-    &mut Run<'_, T>,
-    Option<&mut dyn FnMut(&[T], Option<usize>) -> bool>,
-) -> Result<(), Error>;
+/// [`Store::expand_ranked`].
+type ExpandRanked<S, T> =
+    fn(&S, &mut Store<T>, &mut Run<'_, T>, &dyn Fn(&[T]) -> Option<usize>) -> Result<(), Error>;
+
+/// [`Rules::path`].
+type FindPath<S, T = <S as SearchSpace>::State> = fn(&S, &[T], Vec<T>) -> Result<PathOf<S>, Error>;
 
 pub struct Rules<S: SearchSpace> {
     pub expand: Expand<S>,
@@ -32,6 +31,7 @@ pub struct Rules<S: SearchSpace> {
     #[expect(clippy::type_complexity)]
     pub canonical: Option<fn(&S, &S::State) -> S::State>,
     pub ranks: Option<RankRules<S, S::State>>,
+    path: FindPath<S>,
 }
 
 /// The rules that only a dense search has.
@@ -58,6 +58,7 @@ impl<S: SearchSpace> Rules<S> {
             undirected: false,
             canonical: None,
             ranks: None,
+            path: |space, _, states| with_actions(space, states),
         }
     }
 
@@ -69,16 +70,7 @@ impl<S: SearchSpace> Rules<S> {
             count: S::rank_count,
             of_state: S::rank,
             of_batch: |space, batch, count| batch.rank_keys(space, count),
-            expand_fused: |space, store, run, stops| match stops {
-                Some(stops) => {
-                    // A call after each state would slow a large search that only seeks deadlocks.
-                    let is_eager = run.is_eager;
-                    store.expand_ranked(space, run, |list, stuck| {
-                        (is_eager || stuck.is_some()) && stops(list, stuck)
-                    })
-                }
-                None => store.expand_ranked(space, run, |_, _| false),
-            },
+            expand_fused: |space, store, run, goal| store.expand_ranked(space, run, goal),
         });
     }
 
@@ -101,6 +93,7 @@ impl<S: SearchSpace> Rules<S> {
     {
         self.canonical = Some(S::canonical);
         self.is_plain = false;
+        self.path = path_through_classes;
         self.expand = |space, states, batch, memory| {
             let heap_of = |state: &S::State| heap_of(space, state);
             batch.fill_weighing(states, memory, heap_of, |state, out| {
@@ -173,64 +166,62 @@ impl<S: SearchSpace> Rules<S> {
         &self,
         space: &S,
         starts: &[S::State],
-        mut trail: Vec<S::State>,
+        trail: Vec<S::State>,
     ) -> Result<PathOf<S>, Error> {
-        let stands_for = |kept: &S::State, state: &S::State| *self.kept_for(space, state) == *kept;
-        if self.canonical.is_some() {
-            let start = starts.iter().find(|start| stands_for(&trail[0], start));
-            trail[0] = start.ok_or_else(|| vanished(0))?.clone();
-        } else if let Some(action) = S::ACTION_OF_EVERY_MOVE {
-            return along(trail, action);
-        }
-        replay(space, trail, |_, _, to, wanted| {
-            stands_for(wanted, to).then_some(())
-        })
+        (self.path)(space, starts, trail)
     }
+}
 
-    /// Tests one move out of a layer, if the space claims to be undirected. The move varies with the
-    /// depth, so a search that a false claim sends round in circles comes upon the cause.
-    #[inline]
-    pub fn spot_check<U>(
-        &self,
-        space: &S,
-        depth: usize,
-        layer: &[U],
-        state_of: impl FnOnce(&U) -> S::State,
-        batch: &mut Batch<S::State>,
-        memory: &MemoryBudget,
-    ) -> Result<(), Error> {
-        if !self.undirected || layer.is_empty() {
-            return Ok(());
-        }
-        let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
-        // A state that fails will do so again, if the search gets that far.
-        let has_way_back = self.has_way_back(space, from, depth, batch, memory);
-        batch.drop_heavy_states();
-        if let Ok(false) = has_way_back {
-            return Err(Error::contract(format!(
-                "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
-            )));
-        }
-        Ok(())
-    }
+fn path_through_classes<S: Symmetric>(
+    space: &S,
+    starts: &[S::State],
+    mut trail: Vec<S::State>,
+) -> Result<PathOf<S>, Error> {
+    let stands_for = |kept: &S::State, state: &S::State| space.canonical(state) == *kept;
+    let start = starts.iter().find(|start| stands_for(&trail[0], start));
+    trail[0] = start.ok_or_else(|| vanished(0))?.clone();
+    replay(space, trail, |_, _, to, wanted| {
+        stands_for(wanted, to).then_some(())
+    })
+}
 
-    #[inline(never)]
-    fn has_way_back(
-        &self,
-        space: &S,
-        from: S::State,
-        depth: usize,
-        batch: &mut Batch<S::State>,
-        memory: &MemoryBudget,
-    ) -> Result<bool, Error> {
-        (self.expand)(space, std::slice::from_ref(&from), batch, memory)?;
-        let picked = scatter(&(depth, 2), batch.states().len());
-        let Some(to) = batch.states().nth(picked).cloned() else {
-            return Ok(true);
-        };
-        (self.expand)(space, &[to], batch, memory)?;
-        Ok(batch.states().any(|back| *back == from))
+/// Tests one move out of a layer of a space that claims to be undirected. The move varies with the
+/// depth, so a search that a false claim sends round in circles comes upon the cause.
+pub fn spot_check<T: Clone + Eq, U>(
+    depth: usize,
+    layer: &[U],
+    state_of: impl FnOnce(&U) -> T,
+    batch: &mut Batch<T>,
+    expand: impl Fn(&[T], &mut Batch<T>) -> Result<usize, Error>,
+) -> Result<(), Error> {
+    if layer.is_empty() {
+        return Ok(());
     }
+    let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
+    // A state that fails will do so again, if the search gets that far.
+    let has_way_back = has_way_back(from, depth, batch, expand);
+    batch.drop_heavy_states();
+    if let Ok(false) = has_way_back {
+        return Err(Error::contract(format!(
+            "the space claims to be `Undirected`, but a move from depth {depth} cannot be undone"
+        )));
+    }
+    Ok(())
+}
+
+fn has_way_back<T: Clone + Eq>(
+    from: T,
+    depth: usize,
+    batch: &mut Batch<T>,
+    expand: impl Fn(&[T], &mut Batch<T>) -> Result<usize, Error>,
+) -> Result<bool, Error> {
+    expand(std::slice::from_ref(&from), batch)?;
+    let picked = scatter(&(depth, 2), batch.states().len());
+    let Some(to) = batch.states().nth(picked).cloned() else {
+        return Ok(true);
+    };
+    expand(&[to], batch)?;
+    Ok(batch.states().any(|back| *back == from))
 }
 
 impl<S: SearchSpace> Copy for Rules<S> {}

@@ -28,12 +28,35 @@ pub struct Run<'a, T> {
     pub most_listed: usize,
     /// Is left with the length of the list, less the successors of a state that has failed.
     pub testable: usize,
-    /// Whether the search tests for its goal after each expansion.
+    pub tested: Tested,
+    /// Whether the goal is tested after each expansion. A goal or a stuck state then ends the run.
     pub is_eager: bool,
+    /// Gets the positions of the states that have no successor. It must have room for them.
+    pub stuck: Option<&'a mut Vec<usize>>,
     pub parents: Option<&'a mut Parents>,
     /// Gets the successors of the last expanded state for which there was no room.
     pub overflow: &'a mut Vec<T>,
     pub memory: &'a MemoryBudget,
+}
+
+/// How far a list has been tested for the goal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tested {
+    pub count: usize,
+    pub last_is_goal: bool,
+}
+
+impl Tested {
+    /// Tests the new states of `list`, up to the first goal, and says whether there is one.
+    #[inline(always)]
+    pub fn catch_up<T>(&mut self, list: &[T], first_goal: impl Fn(&[T]) -> Option<usize>) -> bool {
+        if !self.last_is_goal {
+            let goal = first_goal(&list[self.count..]);
+            self.count = goal.map_or(list.len(), |at| self.count + at + 1);
+            self.last_is_goal = goal.is_some();
+        }
+        self.last_is_goal
+    }
 }
 
 /// Where a table has a state.
@@ -103,15 +126,14 @@ impl<S: Ranked> Finder<S::State, S::State> for ByBit<'_, S> {
 }
 
 impl<T: Clone + Eq + Hash> Store<T> {
-    /// Adds the new successors of a run to a hashed store. After each expansion `stops` is shown the
-    /// list, and the expanded state's position if it has no move, and may end the run.
+    /// Adds the new successors of a run to a hashed store.
     #[inline]
     pub fn expand_hashed<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
         hashing: &Hashing<impl BuildHasher>,
         run: &mut Run<'_, T>,
-        stops: impl FnMut(&[T], Option<usize>) -> bool,
+        first_goal: impl Fn(&[T]) -> Option<usize> + Copy,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Index);
         let room = self.room();
@@ -122,12 +144,12 @@ impl<T: Clone + Eq + Hash> Store<T> {
             Some(strides) if may_fit::<T>() => {
                 let key_of = |state: &T| strides.key(state);
                 let finder = ByKey { index, key_of };
-                expand(space, &mut self.list, room, finder, run, stops)
+                expand::<true, S>(space, &mut self.list, room, finder, run, first_goal)
             }
             _ => {
                 let key_of = |state: &T| hashing.key(state);
                 let finder = ByKey { index, key_of };
-                expand(space, &mut self.list, room, finder, run, stops)
+                expand::<true, S>(space, &mut self.list, room, finder, run, first_goal)
             }
         }
     }
@@ -138,7 +160,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         &mut self,
         space: &S,
         run: &mut Run<'_, T>,
-        stops: impl FnMut(&[T], Option<usize>) -> bool,
+        first_goal: impl Fn(&[T]) -> Option<usize> + Copy,
     ) -> Result<(), Error> {
         debug_assert_eq!(self.way, Way::Bits);
         let room = self.room();
@@ -147,19 +169,24 @@ impl<T: Clone + Eq + Hash> Store<T> {
             space,
             rank_count: self.rank_count,
         };
-        expand(space, &mut self.list, room, finder, run, stops)
+        if run.is_eager || run.stuck.is_some() {
+            expand::<true, S>(space, &mut self.list, room, finder, run, first_goal)
+        } else {
+            expand::<false, S>(space, &mut self.list, room, finder, run, first_goal)
+        }
     }
 }
 
 /// The textbook's inner loop. Each successor goes to [`Sink::offer`], which lists it if it is new.
+/// Without `MAY_STOP`, the run must be neither eager nor keep stuck states.
 #[inline(always)]
-fn expand<S: SearchSpace>(
+fn expand<const MAY_STOP: bool, S: SearchSpace>(
     space: &S,
     list: &mut Vec<S::State>,
     room: usize,
     finder: impl Finder<S::State, S::State>,
     run: &mut Run<'_, S::State>,
-    mut stops: impl FnMut(&[S::State], Option<usize>) -> bool,
+    first_goal: impl Fn(&[S::State]) -> Option<usize> + Copy,
 ) -> Result<(), Error> {
     let most_listed = run.most_listed.min(list.len() + room - SPARE);
     let mut rare = Rare {
@@ -178,6 +205,9 @@ fn expand<S: SearchSpace>(
         rare: &mut rare,
     };
     let mut parents = run.parents.as_deref_mut().map(Parents::writer);
+    // These are copies, so that they can stay in registers.
+    let is_eager = run.is_eager;
+    let mut tested = run.tested;
     let mut next = run.todo.start;
     let mut before = sink.list.len();
     for state in &earlier[run.todo.clone()] {
@@ -187,19 +217,33 @@ fn expand<S: SearchSpace>(
         if let Some(parents) = &mut parents {
             parents.record(next, before..sink.list.len());
         }
-        let stuck = sink.is_stuck.then_some(next);
         next += 1;
-        if sink.list.len() > sink.most_listed || stops(sink.list.items(), stuck) {
+        if sink.list.len() > sink.most_listed {
+            break;
+        }
+        if !MAY_STOP {
+            continue;
+        }
+        if sink.is_stuck
+            && let Some(stuck) = &mut run.stuck
+        {
+            stuck.push(next - 1);
+            if is_eager {
+                break;
+            }
+        }
+        if is_eager && tested.catch_up(sink.list.items(), first_goal) {
             break;
         }
     }
 
     run.testable = sink.list.len();
     drop(sink);
+    run.tested = tested;
     run.todo.start = next;
 
     if let Some(error) = rare.error {
-        // Some successors are lost. Listing them all again adds nothing twice.
+        // Some successors are lost. Generating them all again adds nothing twice.
         run.todo.start -= 1;
         run.testable = before;
         run.overflow.clear();

@@ -16,7 +16,6 @@ mod growth;
 pub mod hashing;
 mod index;
 mod inline;
-pub mod links;
 pub mod on_path;
 pub mod parents;
 mod raw;
@@ -24,7 +23,6 @@ pub mod registry;
 #[cfg(feature = "rayon")]
 pub mod shared;
 mod sizing;
-pub mod stack;
 mod states;
 mod strides;
 #[cfg(test)]
@@ -34,7 +32,8 @@ mod unfinished;
 pub use batch::Batch;
 pub use budget::{Budget, MemoryBudget};
 pub use hashing::Hashing;
-pub use index::check_positions;
+pub use index::{Vacancy, check_positions};
 pub use parents::Parents;
+pub use raw::{Appender, prefetch};
 pub use sizing::Demand;
 pub use states::Store;

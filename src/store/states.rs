@@ -282,7 +282,9 @@ impl<T: Clone + Eq + Hash> Store<T> {
             return Ok(false);
         }
         let state = state.clone();
-        memory.charge(heap_of(&state))?;
+        if needs_drop::<T>() {
+            memory.charge(heap_of(&state))?;
+        }
         match self.way {
             Way::Inline if is_small::<T>() => _ = self.inline.insert(key, &state),
             Way::Bits => _ = self.bits.insert(key),

@@ -13,8 +13,8 @@ use crate::error::Error;
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
-use crate::search::rules::Rules;
+use crate::search::monitor::Monitor;
+use crate::search::rules::{Rules, spot_check};
 use crate::search::threads::Workers;
 use crate::space::Ranked;
 use crate::stats::Stats;
@@ -161,7 +161,7 @@ struct BitFrontier<'a, S: Ranked, X, G> {
     starts: &'a [S::State],
 }
 
-impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_, S, X, G> {
+impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> Frontier for BitFrontier<'_, S, X, G> {
     fn found(&self) -> u64 {
         self.scan.found
     }
@@ -176,7 +176,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
         }
     }
 
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if self.scan.is_seeded {
             self.sweep_round(monitor)
         } else {
@@ -184,11 +184,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P> Frontier<P> for BitFrontier<'_,
         }
     }
 
-    fn close_layer(
-        &mut self,
-        depth: usize,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         // This comes first, since it may meet the memory limit, and be tried again.
         if let Some(depths) = &mut self.scan.depths {
             depths.make_room_for(depth, monitor.memory)?;
@@ -220,7 +216,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         Ok(())
     }
 
-    fn sweep_round<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn sweep_round(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let scan = &mut *self.scan;
         let threads = if scan.is_narrow {
             1
@@ -322,14 +318,12 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         let sample = ranks().nth(scatter(&depth, ranks().count()));
         let unrank = |&rank: &u64| self.space.unrank(rank);
         let mut batch = Batch::default();
-        let rules = self.rules;
-        rules.spot_check(
-            self.space,
+        spot_check(
             depth,
             sample.as_slice(),
             unrank,
             &mut batch,
-            memory,
+            |states, batch| (self.rules.expand)(self.space, states, batch, memory),
         )?;
         memory.release(batch.bytes());
         Ok(())

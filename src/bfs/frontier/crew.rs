@@ -6,11 +6,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::memory::BfsProblem;
 use crate::error::{Error, Postponed};
-use crate::search::monitor::MonitorWith;
-use crate::search::rules::Rules;
-use crate::space::SearchSpace;
-use crate::store::fused::heap_of;
+use crate::search::monitor::Monitor;
 use crate::store::shared::Lane;
 use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 
@@ -69,13 +67,12 @@ impl<T> Crew<T> {
 
 impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
     /// Says whether all successors of the states that it has taken are stored.
-    pub fn round<S: SearchSpace<State = T> + Sync, P>(
+    pub fn round<H: BuildHasher + Sync>(
         &mut self,
         loan: Loan<'_, T>,
-        rules: &Rules<S>,
-        space: &S,
-        hashing: &Hashing<impl BuildHasher + Sync>,
-        monitor: &mut MonitorWith<'_, P>,
+        problem: &(dyn BfsProblem<T, H> + Sync),
+        hashing: &Hashing<H>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<bool, Error> {
         let budget = monitor.budget();
         let store = loan.store;
@@ -87,7 +84,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         let hands = &mut self.hands[..self.busy];
         let waiting = |hands: &[Hand<T>]| hands.iter().map(Hand::waiting).sum::<usize>();
         let before = waiting(hands);
-        let work = |hand: &mut Hand<T>| hand.expand(store, rules, space, hashing, budget);
+        let work = |hand: &mut Hand<T>| hand.expand(store, problem, hashing, budget);
         let outcomes = hands.par_iter_mut().with_max_len(1).map(work);
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
         monitor.stats.expanded += (before - waiting(hands)) as u64;
@@ -103,7 +100,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
         let ready = hands.iter_mut().take(finished + 1);
         let mut lanes: Vec<_> = ready.map(|hand| &mut hand.lane).collect();
         let fitting = lanes.iter().filter_map(|lane| lane.fitting_length()).min();
-        let heap_of = |state: &T| heap_of(space, state);
+        let heap_of = |state: &T| <dyn BfsProblem<T, H>>::heap(problem, state);
         store.add_lanes(&mut lanes, loan.parents, hashing, heap_of, budget)?;
         if let Some(stuck) = stuck {
             let ready = hands.iter_mut().take(finished + 1);
@@ -165,16 +162,15 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
 
     /// Goes on until its stretch is done, its lane is full or a state fails. Only memory is an
     /// error here: out of time, it just stops, so that the round still adds what it has.
-    fn expand<S: SearchSpace<State = T>>(
+    fn expand<H: BuildHasher>(
         &mut self,
         store: &Store<T>,
-        rules: &Rules<S>,
-        space: &S,
-        hashing: &Hashing<impl BuildHasher>,
+        problem: &dyn BfsProblem<T, H>,
+        hashing: &Hashing<H>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         while self.waiting() > 0 && !self.lane.is_full() && !self.failure.is_held() {
-            let outcome = self.expand_batch(store, rules, space, hashing, budget);
+            let outcome = self.expand_batch(store, problem, hashing, budget);
             self.failure.hold_unless_limit(outcome)?;
             if budget.deadline.has_passed() {
                 break;
@@ -183,27 +179,26 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         store.route(&mut self.lane, budget.memory)
     }
 
-    fn expand_batch<S: SearchSpace<State = T>>(
+    fn expand_batch<H: BuildHasher>(
         &mut self,
         store: &Store<T>,
-        rules: &Rules<S>,
-        space: &S,
-        hashing: &Hashing<impl BuildHasher>,
+        problem: &dyn BfsProblem<T, H>,
+        hashing: &Hashing<H>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         let first = self.lane.next_parent();
         let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
-        let expanded = (rules.expand)(space, states, batch, budget.memory)?;
+        let expanded = problem.expand_batch(states, batch, budget.memory)?;
         let next = batch.check_next();
-        rules.rank_keys(space, batch, store.rank_count())?;
+        problem.rank_keys(batch, store.rank_count())?;
         store.hash_keys(batch, hashing);
         // If a limit has this batch done again, its states are noted twice, which does no harm.
         if let Some(stuck) = &mut self.stuck {
             budget.memory.reserve(stuck, expanded)?;
             batch.note_stuck(first..first + expanded, stuck);
         }
-        let heap_of = |state: &T| heap_of(space, state);
+        let heap_of = |state: &T| problem.heap(state);
         store.sift(
             batch,
             expanded,

@@ -11,4 +11,4 @@ mod shared;
 mod sweep;
 
 pub use bit_table::BitTable;
-pub use memory::{InMemory, MemoryFrontier, Place, Reached};
+pub use memory::{InMemory, MemoryFrontier, Place, Reached, SpaceAndGoal};

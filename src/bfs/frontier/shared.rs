@@ -1,18 +1,18 @@
 //! The frontier in memory, on a pool. It shares out only the layers that are worth it, and either
 //! way the result is the same.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use rayon::prelude::*;
 
 use super::crew::{Crew, LONGEST_STRETCH};
-use super::memory::{InMemory, MemoryFrontier};
+use super::memory::{BfsProblem, InMemory, MemoryFrontier, SpaceAndGoal};
 use crate::bfs::engine::{Answer, Engine, Keep};
 use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Threads;
 use crate::space::SearchSpace;
@@ -47,25 +47,47 @@ where
             self.restart(keep, job.monitor.memory);
             self.crew = Crew::default();
         }
-        let mut frontier = SharedFrontier {
-            alone: self.reached.frontier(rules, &self.hashing, job),
-            crew: &mut self.crew,
-            threads,
-            venue: Venue::CallingThread,
-            is_wide: None,
-        };
-        let layers = &mut self.layers;
-        let mut end = search(&mut frontier, layers, job.within, job.monitor)?;
-        if end == End::Paused && frontier.venue == Venue::Moving {
+        let problem = SpaceAndGoal::of(rules, job);
+        let Job { starts, within, .. } = *job;
+        let monitor = &mut *job.monitor;
+        let venue = Venue::CallingThread;
+        let mut end = self.run_shared(&problem, starts, within, threads, venue, monitor)?;
+        if end.is_none() {
             // The rest runs inside the pool, whose threads then stay awake between rounds.
-            frontier.venue = Venue::Pool;
-            end = threads.install(|| search(&mut frontier, layers, job.within, job.monitor))?;
+            end = threads.install(|| {
+                self.run_shared(&problem, starts, within, threads, Venue::Pool, monitor)
+            })?;
         }
-        drop(frontier);
         if !keep.table {
             self.crew = Crew::default();
         }
-        self.answer(end, rules, job)
+        let end = end.expect("a search moves to the pool only once");
+        self.answer(end, &problem, monitor.deadline)
+    }
+}
+
+impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
+    /// Returns `None` if the search has paused to move to the pool.
+    fn run_shared(
+        &mut self,
+        problem: &(dyn BfsProblem<T, H> + Sync),
+        starts: &[T],
+        within: usize,
+        threads: &Threads,
+        venue: Venue,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Option<End>, Error> {
+        let mut frontier = SharedFrontier {
+            alone: MemoryFrontier::new(&mut self.reached, problem, &self.hashing, starts),
+            problem,
+            crew: &mut self.crew,
+            threads,
+            venue,
+            // A search moves to the pool in a layer that is worth sharing.
+            is_wide: (venue == Venue::Pool).then_some(true),
+        };
+        let end = search(&mut frontier, &mut self.layers, within, monitor)?;
+        Ok((frontier.venue != Venue::Moving).then_some(end))
     }
 }
 
@@ -78,36 +100,36 @@ enum Venue {
     Pool,
 }
 
-struct SharedFrontier<'a, S: SearchSpace, H, F> {
-    alone: MemoryFrontier<'a, S, H, F>,
-    crew: &'a mut Crew<S::State>,
+struct SharedFrontier<'a, T, H> {
+    alone: MemoryFrontier<'a, T, H>,
+    problem: &'a (dyn BfsProblem<T, H> + Sync),
+    crew: &'a mut Crew<T>,
     threads: &'a Threads,
     venue: Venue,
     /// Whether this layer is worth sharing, once that is decided.
     is_wide: Option<bool>,
 }
 
-impl<S, H, F, P> Frontier<P> for SharedFrontier<'_, S, H, F>
+impl<T, H> Frontier for SharedFrontier<'_, T, H>
 where
-    S: SearchSpace<State: Send + Sync> + Sync,
+    T: Clone + Eq + Hash + Send + Sync,
     H: BuildHasher + Sync,
-    F: Fn(&[S::State]) -> Option<usize> + Sync,
 {
     #[inline]
     fn found(&self) -> u64 {
-        Frontier::<P>::found(&self.alone)
+        self.alone.found()
     }
 
     #[inline]
     fn status(&self) -> Status {
         match self.venue {
             Venue::Moving => Status::Paused,
-            _ => Frontier::<P>::status(&self.alone),
+            _ => self.alone.status(),
         }
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if !self.crew.is_busy() && !self.is_worth_sharing(monitor) {
             return self.alone.advance(monitor);
         }
@@ -116,41 +138,24 @@ where
             monitor.excuse_next_check();
             return Ok(());
         }
-        let MemoryFrontier {
-            rules,
-            hashing,
-            space,
-            has_goal,
-            ref find_goal,
-            ..
-        } = self.alone;
-        let find_goal = |states: &[S::State]| {
-            if has_goal {
-                first_side_by_side(states, find_goal)
-            } else {
-                None
-            }
-        };
+        let problem = self.problem;
+        let hashing = self.alone.hashing;
         self.alone.reached.lend(
-            |loan| self.crew.round(loan, rules, space, hashing, monitor),
-            &find_goal,
+            |loan| self.crew.round(loan, problem, hashing, monitor),
+            |states| first_goal_in_parallel(states, problem),
         )
     }
 
     #[inline]
-    fn close_layer(
-        &mut self,
-        depth: usize,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         self.is_wide = None;
         self.alone.close_layer(depth, monitor)
     }
 }
 
-impl<S: SearchSpace, H, F> SharedFrontier<'_, S, H, F> {
+impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
     #[inline]
-    fn is_worth_sharing<P>(&mut self, monitor: &MonitorWith<'_, P>) -> bool {
+    fn is_worth_sharing(&mut self, monitor: &Monitor<'_>) -> bool {
         let width = self.alone.reached.ready_to_expand();
         if width < NARROW {
             return false;
@@ -169,13 +174,13 @@ impl<S: SearchSpace, H, F> SharedFrontier<'_, S, H, F> {
     }
 }
 
-fn first_side_by_side<T: Sync>(
+fn first_goal_in_parallel<T: Clone + Sync, H>(
     states: &[T],
-    find_goal: &(impl Fn(&[T]) -> Option<usize> + Sync),
+    problem: &(dyn BfsProblem<T, H> + Sync),
 ) -> Option<usize> {
-    if states.len() < 2 * GOAL_CHUNK {
-        return find_goal(states);
+    if states.len() < 2 * GOAL_CHUNK || !problem.facts().has_goal {
+        return problem.first_goal(states);
     }
     let chunks = states.par_chunks(GOAL_CHUNK).enumerate();
-    chunks.find_map_first(|(chunk, states)| Some(chunk * GOAL_CHUNK + find_goal(states)?))
+    chunks.find_map_first(|(chunk, states)| Some(chunk * GOAL_CHUNK + problem.first_goal(states)?))
 }

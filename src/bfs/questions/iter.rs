@@ -4,11 +4,11 @@ use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use crate::bfs::engine::Keep;
-use crate::bfs::frontier::InMemory;
+use crate::bfs::frontier::{InMemory, MemoryFrontier, SpaceAndGoal};
 use crate::bfs::options::Bfs;
 use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::{Error, Postponed};
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 use crate::space::SearchSpace;
@@ -32,9 +32,16 @@ where
                 engine.restart(Keep::NOTHING, job.monitor.memory);
             }
             let job = &mut job.without_goal();
-            let frontier = engine.reached.frontier(&core.rules, &engine.hashing, job);
+            let problem = SpaceAndGoal::of(&core.rules, job);
+            let InMemory {
+                reached,
+                hashing,
+                layers,
+                ..
+            } = engine;
+            let frontier = MemoryFrontier::new(reached, &problem, hashing, job.starts);
             let frontier = &mut PausedAfter { frontier, given };
-            search(frontier, &mut engine.layers, job.within, job.monitor)
+            search(frontier, layers, job.within, job.monitor)
         })
     }
 
@@ -83,7 +90,7 @@ struct PausedAfter<F> {
     given: u64,
 }
 
-impl<P, F: Frontier<P>> Frontier<P> for PausedAfter<F> {
+impl<F: Frontier> Frontier for PausedAfter<F> {
     #[inline]
     fn found(&self) -> u64 {
         self.frontier.found()
@@ -99,16 +106,12 @@ impl<P, F: Frontier<P>> Frontier<P> for PausedAfter<F> {
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         self.frontier.advance(monitor)
     }
 
     #[inline]
-    fn close_layer(
-        &mut self,
-        depth: usize,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         self.frontier.close_layer(depth, monitor)
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::engine::EveryState;
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -61,7 +61,7 @@ where
             if trail.is_empty() {
                 trail = trail_to_least(&core.engine, measure, job)?;
             }
-            core.engine.reached.release(&core.rules, job);
+            core.engine.release(&core.rules, job);
             if trail.is_empty() {
                 return Ok(None);
             }
@@ -101,11 +101,11 @@ struct Measuring {
 }
 
 impl Measuring {
-    fn finish<T, M: PartialOrd, P: FnMut(&Stats)>(
+    fn finish<T, M: PartialOrd>(
         &mut self,
         states: &[T],
         mut measure: impl FnMut(&T) -> M,
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         // Notes cannot hold a measure, which may borrow, so each call works this one out again.
         let mut least = measure(&states[self.least]);

@@ -20,7 +20,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     pub(in crate::bfs::frontier) fn lend(
         &mut self,
         round: impl FnOnce(Loan<'_, T>) -> Result<bool, Error>,
-        find_goal: &impl Fn(&[T]) -> Option<usize>,
+        find_goal: impl Fn(&[T]) -> Option<usize>,
     ) -> Result<(), Error> {
         let is_stored = round(Loan {
             store: &mut self.store,

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "rayon")]
 mod lending;
+mod problem;
 mod resuming;
 mod storing;
 mod upkeep;
@@ -14,21 +15,25 @@ use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
+pub use problem::{BfsProblem, SpaceAndGoal};
 pub use resuming::Place;
+
+use problem::Facts;
 
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::{Error, Postponed};
+use crate::limits::Deadline;
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
-use crate::search::monitor::MonitorWith;
-use crate::search::rules::Rules;
+use crate::search::monitor::Monitor;
+use crate::search::rules::{Rules, spot_check};
 use crate::search::threads::OneThread;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
-use crate::store::fused::{Run, SPARE};
+use crate::store::fused::{Run, SPARE, Tested};
 use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 
 /// Until it has expanded this many states, a search tests for the goal after each, since a
@@ -63,25 +68,34 @@ where
         keep: Keep,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
-        // A query that a limit has stopped is not fresh, and carries on.
+        // A query that a limit has stopped is not fresh, and resumes.
         if job.fresh {
             self.restart(keep, job.monitor.memory);
         }
-        let mut frontier = self.reached.frontier(rules, &self.hashing, job);
-        let end = search(&mut frontier, &mut self.layers, job.within, job.monitor)?;
-        // Its goal test is of an opaque type, so it would keep `self` borrowed.
-        drop(frontier);
-        self.answer(end, rules, job)
+        let problem = SpaceAndGoal::of(rules, job);
+        self.run(&problem, job.starts, job.within, job.monitor)
     }
 }
 
-impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
-    #[inline]
-    pub(super) fn answer<S: SearchSpace<State = T>, G, P>(
+impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
+    #[inline(never)]
+    fn run(
+        &mut self,
+        problem: &dyn BfsProblem<T, H>,
+        starts: &[T],
+        within: usize,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Answer<T>, Error> {
+        let mut frontier = MemoryFrontier::new(&mut self.reached, problem, &self.hashing, starts);
+        let end = search(&mut frontier, &mut self.layers, within, monitor)?;
+        self.answer(end, problem, monitor.deadline)
+    }
+
+    pub(super) fn answer(
         &mut self,
         end: End,
-        rules: &Rules<S>,
-        job: &Job<'_, '_, S, G, P>,
+        problem: &dyn BfsProblem<T, H>,
+        deadline: &Deadline<'_>,
     ) -> Result<Answer<T>, Error> {
         let depth = self.layers.count();
         let keep = self.reached.keep;
@@ -93,7 +107,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
             _ => Answer::no_goal(self.layers.take_sizes()),
         };
         if !keep.table {
-            self.reached.release(rules, job);
+            self.reached.release(&|state| problem.rank(state), deadline);
         }
         Ok(answer)
     }
@@ -129,46 +143,18 @@ pub struct Reached<T> {
     stuck: Vec<usize>,
 }
 
-/// How far the list has been tested for the goal.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tested {
-    count: usize,
-    last_is_goal: bool,
-}
-
-impl Tested {
-    /// Tests the new states of `list`, up to the first goal, and says whether there is one.
-    #[inline(always)]
-    fn catch_up<T>(&mut self, list: &[T], find_goal: &impl Fn(&[T]) -> Option<usize>) -> bool {
-        if !self.last_is_goal {
-            let goal = (*find_goal)(&list[self.count..]);
-            self.count = goal.map_or(list.len(), |at| self.count + at + 1);
-            self.last_is_goal = goal.is_some();
-        }
-        self.last_is_goal
-    }
-}
-
-/// A search in memory during one call. `find_goal` gives the first goal among some new states.
-#[derive(Debug)]
-pub struct MemoryFrontier<'a, S: SearchSpace, H, F> {
-    pub reached: &'a mut Reached<S::State>,
-    pub rules: &'a Rules<S>,
+/// A search in memory during one call.
+pub struct MemoryFrontier<'a, T, H> {
+    pub reached: &'a mut Reached<T>,
+    problem: &'a dyn BfsProblem<T, H>,
+    facts: Facts,
     pub hashing: &'a Hashing<H>,
-    pub space: &'a S,
-    pub starts: &'a [S::State],
-    pub find_goal: F,
-    pub has_goal: bool,
+    starts: &'a [T],
     /// The states that the same query has found from another end.
     pub found_elsewhere: u64,
 }
 
-impl<S, H, F, P> Frontier<P> for MemoryFrontier<'_, S, H, F>
-where
-    S: SearchSpace,
-    H: BuildHasher,
-    F: Fn(&[S::State]) -> Option<usize>,
-{
+impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H> {
     #[inline]
     fn found(&self) -> u64 {
         // A goal that was found from the other end has been counted there.
@@ -182,13 +168,13 @@ where
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         let outcome = if reached.seeded != Some(self.starts.len()) {
             self.store_starts(monitor.budget())
         } else if reached.has_leftovers() {
             self.finish_leftovers(monitor.budget())
-        } else if self.rules.is_plain && reached.prefers_fused() {
+        } else if self.facts.is_plain && reached.prefers_fused() {
             // The usual way, until a search outgrows the cache.
             self.expand_fused(monitor)
         } else {
@@ -205,13 +191,11 @@ where
     }
 
     #[inline]
-    fn close_layer(
-        &mut self,
-        depth: usize,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<u64, Error> {
+    fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         let reached = &mut *self.reached;
-        reached.forget_old_layers(self.rules, self.space, monitor.budget())?;
+        let problem = self.problem;
+        let heap_of = |state: &T| problem.heap(state);
+        reached.forget_old_layers(self.facts.is_undirected, heap_of, monitor.budget())?;
         let layer = reached.todo.end..reached.store.len();
         if layer.is_empty() {
             return Ok(0);
@@ -220,30 +204,41 @@ where
         reached.todo = layer.clone();
         reached.status = Status::Growing;
         reached.tries_batches = reached.store.is_dense() && layer.len() >= WIDE_LAYER;
-        let states = &reached.store.items()[reached.todo.clone()];
-        let batch = &mut reached.batch;
-        self.rules.spot_check(
-            self.space,
-            depth,
-            states,
-            Clone::clone,
-            batch,
-            monitor.memory,
-        )?;
+        if self.facts.is_undirected {
+            let states = &reached.store.items()[reached.todo.clone()];
+            spot_check(
+                depth,
+                states,
+                T::clone,
+                &mut reached.batch,
+                |states, batch| problem.expand_batch(states, batch, monitor.memory),
+            )?;
+        }
         Ok(layer.len() as u64)
     }
 }
 
-impl<S, H, F> MemoryFrontier<'_, S, H, F>
-where
-    S: SearchSpace,
-    H: BuildHasher,
-    F: Fn(&[S::State]) -> Option<usize>,
-{
+impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
+    pub fn new(
+        reached: &'a mut Reached<T>,
+        problem: &'a dyn BfsProblem<T, H>,
+        hashing: &'a Hashing<H>,
+        starts: &'a [T],
+    ) -> Self {
+        Self {
+            reached,
+            problem,
+            facts: problem.facts(),
+            hashing,
+            starts,
+            found_elsewhere: 0,
+        }
+    }
+
     /// Expands the next states, and stores each successor as the space pushes it. The loop over
     /// those states is `expand` in `store/fused.rs`.
     #[inline]
-    fn expand_fused<P>(&mut self, monitor: &mut MonitorWith<'_, P>) -> Result<(), Error> {
+    fn expand_fused(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
         reached.make_room(SPARE, self.hashing, monitor.budget())?;
@@ -256,8 +251,7 @@ where
             let longest = len + reached.store.room();
             reached.parents.reserve(longest, monitor.memory)?;
         }
-        let keeps_stuck = reached.keep.stuck;
-        if keeps_stuck {
+        if reached.keep.stuck {
             monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
         }
         let first = reached.todo.start;
@@ -266,36 +260,22 @@ where
             // Long enough to pay for its set-up, and short enough for the limits.
             most_listed: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
+            tested: reached.tested,
             is_eager,
+            stuck: reached.keep.stuck.then_some(&mut reached.stuck),
             parents: reached.keep.parents.then_some(&mut reached.parents),
             overflow: &mut reached.overflow,
             memory: monitor.memory,
         };
-        // A copy, so that it can stay in registers.
-        let mut tested = reached.tested;
-        let find_goal = &self.find_goal;
-        let all_stuck = &mut reached.stuck;
-        // Asked after each expansion. Only an eager search ends its run for what it has found.
-        let mut stops = |list: &[S::State], stuck: Option<usize>| match stuck {
-            Some(position) if keeps_stuck => {
-                all_stuck.push(position);
-                is_eager
-            }
-            _ => is_eager && tested.catch_up(list, find_goal),
-        };
         let store = &mut reached.store;
-        let outcome = match self.rules.ranks {
-            None => store.expand_hashed(self.space, self.hashing, &mut run, stops),
-            Some(ranks) => {
-                // Here `stops` costs a dynamic call, so it is left out where it has nothing to do.
-                let stops = (is_eager || keeps_stuck).then_some(&mut stops as _);
-                (ranks.expand_fused)(self.space, store, &mut run, stops)
-            }
-        };
+        let outcome = self.problem.expand_fused(store, self.hashing, &mut run);
         // A large search tests only now, and not the successors of a state that has failed.
-        let testable = run.testable.max(tested.count);
-        tested.catch_up(&store.items()[..testable], &self.find_goal);
-        reached.tested = tested;
+        let testable = &store.items()[..run.testable.max(run.tested.count)];
+        reached.tested = run.tested;
+        if testable.len() > run.tested.count {
+            let first_goal = |states: &[T]| self.problem.first_goal(states);
+            reached.tested.catch_up(testable, first_goal);
+        }
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
         monitor.stats.expanded += (reached.todo.start - first) as u64;
@@ -308,33 +288,12 @@ where
 
     /// Whether the goal is tested after each expansion.
     #[inline]
-    fn is_eager<P>(&self, monitor: &MonitorWith<'_, P>) -> bool {
-        self.has_goal && monitor.stats.expanded < SMALL_SEARCH
+    fn is_eager(&self, monitor: &Monitor<'_>) -> bool {
+        self.facts.has_goal && monitor.stats.expanded < SMALL_SEARCH
     }
 }
 
 impl<T: Clone + Eq + Hash> Reached<T> {
-    /// The frontier that looks for a job's goal from its starts.
-    #[inline]
-    pub fn frontier<'a, 'j: 'a, S: SearchSpace<State = T>, H, G: Goal<S>, P>(
-        &'a mut self,
-        rules: &'a Rules<S>,
-        hashing: &'a Hashing<H>,
-        job: &Job<'j, '_, S, G, P>,
-    ) -> MemoryFrontier<'a, S, H, impl Fn(&[T]) -> Option<usize> + use<'a, 'j, T, S, H, G, P>> {
-        let Job { space, goal, .. } = *job;
-        MemoryFrontier {
-            reached: self,
-            rules,
-            hashing,
-            space,
-            starts: job.starts,
-            find_goal: move |states: &[T]| goal.first_among(space, states),
-            has_goal: !G::NEVER,
-            found_elsewhere: 0,
-        }
-    }
-
     #[inline]
     pub fn found(&self) -> u64 {
         self.store.forgotten() + self.tested.count as u64
@@ -375,7 +334,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     }
 
     #[inline]
-    fn test(&mut self, find_goal: &impl Fn(&[T]) -> Option<usize>) {
+    fn test(&mut self, find_goal: impl Fn(&[T]) -> Option<usize>) {
         self.tested.catch_up(self.store.items(), find_goal);
     }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::{InMemory, Reached};
 use crate::error::Error;
 use crate::path::room_for_path;
-use crate::search::monitor::MonitorWith;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::batch::MOST_EXPANDED;
@@ -61,11 +61,11 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
 
     /// Looks for stuck states in a stretch of the layer at which `within` has ended the search.
     /// Their successors lie too deep, and are dropped.
-    pub(crate) fn look_for_stuck<S: SearchSpace<State = T>, P>(
+    pub(crate) fn look_for_stuck<S: SearchSpace<State = T>>(
         &mut self,
         rules: &Rules<S>,
         space: &S,
-        monitor: &mut MonitorWith<'_, P>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         let Reached {
             store,

@@ -1,32 +1,22 @@
 //! The other ways into the store: the starts, what a fused run had no room for, and batches.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use super::{MemoryFrontier, Reached};
 use crate::error::Error;
-use crate::search::monitor::MonitorWith;
-use crate::space::SearchSpace;
+use crate::search::monitor::Monitor;
 use crate::store::Budget;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
-use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
 
 /// With so few moves a state, whether one is new is a toss-up. A fused run mispredicts that, and a
 /// batch takes no branch on it.
 const FEW_MOVES: usize = 3;
 
-impl<S, H, F> MemoryFrontier<'_, S, H, F>
-where
-    S: SearchSpace,
-    H: BuildHasher,
-    F: Fn(&[S::State]) -> Option<usize>,
-{
+impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
     /// Lists the successors of the next states, and then stores them all at once.
     #[inline(never)]
-    pub(super) fn expand_batch<P>(
-        &mut self,
-        monitor: &mut MonitorWith<'_, P>,
-    ) -> Result<(), Error> {
+    pub(super) fn expand_batch(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let most = if self.is_eager(monitor) {
             1
         } else {
@@ -40,9 +30,8 @@ where
         let states = &reached.store.items()[reached.todo.clone()];
         let states = &states[..states.len().min(most)];
         let batch = &mut reached.batch;
-        let expanded = (self.rules.expand)(self.space, states, batch, monitor.memory)?;
-        self.rules
-            .rank_keys(self.space, batch, reached.store.rank_count())?;
+        let expanded = self.problem.expand_batch(states, batch, monitor.memory)?;
+        self.problem.rank_keys(batch, reached.store.rank_count())?;
         reached.failure.hold_unless_limit(batch.check_next())?;
         if reached.keep.stuck {
             batch.note_stuck(first..first + expanded, &mut reached.stuck);
@@ -58,16 +47,16 @@ where
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
             self.reached.store.finish_clearing(budget.deadline)?;
-            let rank_count = self.rules.rank_count(self.space);
+            let rank_count = self.problem.rank_count();
             self.reached.store.begin(rank_count, budget.memory)?;
         }
         let first = *self.reached.seeded.get_or_insert(0);
         let starts = self.starts.iter().enumerate().skip(first);
         for (at, start) in starts.take(ENOUGH_CANDIDATES) {
-            self.store_one(&self.rules.kept_for(self.space, start), 0, budget)?;
+            self.store_one(&self.problem.kept_for(start), 0, budget)?;
             self.reached.seeded = Some(at + 1);
         }
-        self.reached.test(&self.find_goal);
+        self.reached.test(|states| self.problem.first_goal(states));
         Ok(())
     }
 
@@ -88,7 +77,7 @@ where
                 return Err(error);
             }
         }
-        self.reached.test(&self.find_goal);
+        self.reached.test(|states| self.problem.first_goal(states));
         Ok(())
     }
 
@@ -105,7 +94,7 @@ where
         if keep.parents {
             parents.reserve(store.len() + batch.kept_count(), budget.memory)?;
         }
-        store.claim_paying(batch, |state| heap_of(self.space, state), budget.memory)?;
+        store.claim_paying(batch, |state| self.problem.heap(state), budget.memory)?;
         if keep.parents {
             let positions = batch.kept_parents().map(|nth| first_parent + nth);
             parents.extend(store.len(), positions);
@@ -116,15 +105,10 @@ where
     }
 
     #[inline]
-    fn store_one(
-        &mut self,
-        state: &S::State,
-        parent: usize,
-        budget: Budget<'_>,
-    ) -> Result<(), Error> {
+    fn store_one(&mut self, state: &T, parent: usize, budget: Budget<'_>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         reached.make_room(1, self.hashing, budget)?;
-        let key = match self.rules.rank(self.space, state) {
+        let key = match self.problem.rank(state) {
             Some(rank) => check_rank(rank, reached.store.rank_count())?,
             None => reached.store.key(state, self.hashing),
         };
@@ -133,7 +117,7 @@ where
             let longest = child + reached.store.room();
             reached.parents.reserve(longest, budget.memory)?;
         }
-        let heap_of = |state: &S::State| heap_of(self.space, state);
+        let heap_of = |state: &T| self.problem.heap(state);
         if reached.store.insert(key, state, heap_of, budget.memory)? && reached.keep.parents {
             reached.parents.writer().record(parent, child..child + 1);
         }

@@ -3,15 +3,16 @@
 use std::fmt;
 use std::hash::Hash;
 
-use super::{InMemory, Reached, Tested};
+use super::{InMemory, Reached};
 use crate::bfs::engine::Keep;
 use crate::bfs::search::{Layers, Status};
 use crate::error::{Error, Postponed};
+use crate::limits::Deadline;
 use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::budget::bytes;
-use crate::store::fused::heap_of;
+use crate::store::fused::Tested;
 use crate::store::{Batch, Budget, Hashing, MemoryBudget, Parents, Store};
 
 /// Fewer states than this are not worth forgetting.
@@ -43,7 +44,8 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         rules: &Rules<S>,
         job: &Job<'_, '_, S, G, P>,
     ) {
-        self.reached.release(rules, job);
+        let rank_of = |state: &T| rules.rank(job.space, state);
+        self.reached.release(&rank_of, job.monitor.deadline);
         #[cfg(feature = "rayon")]
         std::mem::take(&mut self.crew);
     }
@@ -53,16 +55,16 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     /// Drops the states that a complete layer has made needless, once they are many. After a limit
     /// this must be called again before anything else.
     #[inline]
-    pub(super) fn forget_old_layers<S: SearchSpace<State = T>>(
+    pub(super) fn forget_old_layers(
         &mut self,
-        rules: &Rules<S>,
-        space: &S,
+        is_undirected: bool,
+        heap_of: impl Fn(&T) -> u64,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         // No move leads to one of these that the table would not know without the list.
         let needless = if self.store.is_dense() {
             self.todo.end
-        } else if rules.undirected {
+        } else if is_undirected {
             self.layer_start
         } else {
             0
@@ -76,7 +78,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
             return Ok(());
         }
         let release = |states: &[T]| {
-            let heap = states.iter().map(|state| heap_of(space, state));
+            let heap = states.iter().map(&heap_of);
             budget.memory.release(heap.sum());
         };
         self.store.forget(needless, release, budget.deadline)?;
@@ -106,22 +108,15 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     /// Forgets a search that has been answered, while its space is still the same. What finds no
     /// time now is left to the next query.
     #[inline]
-    pub fn release<S: SearchSpace<State = T>, G, P>(
-        &mut self,
-        rules: &Rules<S>,
-        job: &Job<'_, '_, S, G, P>,
-    ) {
-        let space = job.space;
-        match rules.ranks {
-            Some(ranks) => self.clear(Some(&|state| (ranks.of_state)(space, state))),
-            None => self.clear(None),
-        }
-        _ = self.store.finish_clearing(job.monitor.deadline);
+    pub fn release(&mut self, rank_of: &dyn Fn(&T) -> Option<u64>, deadline: &Deadline<'_>) {
+        self.clear(Some(&|state| {
+            rank_of(state).expect("a dense search has ranks")
+        }));
+        _ = self.store.finish_clearing(deadline);
     }
 
-    #[inline]
-    fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
-        self.store.clear(rank);
+    fn clear(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>) {
+        self.store.clear(rank_of);
         self.parents.clear();
         self.layer_start = 0;
         self.todo = 0..0;

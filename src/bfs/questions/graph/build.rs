@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use super::StateGraph;
+use super::links::{Links, Reversal, moves_changed};
 use crate::bfs::engine::{Core, Engine};
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
@@ -14,7 +15,6 @@ use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::Batch;
-use crate::store::links::{Links, Reversal, moves_changed};
 
 /// Graphs.
 impl<S, H, X, Y, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, Y>, G, P>

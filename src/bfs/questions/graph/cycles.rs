@@ -1,9 +1,9 @@
 //! Which states lie on a cycle, by Kosaraju's two walks. The stacks are on the heap.
 
+use super::links::Links;
 use crate::error::Error;
 use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
-use crate::store::links::Links;
 
 /// The states on a cycle that can be reached from the first `start_count` states. Neither the
 /// cycle nor the way to it passes a state in `avoided`.

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use super::StateGraph;
 use super::cycles::on_cycles;
+use super::links::{Links, moves_changed};
 use crate::bfs::options::Bfs;
 use crate::bfs::questions::trace::{counted, write_moves, write_trace};
 use crate::error::Error;
@@ -13,7 +14,6 @@ use crate::path::{Path, room_for_path};
 use crate::space::{Ranked, SearchSpace, Successors};
 use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
-use crate::store::links::{Links, moves_changed};
 
 /// What [`StateGraph::eventually`] found, with states `T` and actions `A`. It prints its trace.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ mod build;
 mod cycles;
 mod dead_ends;
 mod eventually;
+mod links;
 #[cfg(feature = "petgraph")]
 mod visitors;
 
@@ -13,6 +14,7 @@ pub use eventually::Eventually;
 use std::fmt;
 use std::hash::BuildHasher;
 
+use links::Links;
 use rustc_hash::FxBuildHasher;
 
 use super::table::Table;
@@ -22,7 +24,6 @@ use crate::search::replay::PathOf;
 use crate::space::SearchSpace;
 use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
-use crate::store::links::Links;
 
 /// Every state that can be reached, and every move between them.
 /// [`explore_graph`](crate::Query::explore_graph) builds one.

@@ -12,8 +12,8 @@ use petgraph::visit::{
 use petgraph::{Directed, Direction};
 
 use super::StateGraph;
+use super::links::Links;
 use crate::space::SearchSpace;
-use crate::store::links::Links;
 
 impl<S: SearchSpace, H> StateGraph<S, H> {
     fn links(&self, direction: Direction) -> &Links {

@@ -2,13 +2,13 @@
 
 use std::mem::needs_drop;
 
-use super::budget::{MemoryBudget, bytes};
-use super::clearing::drop_in_steps;
-use super::fused::{SPARE, heap_of};
-use super::raw::Appender;
 use crate::error::{Error, Source};
 use crate::limits::Deadline;
 use crate::space::{SearchSpace, Successors};
+use crate::store::Appender;
+use crate::store::budget::{MemoryBudget, bytes};
+use crate::store::clearing::drop_in_steps;
+use crate::store::fused::{SPARE, heap_of};
 
 /// The states lie level after level: the starts, the successors of one of those, and so on. One state
 /// of each level is on the path. In the last level it is the *current* one.

@@ -2,13 +2,9 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use super::batch::Batch;
-use super::bitset::Bitset;
-use super::budget::{Budget, MemoryBudget};
-use super::hashing::Hashing;
-use super::raw::prefetch;
-use super::states::Store;
 use crate::error::{Error, ErrorKind};
+use crate::store::bitset::Bitset;
+use crate::store::{Batch, Budget, Hashing, MemoryBudget, Store, prefetch};
 
 /// What a loop will touch this many turns from now is prefetched.
 const AHEAD: usize = 16;

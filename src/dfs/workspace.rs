@@ -1,0 +1,74 @@
+//! The buffers of a depth-first search. They do not depend on the space, so they are compiled once.
+
+use std::borrow::Borrow;
+use std::hash::Hash;
+
+use super::tallies::{Counted, Tally};
+use super::walk::Walk;
+use crate::error::Error;
+use crate::limits::Deadline;
+use crate::store::budget::bytes;
+use crate::store::clearing::drop_in_steps;
+use crate::store::{Budget, Store};
+
+#[derive(Debug)]
+pub struct Workspace<T> {
+    pub walk: Walk<T>,
+    /// A question fills one of these two.
+    pub seen: Store<T>,
+    pub counted: Counted<T>,
+    /// The path to the best score so far.
+    pub best: Vec<T>,
+}
+
+impl<T> Default for Workspace<T> {
+    fn default() -> Self {
+        Self {
+            walk: Walk::default(),
+            seen: Store::default(),
+            counted: Counted::default(),
+            best: Vec::new(),
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Workspace<T> {
+    /// Readies this to start over if the search is `fresh`, and else to resume.
+    pub fn ready(&mut self, fresh: bool, budget: Budget<'_>) -> Result<(), Error> {
+        if fresh {
+            self.clear(None);
+            let stores = self.seen.bytes() + self.counted.tallies.bytes();
+            let held = stores + self.walk.stack.bytes() + bytes(&self.best);
+            budget.memory.inherit(self, held);
+        }
+        if self.walk.is_under_way() {
+            return Ok(());
+        }
+        self.finish_clearing(budget.deadline)
+    }
+
+    /// Forgets an answered search. What finds no time now is left to the next query.
+    pub fn release(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>, deadline: &Deadline<'_>) {
+        self.clear(rank_of);
+        _ = self.finish_clearing(deadline);
+    }
+
+    fn clear(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>) {
+        self.walk.end();
+        self.seen.clear(rank_of);
+        match rank_of {
+            Some(rank_of) => self
+                .counted
+                .clear(Some(&|tally: &Tally<T>| rank_of(tally.borrow()))),
+            None => self.counted.clear(None),
+        }
+    }
+
+    /// Drops what `clear` has deferred, until `deadline` passes.
+    fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
+        self.walk.stack.clear(deadline)?;
+        drop_in_steps(&mut self.best, deadline)?;
+        self.seen.finish_clearing(deadline)?;
+        self.counted.tallies.finish_clearing(deadline)
+    }
+}
