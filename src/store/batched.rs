@@ -8,7 +8,7 @@ use std::mem::needs_drop;
 use super::batch::{Batch, LOOKAHEAD};
 use super::budget::{Budget, MemoryBudget};
 use super::hashing::Hashing;
-use super::index::{CACHED_SLOTS, FEW_KEYS, is_at};
+use super::index::{FEW_KEYS, is_at};
 use super::raw::prefetch;
 use super::sizing::Demand;
 use super::states::{Store, Way, is_small};
@@ -104,13 +104,6 @@ impl<T: Clone + Eq + Hash> Store<T> {
         match self.way {
             Way::Inline if is_small::<T>() => self.inline.screen(batch),
             Way::Bits => self.bits.screen(batch),
-            // A glance takes no branch, and `claim` finds the few known states that it overlooks.
-            _ if is_small::<T>() && !self.list.is_empty() => {
-                if self.index.size() > CACHED_SLOTS {
-                    self.index.prefetch_items(batch.keys(), &self.list);
-                }
-                batch.select(|key, state| !self.glance_twice(key, state).1);
-            }
             _ => {
                 self.index.prefetch_items(batch.keys(), &self.list);
                 batch.select_ahead(

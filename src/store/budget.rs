@@ -50,7 +50,7 @@ impl MemoryBudget {
         self.limit = limit;
     }
 
-    /// Under a short time limit, no buffer may take long to grow.
+    /// Under a short time limit, buffers do without huge pages.
     #[inline]
     pub fn set_time_limit(&mut self, time: Option<Duration>) {
         self.is_hurried = time.is_some_and(|time| time < SHORT_TIME);
@@ -172,11 +172,7 @@ impl MemoryBudget {
         }
         let capacity = self.grown_capacity::<T>(heap.len(), heap.capacity(), more);
         let old = (heap.capacity() * size_of::<T>()) as u64;
-        let detour = self.detour::<T>(capacity);
         self.replace::<T>(old, capacity, || {
-            if detour.is_some_and(|wide| heap.try_reserve_exact(wide - heap.len()).is_ok()) {
-                heap.shrink_to(capacity);
-            }
             heap.try_reserve_exact(capacity - heap.len()).ok()
         })
     }
@@ -222,35 +218,11 @@ impl MemoryBudget {
 
     fn set_capacity<T>(&self, buffer: &mut Vec<T>, capacity: usize) -> Result<(), Error> {
         let more = capacity - buffer.len();
-        let detour = self.detour::<T>(capacity);
         self.replace::<T>(bytes(buffer), capacity, || {
-            if detour.is_some_and(|wide| buffer.try_reserve_exact(wide - buffer.len()).is_ok()) {
-                buffer.shrink_to(capacity);
-            }
             buffer.try_reserve_exact(more).ok()
         })?;
         self.prefer_huge_pages(buffer);
         Ok(())
-    }
-
-    /// A larger capacity for a buffer to pass through on its way to `capacity`, if that saves time.
-    ///
-    /// glibc copies a buffer of up to 32 MiB when it grows, which can take 30 ms. A larger one gets
-    /// pages of its own, keeps them when it shrinks, and from then on grows without a copy. The
-    /// extra pages are never touched.
-    fn detour<T>(&self, capacity: usize) -> Option<usize> {
-        const QUICK_TO_COPY: usize = 1 << 20;
-        const NEVER_COPIED: usize = 64 << 20;
-        let bytes = capacity.saturating_mul(size_of::<T>());
-        let helps = self.spares_copies()
-            && (QUICK_TO_COPY..NEVER_COPIED).contains(&bytes)
-            && self.room() >= NEVER_COPIED as u64;
-        helps.then(|| NEVER_COPIED / size_of::<T>())
-    }
-
-    /// Whether large buffers are made to grow without a copy, by a `detour`.
-    fn spares_copies(&self) -> bool {
-        cfg!(all(target_os = "linux", target_env = "gnu")) && self.is_hurried
     }
 
     /// Has `reallocate` move a buffer of `old` bytes to one of `capacity` items. Both count meanwhile.
@@ -285,12 +257,7 @@ impl MemoryBudget {
             if growth > self.room() {
                 self.charge(growth)?;
             }
-            // Freeing 64 MiB of small pages takes 8 ms, and growing keeps them.
-            if self.spares_copies() && needed <= self.room() {
-                buffer.clear();
-            } else {
-                self.free(buffer);
-            }
+            self.free(buffer);
             self.set_capacity(buffer, len)?;
         }
         buffer.clear();

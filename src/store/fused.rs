@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::bitset::BitWriter;
 use super::budget::MemoryBudget;
+use super::buffer::{SuccessorBuffer, SuccessorWriter};
 use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy, is_at};
 use super::parents::Parents;
@@ -35,7 +36,7 @@ pub struct Run<'a, T> {
     pub stuck: Option<&'a mut Vec<usize>>,
     pub parents: Option<&'a mut Parents>,
     /// Gets the successors of the last expanded state for which there was no room.
-    pub overflow: &'a mut Vec<T>,
+    pub overflow: &'a mut SuccessorBuffer<T, ()>,
     pub memory: &'a MemoryBudget,
 }
 
@@ -190,10 +191,9 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
 ) -> Result<(), Error> {
     let most_listed = run.most_listed.min(list.len() + room - SPARE);
     let mut rare = Rare {
-        overflow: &mut *run.overflow,
-        overflow_heap: 0,
+        overflow: run.overflow.writer(run.memory),
         memory: run.memory,
-        error: None,
+        failure: None,
     };
     let (earlier, list) = Appender::split(list, room);
     let mut sink = Sink {
@@ -242,11 +242,11 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     run.tested = tested;
     run.todo.start = next;
 
-    if let Some(error) = rare.error {
+    let generated = rare.failure.map_or(Ok(()), Err);
+    if let Err(error) = rare.overflow.finish(generated) {
         // Some successors are lost. Generating them all again adds nothing twice.
         run.todo.start -= 1;
         run.testable = before;
-        run.overflow.clear();
         return Err(error);
     }
     Ok(())
@@ -266,13 +266,12 @@ struct Sink<'a, 'r, S: SearchSpace, F> {
 
 /// What a sink needs only once it has no room, or the space fails.
 struct Rare<'r, T> {
-    overflow: &'r mut Vec<T>,
-    overflow_heap: u64,
+    overflow: SuccessorWriter<'r, T, ()>,
     memory: &'r MemoryBudget,
-    error: Option<Error>,
+    failure: Option<Error>,
 }
 
-impl<T> Rare<'_, T> {
+impl<T: Clone> Rare<'_, T> {
     #[inline]
     fn pays(&self, heap: u64) -> bool {
         self.memory.charge(heap).is_ok()
@@ -281,18 +280,12 @@ impl<T> Rare<'_, T> {
     #[cold]
     #[inline(never)]
     fn overflow(&mut self, state: T, heap: u64) {
-        if self.error.is_none() {
-            self.overflow_heap += heap;
-            let afforded = self.memory.afford(self.overflow_heap);
-            self.error = afforded
-                .and_then(|()| self.memory.push(self.overflow, state))
-                .err();
-        }
+        self.overflow.push(Cow::Owned(state), (), heap);
     }
 
     #[cold]
     fn fail(&mut self, source: Source) {
-        self.error.get_or_insert_with(|| Error::failed(source));
+        self.failure.get_or_insert_with(|| Error::failed(source));
     }
 }
 

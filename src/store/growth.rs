@@ -159,7 +159,8 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             self.way = Way::Inline;
         }
         let forgotten = self.forgotten();
-        self.inline.grow(&self.list, forgotten, demand.more, memory)
+        self.inline
+            .renew(&self.list, forgotten, demand.more, memory)
     }
 
     /// An inline set tells no positions, and needs a state to mark its empty slots with.

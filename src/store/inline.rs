@@ -9,13 +9,12 @@ use super::buckets::{Bucket, Part, SLOTS, holds};
 use super::budget::{MemoryBudget, bytes};
 use super::hashing::{Hashing, scale};
 use super::raw::prefetch;
-use crate::bits::{ones, verdicts};
 use crate::error::Error;
 
 const FEWEST_BUCKETS: usize = 128;
 /// Smaller tables grow faster, since rebuilding them is a large share of a small search.
 const SMALL_BYTES: usize = 1 << 20;
-/// One step of a rebuild blanks or moves this many slots, or enters this many states.
+/// One step of a rebuild blanks this many slots, or enters this many states.
 pub(super) const STEP_SLOTS: usize = 1 << 15;
 pub(super) const STEP_STATES: usize = 1 << 13;
 
@@ -30,20 +29,8 @@ pub struct InlineSet<T> {
     /// How many states the table can take, and how many were forgotten before it was filled.
     capacity: usize,
     forgotten: u64,
-    rebuild: Option<Rebuild<T>>,
-}
-
-/// What is left of a rebuild, once all slots are there.
-#[derive(Debug)]
-enum Rebuild<T> {
-    /// To enter the list from this position.
-    Refill(usize),
-    /// To move the states in these slots to their new buckets, which lie `factor` times as far up.
-    Spread {
-        slots: Range<usize>,
-        factor: usize,
-        homeless: Vec<T>,
-    },
+    /// The first position of the list that a rebuild has yet to enter.
+    rebuilding: Option<usize>,
 }
 
 impl<T> Default for InlineSet<T> {
@@ -56,7 +43,7 @@ impl<T> Default for InlineSet<T> {
             empty: None,
             capacity: 0,
             forgotten: 0,
-            rebuild: None,
+            rebuilding: None,
         }
     }
 }
@@ -77,7 +64,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         self.buckets = 0;
         self.capacity = 0;
         self.empty = None;
-        self.rebuild = None;
+        self.rebuilding = None;
     }
 
     /// How long a list that has `forgotten` so many states may become. Those still take up slots.
@@ -93,19 +80,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     #[inline]
     pub(super) fn whole(&mut self) -> Part<'_, T> {
-        self.upwards_of(0)
-    }
-
-    #[inline]
-    fn upwards_of(&mut self, first: usize) -> Part<'_, T> {
         let empty = self.empty.clone().expect("the table has been sized");
         let buckets = self.slots[self.skipped..].as_chunks_mut().0;
-        Part::new(
-            &mut buckets[first..self.buckets],
-            first,
-            self.buckets,
-            empty,
-        )
+        Part::new(&mut buckets[..self.buckets], 0, self.buckets, empty)
     }
 
     #[inline(always)]
@@ -176,34 +153,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         self.skipped = if aligned < SLOTS { aligned } else { 0 };
     }
 
-    /// Starts a rebuild for `list` and `more` states. It widens the table in place if it can.
-    pub fn grow<N: Borrow<T>>(
-        &mut self,
-        list: &[N],
-        forgotten: u64,
-        more: usize,
-        memory: &MemoryBudget,
-    ) -> Result<(), Error> {
-        let (buckets, capacity) = self.size_for(list.len() + more, memory);
-        let is_worth_keeping = forgotten == self.forgotten
-            && self.rebuild.is_none()
-            && (1..buckets).contains(&self.buckets);
-        let missing = ((buckets + 1) * SLOTS).saturating_sub(self.slots.len());
-        if !is_worth_keeping || memory.reserve_exact(&mut self.slots, missing).is_err() {
-            return self.renew(list, forgotten, more, memory);
-        }
-        self.rebuild = Some(Rebuild::Spread {
-            slots: self.skipped..self.skipped + self.buckets * SLOTS,
-            factor: buckets / self.buckets,
-            homeless: Vec::new(),
-        });
-        self.buckets = buckets;
-        self.capacity = capacity;
-        self.align();
-        Ok(())
-    }
-
-    /// Starts a rebuild of an empty table, from `list`.
+    /// Starts a rebuild from `list`, with room for `more` states.
     pub(super) fn renew<N: Borrow<T>>(
         &mut self,
         list: &[N],
@@ -222,7 +172,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         self.buckets = buckets;
         self.capacity = capacity;
         self.forgotten = forgotten;
-        self.rebuild = Some(Rebuild::Refill(0));
+        self.rebuilding = Some(0);
         self.align();
         Ok(())
     }
@@ -243,11 +193,9 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
 
     /// The next few positions that a refill must enter, of a list of `len`. The caller enters them.
     pub(super) fn next_to_refill(&mut self, most: usize, len: usize) -> Option<Range<usize>> {
-        let Some(Rebuild::Refill(first)) = self.rebuild else {
-            return None;
-        };
+        let first = self.rebuilding?;
         let end = len.min(first + most);
-        self.rebuild = (end < len).then_some(Rebuild::Refill(end));
+        self.rebuilding = (end < len).then_some(end);
         Some(first..end)
     }
 
@@ -264,65 +212,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         if let Some(positions) = self.next_to_refill(STEP_STATES, list.len()) {
             let homeless = self.whole().refill(&list[positions], hashing);
             self.whole().insert_all(&homeless, hashing);
-        } else if let Some(Rebuild::Spread {
-            slots,
-            factor,
-            mut homeless,
-        }) = self.rebuild.take()
-        {
-            let middle = slots.end.saturating_sub(STEP_SLOTS).max(slots.start);
-            self.spread(middle..slots.end, factor, &mut homeless, hashing);
-            if middle == slots.start {
-                self.whole().insert_all(&homeless, hashing);
-            } else {
-                self.rebuild = Some(Rebuild::Spread {
-                    slots: slots.start..middle,
-                    factor,
-                    homeless,
-                });
-            }
         }
-        self.rebuild.is_none()
-    }
-
-    /// Buckets are in the order of their keys, so each state moves up, and one sweep from the top
-    /// does it. The few that would land among the unmoved ones wait in `homeless`.
-    fn spread(
-        &mut self,
-        mut slots: Range<usize>,
-        factor: usize,
-        homeless: &mut Vec<T>,
-        hashing: &Hashing<impl BuildHasher>,
-    ) {
-        let Some(empty) = self.empty.clone() else {
-            return;
-        };
-        while !slots.is_empty() {
-            let from = slots.end.saturating_sub(64).max(slots.start);
-            // The processor does not foresee a sweep that goes down in upward steps.
-            let soon = from.saturating_sub(512);
-            self.prefetch_slots(soon..soon + 64);
-            self.prefetch_slots(soon * factor..(soon + 64) * factor);
-
-            let old = &mut self.slots[from..slots.end];
-            slots.end = from;
-            let occupied = verdicts(old.iter(), |slot| *slot != empty);
-            let mut moving: [T; 64] = std::array::from_fn(|_| empty.clone());
-            moving[..old.len()].swap_with_slice(old);
-            let mut moved = self.upwards_of(from.saturating_sub(self.skipped).div_ceil(SLOTS));
-            for state in ones(occupied).map(|at| &moving[at as usize]) {
-                if moved.try_insert(hashing.key(state), state).is_none() {
-                    homeless.push(state.clone());
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn prefetch_slots(&self, slots: Range<usize>) {
-        let slots_a_line = 64 / size_of::<T>().clamp(1, 64);
-        for slot in slots.step_by(slots_a_line) {
-            prefetch(self.slots.as_ptr(), slot);
-        }
+        self.rebuilding.is_none()
     }
 }

@@ -61,18 +61,6 @@ impl Parents {
         }
     }
 
-    /// Takes over `more`, whose children and parents count from `first_child` and `first_parent`.
-    #[cfg(feature = "rayon")]
-    pub fn append(&mut self, more: &Self, first_child: usize, first_parent: usize) {
-        let offset = first_child + first_parent;
-        let words = self.words.iter_mut().skip(offset / 64);
-        let mut carry = 0;
-        for (word, &added) in words.zip(more.words.iter().chain([&0])) {
-            carry = carry >> 64 | u128::from(added) << (offset % 64);
-            *word |= carry as u64;
-        }
-    }
-
     /// Adds the parents of up to `count` more states to `unpacked`, which has those of the first.
     pub fn unpack(&self, unpacked: &mut Vec<u32>, count: usize) {
         let first_child = unpacked.len();

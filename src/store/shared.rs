@@ -33,17 +33,13 @@ pub struct Lane<T> {
     /// The position of the stretch's first state, and how many have been expanded.
     first_parent: usize,
     parent_count: usize,
-    /// Some states that this lane has let through, each at a place that its key picks.
-    recent: Vec<T>,
-    /// The same for states that are dear to copy: the low bits of a key, and a survivor's place.
+    /// Some recent survivors, each in a slot that its key picks: the key's low bits, and its place.
     recent_places: Vec<(u32, u32)>,
     survivors: Batch<T>,
     /// The heap that the survivors own.
     heap: u64,
     /// The survivors again, by owner.
     tickets: Vec<Vec<Ticket>>,
-    /// The parents of those that turn out new, counted from `first_parent`.
-    parents: Parents,
 }
 
 impl<T: Clone> Lane<T> {
@@ -51,12 +47,10 @@ impl<T: Clone> Lane<T> {
         Self {
             first_parent: 0,
             parent_count: 0,
-            recent: Vec::new(),
             recent_places: Vec::new(),
             survivors: Batch::default(),
             heap: 0,
             tickets: (0..owners).map(|_| Vec::new()).collect(),
-            parents: Parents::default(),
         }
     }
 
@@ -156,17 +150,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         lane.survivors.reserve(batch.kept_count(), memory)?;
         let wanted = MOST_RECENT.min(4 * waiting);
         // The store knows nothing of this round yet, and neighbours in the list share many successors.
-        if is_small::<T>() {
-            if lane.recent.len() < wanted {
-                memory.renew(&mut lane.recent, wanted)?;
-                lane.recent.resize(wanted, self.list[0].clone());
-            }
-            let recent = &mut lane.recent[..];
-            batch.narrow(|key, state| {
-                let place = &mut recent[scale(mix(key), recent.len())];
-                std::mem::replace(place, state.clone()) != *state
-            });
-        } else {
+        if !is_small::<T>() {
             lane.skip_own_survivors(batch, wanted, memory)?;
         }
         let heap = batch.kept_states().map(heap_of).sum();
@@ -184,9 +168,6 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         for tickets in &mut lane.tickets {
             tickets.clear();
         }
-        lane.parents.clear();
-        let longest = lane.survivors.kept_count().max(lane.parent_count);
-        lane.parents.reserve(longest, memory)?;
         // An index needs each state's final position, so it is filled on one thread.
         if self.way == Way::Index {
             return Ok(());
@@ -230,10 +211,6 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
                 }
             }),
             _ => {}
-        }
-        if is_small::<T>() {
-            self.append_side_by_side(lanes, parents);
-            return Ok(());
         }
         lanes.par_iter_mut().for_each(|lane| lane.drop_duplicates());
         for lane in lanes {
@@ -314,41 +291,6 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         let mut table = self.inline.whole();
         for (key, state, ticket) in outside {
             settle(ticket, table.insert(key, state));
-        }
-    }
-
-    /// Appending each lane in turn would be most of what is left to one thread. This is only for
-    /// small states, which own no heap and are in the table already.
-    fn append_side_by_side(&mut self, lanes: &mut [&mut Lane<T>], parents: Option<&mut Parents>) {
-        let keeps_parents = parents.is_some();
-        lanes.par_iter_mut().for_each(|lane| {
-            lane.drop_duplicates();
-            if keeps_parents {
-                lane.parents.extend(0, lane.survivors.kept_parents());
-            }
-        });
-        if let Some(parents) = parents {
-            let mut first_child = self.list.len();
-            for lane in lanes.iter() {
-                parents.append(&lane.parents, first_child, lane.first_parent);
-                first_child += lane.survivors.kept_count();
-            }
-        }
-
-        // A thread takes its states in rising order, so it only ever moves on to later lanes.
-        let state_at = |(lane, first): &mut (usize, usize), nth: usize| loop {
-            let survivors = &lanes[*lane].survivors;
-            if let Some(state) = survivors.kept_state(nth - *first) {
-                break state.clone();
-            }
-            *lane += 1;
-            *first += survivors.kept_count();
-        };
-        let added = lanes.iter().map(|lane| lane.survivors.kept_count()).sum();
-        let added = (0..added).into_par_iter().with_min_len(2048);
-        self.list.par_extend(added.map_init(|| (0, 0), state_at));
-        for lane in lanes {
-            lane.survivors.clear();
         }
     }
 }

@@ -33,6 +33,7 @@ use crate::search::threads::OneThread;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
+use crate::store::buffer::SuccessorBuffer;
 use crate::store::fused::{Run, SPARE, Tested};
 use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 
@@ -128,8 +129,8 @@ pub struct Reached<T> {
     todo: Range<usize>,
     tested: Tested,
     status: Status,
-    /// Successors of the last expanded state that found no room in a fused run, last first.
-    overflow: Vec<T>,
+    /// Successors of the last expanded state that found no room in a fused run.
+    overflow: SuccessorBuffer<T, ()>,
     /// Successors that wait to be stored, if there is a `batch_parent`: the first state that they are of.
     batch: Batch<T>,
     batch_parent: Option<usize>,
@@ -279,8 +280,6 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
         monitor.stats.expanded += (reached.todo.start - first) as u64;
-        // They are taken from the back.
-        reached.overflow.reverse();
         reached.failure.hold_unless_limit(outcome)?;
         reached.doubtful = doubtful;
         Ok(())

@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::search::monitor::Monitor;
 use crate::store::Budget;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
+use crate::store::buffer::SuccessorBuffer;
 use crate::store::hashing::check_rank;
 
 /// With so few moves a state, whether one is new is a toss-up. A fused run mispredicts that, and a
@@ -68,16 +69,26 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
         } else if self.reached.overflow.is_empty() {
             return self.reached.failure.raise();
         }
+        let mut overflow = std::mem::take(&mut self.reached.overflow);
+        let outcome = self.store_overflow(&mut overflow, budget);
+        self.reached.overflow = overflow;
+        outcome?;
+        self.reached.test(|states| self.problem.first_goal(states));
+        Ok(())
+    }
+
+    fn store_overflow(
+        &mut self,
+        overflow: &mut SuccessorBuffer<T, ()>,
+        budget: Budget<'_>,
+    ) -> Result<(), Error> {
         for _ in 0..ENOUGH_CANDIDATES {
-            let Some(state) = self.reached.overflow.pop() else {
+            let Some(first) = overflow.first() else {
                 break;
             };
-            if let Err(error) = self.store_one(&state, self.reached.todo.start - 1, budget) {
-                self.reached.overflow.push(state);
-                return Err(error);
-            }
+            self.store_one(&first.state, self.reached.todo.start - 1, budget)?;
+            overflow.discard_first();
         }
-        self.reached.test(|states| self.problem.first_goal(states));
         Ok(())
     }
 

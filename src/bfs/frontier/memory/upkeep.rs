@@ -12,6 +12,7 @@ use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::budget::bytes;
+use crate::store::buffer::SuccessorBuffer;
 use crate::store::fused::Tested;
 use crate::store::{Batch, Budget, Hashing, MemoryBudget, Parents, Store};
 
@@ -100,7 +101,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         if self.seeded.is_some() {
             self.clear(None);
         }
-        let waiting = bytes(&self.overflow) + bytes(&self.stuck) + self.batch.bytes();
+        let waiting = self.overflow.bytes() + bytes(&self.stuck) + self.batch.bytes();
         memory.inherit(self, self.store.bytes() + self.parents.bytes() + waiting);
         self.keep = keep;
     }
@@ -145,7 +146,7 @@ impl<T> Default for Reached<T> {
             todo: 0..0,
             tested: Tested::default(),
             status: Status::Growing,
-            overflow: Vec::new(),
+            overflow: SuccessorBuffer::default(),
             batch: Batch::default(),
             batch_parent: None,
             tries_batches: false,
