@@ -17,7 +17,7 @@ use crate::space::{
     Predecessors, Ranked, Reversible, SearchSpace, Symmetric, Undirected, ViaReversible,
     ViaUndirected,
 };
-use crate::store::Hashing;
+use crate::store::{Hashing, Thresholds};
 
 /// Breadth-first search: the fewest moves, and everything else about a space whose moves all cost
 /// the same. Its questions are on [`Query`](crate::Query).
@@ -131,6 +131,13 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
             core: self.core,
             classes: PhantomData,
         }
+    }
+
+    /// Batches successors and uses threads even in a tiny search, so that tests reach that code.
+    #[doc(hidden)]
+    pub fn with_lowest_thresholds(mut self) -> Self {
+        self.core.rules.thresholds = &Thresholds::LOWEST;
+        self
     }
 
     pub(crate) fn with_engine<F>(self, convert: impl FnOnce(E) -> F) -> Bfs<S, F, X, Y> {

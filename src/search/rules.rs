@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::{Run, heap_of};
 use crate::store::hashing::scatter;
-use crate::store::{Batch, MemoryBudget, Store};
+use crate::store::{Batch, MemoryBudget, Store, Thresholds};
 
 /// Fills a batch from the first few states, and returns how many those were.
 pub type Expand<S, T = <S as SearchSpace>::State> =
@@ -32,6 +32,7 @@ pub struct Rules<S: SearchSpace> {
     pub canonical: Option<fn(&S, &S::State) -> S::State>,
     pub ranks: Option<RankRules<S, S::State>>,
     path: FindPath<S>,
+    pub thresholds: &'static Thresholds,
 }
 
 /// The rules that only a dense search has.
@@ -58,6 +59,7 @@ impl<S: SearchSpace> Rules<S> {
             undirected: false,
             canonical: None,
             ranks: None,
+            thresholds: &Thresholds::TUNED,
             path: |space, _, states| with_actions(space, states),
         }
     }

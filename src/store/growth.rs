@@ -8,25 +8,23 @@ use std::hash::{BuildHasher, Hash};
 
 use super::budget::{Budget, MemoryBudget};
 use super::hashing::Hashing;
-use super::index::{CACHED_SLOTS, Shape, check_positions};
-use super::sizing::{Demand, MOST_ROOM, NARROW_UNDER_STRIDES};
+use super::index::{Shape, check_positions};
+use super::sizing::{Demand, MOST_ROOM};
 use super::states::{Purpose, Store, Way, is_small};
 use crate::error::Error;
-
-/// A set of bits up to this size is near enough to be probed one state at a time.
-const CACHED_BIT_BYTES: u64 = 4 << 20;
-/// With no more states waiting than this, there is nothing to gain from a batch.
-const NARROW: usize = 8;
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Whether it is fastest to test each successor as it is pushed.
     #[inline]
     pub fn prefers_fused(&self, width: usize) -> bool {
+        let most = self.thresholds;
         match self.way {
             Way::Index if self.index.strides().is_some() => true,
-            Way::Index => self.index.size() <= CACHED_SLOTS || width <= NARROW,
+            Way::Index => self.index.size() <= most.fused_slots || width <= most.fused_width,
             Way::Inline => false,
-            Way::Bits => self.bits.bytes() <= CACHED_BIT_BYTES || width <= NARROW_UNDER_STRIDES,
+            Way::Bits => {
+                self.bits.bytes() <= most.fused_bit_bytes || width <= most.fused_dense_width
+            }
             Way::ByRank => true,
         }
     }
@@ -137,7 +135,8 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             return check_positions(needed);
         }
         if !Self::may_inline() || self.way == Way::Index {
-            let allows_strides = hashing.is_default() && !self.is_shared();
+            let most = self.thresholds;
+            let allows_strides = most.allows_strides && hashing.is_default() && !self.is_shared();
             let shape = self
                 .index
                 .next_shape(&self.list, demand, allows_strides, memory);
@@ -148,7 +147,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
                 ..
             } = shape;
             let waits_on_memory =
-                slots > CACHED_SLOTS && strides.is_none() && demand.width > NARROW;
+                slots > most.fused_slots && strides.is_none() && demand.width > most.fused_width;
             // An inline set can hold more states than an index, and the smallest in less memory.
             let is_too_large = slots > u32::MAX as usize || is_tight && size_of::<T>() <= 4;
             if !self.can_go_inline() || !(waits_on_memory || is_too_large || self.is_shared()) {

@@ -27,6 +27,7 @@ mod states;
 mod strides;
 #[cfg(test)]
 mod tests;
+mod thresholds;
 mod unfinished;
 
 pub use batch::Batch;
@@ -37,3 +38,4 @@ pub use parents::Parents;
 pub use raw::{Appender, prefetch};
 pub use sizing::Demand;
 pub use states::Store;
+pub use thresholds::Thresholds;

@@ -11,6 +11,7 @@ use super::index::{Index, Vacancy, is_at};
 use super::inline::InlineSet;
 use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
+use super::thresholds::Thresholds;
 use super::unfinished::{Litter, Shift};
 use crate::error::Error;
 
@@ -47,6 +48,7 @@ pub struct Store<T, N = T> {
     pub(super) by_rank: Vec<u32>,
     pub(super) rank_count: u64,
     pub(super) purpose: Purpose,
+    pub(super) thresholds: &'static Thresholds,
 }
 
 /// What a store must be able to do, beyond telling whether a state is new.
@@ -76,6 +78,7 @@ impl<T, N> Default for Store<T, N> {
             by_rank: Vec::new(),
             rank_count: 0,
             purpose: Purpose::Any,
+            thresholds: &Thresholds::TUNED,
         }
     }
 }
@@ -129,6 +132,10 @@ impl<T, N> Store<T, N> {
     #[inline]
     pub fn prefetch_item(&self, position: usize) {
         prefetch(self.list.as_ptr(), position);
+    }
+
+    pub fn set_thresholds(&mut self, thresholds: &'static Thresholds) {
+        self.thresholds = thresholds;
     }
 
     /// That of the space, if the store is dense.

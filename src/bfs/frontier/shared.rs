@@ -18,14 +18,6 @@ use crate::search::threads::Threads;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
-/// A layer is shared out if one thread would need longer than this for it.
-const WORTH_SHARING_SECONDS: f64 = 200e-6;
-/// Starting the pool must be worth it too.
-const WORTH_STARTING_SECONDS: f64 = 5e-3;
-/// About what it costs to hand a state's successors from thread to thread.
-const HAND_OVER_SECONDS: f64 = 25e-9;
-/// A layer of fewer states is never shared out.
-const NARROW: usize = 16;
 /// Each thread tests this many states for the goal at a time.
 const GOAL_CHUNK: usize = 512;
 
@@ -157,20 +149,21 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
     #[inline]
     fn is_worth_sharing(&mut self, monitor: &Monitor<'_>) -> bool {
         let width = self.alone.reached.ready_to_expand();
-        if width < NARROW {
+        let least = self.alone.facts.thresholds;
+        if width < least.shared_width {
             return false;
         }
         let is_wide = *self.is_wide.get_or_insert_with(|| {
             let each = monitor.elapsed().as_secs_f64() / monitor.stats.expanded.max(1) as f64;
             let is_long =
-                width >= 2 * LONGEST_STRETCH || width as f64 * each > WORTH_SHARING_SECONDS;
+                width >= 2 * LONGEST_STRETCH || width as f64 * each >= least.shared_layer_seconds;
             let others = self.threads.size() - 1;
             is_long
                 && others > 0
-                && (self.venue == Venue::Pool || each * others as f64 > HAND_OVER_SECONDS)
+                && (self.venue == Venue::Pool || each * others as f64 >= least.transfer_seconds)
         });
         let has_begun = self.venue == Venue::Pool;
-        is_wide && (has_begun || monitor.elapsed().as_secs_f64() > WORTH_STARTING_SECONDS)
+        is_wide && (has_begun || monitor.elapsed().as_secs_f64() >= least.pool_start_seconds)
     }
 }
 

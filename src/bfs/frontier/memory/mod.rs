@@ -37,9 +37,6 @@ use crate::store::buffer::SuccessorBuffer;
 use crate::store::fused::{Run, SPARE, Tested};
 use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 
-/// Until it has expanded this many states, a search tests for the goal after each, since a
-/// needless call of `successors` could be much of its cost. Later it tests many at once.
-const SMALL_SEARCH: u64 = 4096;
 /// In a layer of this size, one batch on trial costs next to nothing.
 const WIDE_LAYER: usize = 4096;
 
@@ -148,7 +145,7 @@ pub struct Reached<T> {
 pub struct MemoryFrontier<'a, T, H> {
     pub reached: &'a mut Reached<T>,
     problem: &'a dyn BfsProblem<T, H>,
-    facts: Facts,
+    pub facts: Facts,
     pub hashing: &'a Hashing<H>,
     starts: &'a [T],
     /// The states that the same query has found from another end.
@@ -288,7 +285,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
     /// Whether the goal is tested after each expansion.
     #[inline]
     fn is_eager(&self, monitor: &Monitor<'_>) -> bool {
-        self.facts.has_goal && monitor.stats.expanded < SMALL_SEARCH
+        self.facts.has_goal && monitor.stats.expanded < self.facts.thresholds.eager_expansions
     }
 }
 

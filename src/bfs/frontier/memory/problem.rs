@@ -11,7 +11,7 @@ use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::fused::{Run, heap_of};
-use crate::store::{Batch, Hashing, MemoryBudget, Store};
+use crate::store::{Batch, Hashing, MemoryBudget, Store, Thresholds};
 
 /// What a search knows of its problem without a call.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,7 @@ pub struct Facts {
     pub is_plain: bool,
     pub is_undirected: bool,
     pub has_goal: bool,
+    pub thresholds: &'static Thresholds,
 }
 
 /// A space and a goal, for states of the type `T` that are hashed by `H`.
@@ -83,6 +84,7 @@ impl<S: SearchSpace, G: Goal<S>, H: BuildHasher> BfsProblem<S::State, H>
             is_plain: self.rules.is_plain,
             is_undirected: self.rules.undirected,
             has_goal: !G::NEVER,
+            thresholds: self.rules.thresholds,
         }
     }
 

@@ -48,6 +48,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
             self.reached.store.finish_clearing(budget.deadline)?;
+            self.reached.store.set_thresholds(self.facts.thresholds);
             let rank_count = self.problem.rank_count();
             self.reached.store.begin(rank_count, budget.memory)?;
         }
