@@ -31,7 +31,6 @@ pub trait Engine<S: SearchSpace, X, G, P> {
 }
 
 impl<S: SearchSpace, E, X> Core<S, E, X> {
-    #[inline]
     pub fn search<G, P>(
         &mut self,
         keep: Keep,
@@ -96,7 +95,6 @@ pub struct Answer<T> {
 }
 
 impl<T> Answer<T> {
-    #[inline]
     pub fn no_goal(sizes: Vec<u64>) -> Self {
         Self {
             distance: None,
@@ -105,7 +103,6 @@ impl<T> Answer<T> {
         }
     }
 
-    #[inline]
     pub fn goal(distance: usize, trail: Vec<T>) -> Self {
         Self {
             distance: Some(distance),

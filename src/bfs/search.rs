@@ -44,7 +44,6 @@ pub enum End {
 }
 
 /// Finds layer after layer, up to the depth `within`.
-#[inline]
 pub fn search(
     frontier: &mut impl Frontier,
     layers: &mut Layers,

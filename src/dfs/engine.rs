@@ -43,7 +43,6 @@ impl<S: SearchSpace, H> TakesAnyGoal for Dfs<S, H> {}
 
 impl<S: SearchSpace> Dfs<S> {
     /// An engine that hashes states. `space` may be a reference.
-    #[inline]
     pub fn new(space: S) -> Self {
         let keying = Keying {
             ranks: None,
@@ -123,7 +122,6 @@ pub(super) struct Parts<'a, S: SearchSpace, H> {
 }
 
 impl<S: SearchSpace, H> DfsCore<S, H> {
-    #[inline]
     fn new(keying: Keying<S, H>, is_forgetful: bool) -> Self {
         Self {
             keying,
@@ -148,7 +146,6 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         }
     }
 
-    #[inline]
     pub(super) fn parts<'a>(&'a mut self, space: &'a S) -> Parts<'a, S, H> {
         let visited = Visited {
             space,

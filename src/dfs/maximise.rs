@@ -155,7 +155,7 @@ where
     }
 }
 
-#[inline(always)]
+#[inline]
 fn beats<V: PartialOrd>(value: &V, record: &V, name: &str) -> Result<bool, Error> {
     #[cold]
     fn refusal(name: &str) -> Error {

@@ -33,7 +33,6 @@ struct Level {
 }
 
 impl<T> Default for Stack<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             states: Vec::new(),
@@ -46,13 +45,11 @@ impl<T> Default for Stack<T> {
 }
 
 impl<T: Clone> Stack<T> {
-    #[inline]
     pub fn bytes(&self) -> u64 {
         bytes(&self.states) + bytes(&self.levels) + bytes(&self.overflow)
     }
 
     /// Empties the stack. If `deadline` stops that, it is of no use until it has been cleared again.
-    #[inline]
     pub fn clear(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
         drop_in_steps(&mut self.states, deadline)?;
         self.levels.clear();
@@ -76,13 +73,13 @@ impl<T: Clone> Stack<T> {
     }
 
     /// `None` if the last level is done.
-    #[inline(always)]
+    #[inline]
     pub fn current(&self) -> Option<&T> {
         self.states.get(self.current)
     }
 
     /// Moves on to the next state of the last level.
-    #[inline(always)]
+    #[inline]
     pub fn skip(&mut self) {
         self.current += 1;
     }
@@ -156,7 +153,7 @@ impl<T: Clone> Stack<T> {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     fn truncate<S: SearchSpace<State = T>>(
         &mut self,
         len: usize,
@@ -170,7 +167,6 @@ impl<T: Clone> Stack<T> {
     }
 
     /// The number of moves to the current state.
-    #[inline]
     pub fn depth(&self) -> usize {
         self.levels.len()
     }

@@ -28,14 +28,13 @@ pub struct Tally<T> {
 }
 
 impl<T> Borrow<T> for Tally<T> {
-    #[inline(always)]
+    #[inline]
     fn borrow(&self) -> &T {
         &self.state
     }
 }
 
 impl<T> Default for Counted<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             tallies: Registry::default(),

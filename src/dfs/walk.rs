@@ -14,7 +14,7 @@ pub trait Guide<T> {
     fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Verdict, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self) -> Result<(), Error> {
         Ok(())
     }
@@ -50,7 +50,6 @@ enum Owed {
 }
 
 impl<T> Default for Walk<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             stack: Stack::default(),
@@ -61,12 +60,10 @@ impl<T> Default for Walk<T> {
 
 impl<T: Clone> Walk<T> {
     /// The stack must be cleared before the next `run`.
-    #[inline]
     pub fn end(&mut self) {
         self.owed = Owed::Starts;
     }
 
-    #[inline]
     pub fn is_under_way(&self) -> bool {
         !matches!(self.owed, Owed::Starts)
     }

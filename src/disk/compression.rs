@@ -119,7 +119,7 @@ macro_rules! gaps {
 gaps!(u8 u16 u32 u64 u128);
 
 /// An integer code under another name for its type.
-#[inline(always)]
+#[inline]
 fn cast<A: Code, B: Code>(code: A) -> B {
     let mut words = code.to_words();
     let low = words.next().unwrap_or(0);

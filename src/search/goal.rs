@@ -26,7 +26,7 @@ pub trait Goal<S: SearchSpace> {
     }
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn first_among(&self, space: &S, states: &[S::State]) -> Option<usize> {
         states
             .iter()
@@ -99,21 +99,21 @@ impl<T: Clone + Eq + Hash> Targets<T> {
 }
 
 impl<S: SearchSpace> Goal<S> for SpaceGoal {
-    #[inline(always)]
+    #[inline]
     fn is_reached(&self, space: &S, state: &S::State) -> bool {
         space.is_goal(state)
     }
 }
 
 impl<S: SearchSpace, F: Fn(&S::State) -> bool> Goal<S> for GoalFn<F> {
-    #[inline(always)]
+    #[inline]
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
         (self.0)(state)
     }
 }
 
 impl<S: SearchSpace> Goal<S> for Targets<S::State> {
-    #[inline(always)]
+    #[inline]
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
         match &self.list[..] {
             [only] => only == state,
@@ -129,7 +129,7 @@ impl<S: SearchSpace> Goal<S> for Targets<S::State> {
 impl<S: SearchSpace> Goal<S> for NoGoal {
     const NEVER: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn is_reached(&self, _: &S, _: &S::State) -> bool {
         false
     }

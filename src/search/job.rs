@@ -22,13 +22,11 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
 
 impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     /// The same job, for a question that ignores goals.
-    #[inline]
     pub fn without_goal(&mut self) -> Job<'_, 'w, S, NoGoal, P> {
         self.with_goal(&NoGoal)
     }
 
     /// The same job, for a question that brings its own goal.
-    #[inline]
     pub fn with_goal<'g, K>(&'g mut self, goal: &'g K) -> Job<'g, 'w, S, K, P> {
         Job {
             space: self.space,
@@ -42,7 +40,6 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     }
 
     /// The same job, from other starts.
-    #[inline]
     pub fn with_starts<'s>(&'s mut self, starts: &'s [S::State]) -> Job<'s, 'w, S, G, P> {
         Job {
             space: self.space,

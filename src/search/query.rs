@@ -256,7 +256,6 @@ impl<'e, E: Searcher> Query<'e, E> {
 /// Goals.
 impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     /// Looks for a state that `is_goal` accepts, in place of the space's own goal.
-    #[inline]
     pub fn goal<F: Fn(&StateOf<E>) -> bool>(self, is_goal: F) -> Query<'e, E, GoalFn<F>, P>
     where
         E: TakesAnyGoal,
@@ -265,7 +264,6 @@ impl<'e, E: Searcher, P> Query<'e, E, SpaceGoal, P> {
     }
 
     /// Looks for `state`, in place of the space's own goal.
-    #[inline]
     pub fn target(self, state: StateOf<E>) -> Query<'e, E, Targets<StateOf<E>>, P>
     where
         E: TakesAnyGoal,
@@ -343,7 +341,6 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.engine().base().stats
     }
 
-    #[inline]
     pub(crate) fn engine(&self) -> &E {
         self.terms.engine.get()
     }
@@ -354,7 +351,6 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     }
 
     /// The engine's core, for a change after which no question can carry on.
-    #[inline]
     pub(crate) fn start_over(&mut self) -> &mut E::Core {
         self.terms.session.paused = None;
         self.terms.engine.get_mut().split().1

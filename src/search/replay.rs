@@ -20,7 +20,6 @@ pub fn with_actions<S: SearchSpace>(space: &S, states: Vec<S::State>) -> Result<
 /// The path along `trail`, whose first state is a real start. Each later one gives way to the real
 /// successor that stands for it. `score(from, action, to, wanted)` is `None` for a move that does
 /// not lead there; of the others, the lowest wins.
-#[inline]
 pub fn replay<S: SearchSpace, C: PartialOrd>(
     space: &S,
     mut trail: Vec<S::State>,
@@ -50,7 +49,6 @@ pub fn replay<S: SearchSpace, C: PartialOrd>(
 }
 
 /// The path along `trail`, for a space whose moves all have the same `action`.
-#[inline]
 pub fn along<T, A>(trail: Vec<T>, action: fn() -> A) -> Result<Path<T, A>, Error> {
     let mut actions = room_for_path(trail.len() - 1)?;
     actions.resize_with(trail.len() - 1, action);

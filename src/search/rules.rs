@@ -45,7 +45,6 @@ pub struct RankRules<S, T> {
 }
 
 impl<S: SearchSpace> Rules<S> {
-    #[inline]
     pub fn new() -> Self {
         Self {
             expand: |space, states, batch, memory| {
@@ -128,19 +127,16 @@ impl<S: SearchSpace> Rules<S> {
     }
 
     /// The number of ranks, if the search is dense.
-    #[inline]
     pub fn rank_count(&self, space: &S) -> Option<u64> {
         self.ranks.map(|ranks| (ranks.count)(space))
     }
 
     /// The rank of `state`, if the search is dense.
-    #[inline]
     pub fn rank(&self, space: &S, state: &S::State) -> Option<u64> {
         self.ranks.map(|ranks| (ranks.of_state)(space, state))
     }
 
     /// Gives each candidate its rank, if the search is dense.
-    #[inline]
     pub fn rank_keys(
         &self,
         space: &S,
@@ -154,7 +150,6 @@ impl<S: SearchSpace> Rules<S> {
     }
 
     /// The state that the search keeps for `state`.
-    #[inline]
     pub fn kept_for<'s>(&self, space: &S, state: &'s S::State) -> Cow<'s, S::State> {
         match self.canonical {
             Some(canonical) => Cow::Owned(canonical(space, state)),
@@ -163,7 +158,6 @@ impl<S: SearchSpace> Rules<S> {
     }
 
     /// The real path through the kept states `trail`, from whichever of `starts` the first stands for.
-    #[inline]
     pub fn path(
         &self,
         space: &S,

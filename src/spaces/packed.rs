@@ -11,7 +11,7 @@ macro_rules! packed_by_rank {
                 $identity
             }
 
-            #[inline(always)]
+            #[inline]
             fn pack(&self, state: &Self::State) -> $code {
                 self.rank(state) as $code
             }

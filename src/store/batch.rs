@@ -47,7 +47,6 @@ pub struct Batch<T> {
 }
 
 impl<T> Default for Batch<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             pool: Vec::new(),
@@ -62,7 +61,6 @@ impl<T> Default for Batch<T> {
 }
 
 impl<T: Clone> Batch<T> {
-    #[inline]
     pub fn candidates(&self) -> &[Candidate<T>] {
         &self.pool[..self.len]
     }
@@ -71,12 +69,10 @@ impl<T: Clone> Batch<T> {
         self.candidates().iter().map(|candidate| &candidate.state)
     }
 
-    #[inline]
     pub fn keys(&self) -> &[u64] {
         &self.keys[..self.len]
     }
 
-    #[inline]
     pub fn kept_count(&self) -> usize {
         self.kept.len()
     }
@@ -85,12 +81,10 @@ impl<T: Clone> Batch<T> {
         self.kept.iter().map(|&at| &self.pool[at as usize].state)
     }
 
-    #[inline]
     pub fn kept_keys(&self) -> impl Iterator<Item = u64> {
         self.kept.iter().map(|&at| self.keys[at as usize])
     }
 
-    #[inline]
     pub fn kept_parents(&self) -> impl Iterator<Item = usize> {
         let candidates = self.candidates();
         let kept = self.kept.iter();
@@ -107,13 +101,11 @@ impl<T: Clone> Batch<T> {
         stuck.extend(expanded.filter(|position| !has_move[position - first]));
     }
 
-    #[inline]
     pub fn bytes(&self) -> u64 {
         bytes(&self.pool) + bytes(&self.extra) + bytes(&self.keys) + bytes(&self.kept)
     }
 
     /// Drops the states, and keeps the buffers.
-    #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
         self.keys.clear();
@@ -125,13 +117,12 @@ impl<T: Clone> Batch<T> {
     }
 
     /// Returns the error of the state after those of this batch, if it failed.
-    #[inline]
     pub fn check_next(&mut self) -> Result<(), Error> {
         self.failure.raise()
     }
 
     /// Like `fill_weighing`, for states whose heap does not count.
-    #[inline(always)]
+    #[inline]
     pub fn fill<U>(
         &mut self,
         sources: &[U],
@@ -204,7 +195,6 @@ impl<T: Clone> Batch<T> {
         outcome.map(|()| expanded)
     }
 
-    #[inline(always)]
     fn finish_filling(
         &mut self,
         len: usize,
@@ -224,7 +214,6 @@ impl<T: Clone> Batch<T> {
     }
 
     /// Empties a batch whose heap would otherwise linger, unseen by the memory budget.
-    #[inline]
     pub fn drop_heavy_states(&mut self) {
         if needs_drop::<T>() && self.is_heavy {
             self.len = 0;
@@ -248,7 +237,7 @@ impl<T: Clone> Batch<T> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set_keys(&mut self, mut key_of: impl FnMut(&T) -> u64) {
         // As arguments the slices are known not to overlap what `key_of` reads, which is then read once.
         #[inline]
@@ -275,13 +264,13 @@ impl<T: Clone> Batch<T> {
     }
 
     /// Keeps the candidates for which `keep(key, state)` holds.
-    #[inline(always)]
+    #[inline]
     pub fn select(&mut self, keep: impl FnMut(u64, &T) -> bool) {
         select_into(&mut self.kept, &self.pool, &self.keys, keep);
     }
 
     /// Like `select`, and shows `prefetch` each key `lookahead` turns before its own.
-    #[inline(always)]
+    #[inline]
     pub fn select_ahead(
         &mut self,
         lookahead: usize,
@@ -327,7 +316,6 @@ impl<T: Clone> Batch<T> {
     }
 
     /// Moves the kept candidates to the end of `out`, which has room.
-    #[inline]
     pub fn take_kept<U>(&mut self, out: &mut Vec<U>, convert: impl Fn(T, u32) -> U) {
         if needs_drop::<T>() {
             // From the back, so that what fills each gap is no kept candidate.
@@ -437,13 +425,13 @@ struct Spill<'r, T> {
 }
 
 impl<T> Spill<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn has_enough_heap(&self) -> bool {
         needs_drop::<T>() && self.paid_heap + self.unpaid_heap >= ENOUGH_HEAP
     }
 
     /// Whether the batch may hold a state that owns `heap` bytes.
-    #[inline(always)]
+    #[inline]
     fn admits(&mut self, heap: u64) -> bool {
         if heap == 0 {
             return true;
@@ -483,7 +471,6 @@ impl<T> Spill<'_, T> {
 
 impl<T, W> Collector<'_, '_, T, W> {
     /// Ends the batch, if `outcome` is an error.
-    #[inline]
     pub fn require(&mut self, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
             self.spill.error.get_or_insert(error);

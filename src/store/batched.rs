@@ -19,7 +19,6 @@ const HEAP_LOOKAHEAD: usize = 16;
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Gives each candidate its key, unless the store is dense: then it has its rank already.
-    #[inline]
     pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
         if !self.is_dense() {
             batch.set_keys(|state| {
@@ -34,7 +33,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Starts loading the slots of `keys`, and then the states to which they seem to lead.
-    #[inline]
     pub fn prefetch(&self, keys: &[u64]) {
         match self.way {
             Way::Index => {
@@ -145,7 +143,6 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 
     /// Like `claim`, and counts the heap that the new candidates own.
-    #[inline]
     pub fn claim_paying(
         &mut self,
         batch: &mut Batch<T>,

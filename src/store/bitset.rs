@@ -23,7 +23,7 @@ fn place(rank: u64) -> (usize, u64) {
 }
 
 /// Whether `bit` was clear.
-#[inline(always)]
+#[inline]
 fn set_bit(word: &AtomicU64, bit: u64) -> bool {
     let before = word.load(Relaxed);
     word.store(before | bit, Relaxed);
@@ -72,13 +72,13 @@ impl Bitset {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn writer(&mut self) -> BitWriter<'_> {
         BitWriter(&mut self.words)
     }
 
     /// Keeps the candidates whose rank is not in the set.
-    #[inline(always)]
+    #[inline]
     pub fn screen<T: Clone>(&self, batch: &mut Batch<T>) {
         let words = &self.words[..];
         let is_absent = |rank, _: &T| {
@@ -146,14 +146,14 @@ pub struct BitWriter<'a>(&'a mut [AtomicU64]);
 
 impl BitWriter<'_> {
     /// A rank past the end is not in the set.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&mut self, rank: u64) -> bool {
         let at = usize::try_from(rank / 64).unwrap_or(usize::MAX);
         let word = self.0.get_mut(at);
         word.is_some_and(|word| *word.get_mut() >> (rank % 64) & 1 != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, rank: u64) {
         let (at, bit) = place(rank);
         *self.0[at].get_mut() |= bit;

@@ -16,7 +16,7 @@ pub const SLOTS: usize = 4;
 /// Filled from the front. A state that finds its bucket full goes on to the next.
 pub type Bucket<T> = [T; SLOTS];
 
-#[inline(always)]
+#[inline]
 pub fn holds<T: Eq>(bucket: &Bucket<T>, state: &T) -> bool {
     bucket
         .iter()
@@ -60,7 +60,7 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
     }
 
     /// A key's first bucket, which may lie outside this part.
-    #[inline(always)]
+    #[inline]
     fn home(&self, key: u64) -> usize {
         scale(key, self.total).wrapping_sub(self.first)
     }
@@ -106,13 +106,13 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, key: u64) {
         prefetch(self.buckets.as_ptr(), self.home(key));
     }
 
     /// Prefetches the next bucket, if the key's own is full.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch_overflow(&self, key: u64) {
         let home = self.home(key);
         if let Some(bucket) = self.buckets.get(home) {

@@ -28,7 +28,6 @@ pub struct MemoryBudget {
 }
 
 /// The bytes that `buffer` holds.
-#[inline]
 pub fn bytes<T>(buffer: &Vec<T>) -> u64 {
     (buffer.capacity() * size_of::<T>()) as u64
 }
@@ -65,7 +64,6 @@ impl MemoryBudget {
     }
 
     /// Counts buffers left by an earlier query, or drops them if they might crowd this one out.
-    #[inline]
     pub fn inherit<B: Default>(&self, buffers: &mut B, held: u64) {
         if !self.admits_leftovers(held) {
             *buffers = B::default();
@@ -102,7 +100,7 @@ impl MemoryBudget {
     }
 
     /// Checks that `bytes` could be taken, for states that are only passing through.
-    #[inline(always)]
+    #[inline]
     pub fn afford(&self, bytes: u64) -> Result<(), Error> {
         if bytes > 0 && bytes > self.room() {
             self.charge(bytes)?;

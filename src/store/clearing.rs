@@ -18,7 +18,6 @@ pub(super) const STEP_STATES: usize = 1 << 12;
 pub(super) const STEP_WORDS: usize = 1 << 16;
 
 /// Empties `list`, unless `deadline` passes first.
-#[inline]
 pub fn drop_in_steps<T>(list: &mut Vec<T>, deadline: &Deadline<'_>) -> Result<(), Error> {
     while needs_drop::<T>() && list.len() > STEP_STATES {
         list.truncate(list.len() - STEP_STATES);
@@ -31,7 +30,6 @@ pub fn drop_in_steps<T>(list: &mut Vec<T>, deadline: &Deadline<'_>) -> Result<()
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Forgets every state, and keeps the buffers. Long work is left for [`finish_clearing`](Store::finish_clearing). A
     /// sparsely filled dense table is kept only with `rank` to wipe it.
-    #[inline]
     pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
         if self.is_dense() {
             self.wipe_dense(rank);
@@ -75,7 +73,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Does what `clear` has left, until `deadline` passes. [`begin`](Store::begin) would do it in one go.
-    #[inline]
     pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
         while !self.clear_step() {
             deadline.check()?;
@@ -84,7 +81,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Says whether all is tidy now.
-    #[inline]
     pub(super) fn clear_step(&mut self) -> bool {
         if !self.litter.is_empty() {
             self.remove_some_litter();
@@ -111,7 +107,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Whether a limit has stopped `forget`.
-    #[inline]
     pub fn is_forgetting(&self) -> bool {
         self.shift.is_some()
     }

@@ -315,14 +315,14 @@ impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
     }
 
     /// Has the run end after this expansion, at no cost to the loop: the list is never empty.
-    #[inline(always)]
+    #[inline]
     fn end_run(&mut self) {
         self.most_listed = 0;
     }
 }
 
 /// The heap that a stored state owns. One that needs no drop owns none.
-#[inline(always)]
+#[inline]
 pub fn heap_of<S: SearchSpace>(space: &S, state: &S::State) -> u64 {
     if std::mem::needs_drop::<S::State>() {
         space.heap_bytes(state) as u64

@@ -97,7 +97,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// How long the list may become before the table has to grow.
-    #[inline]
     fn table_capacity(&self) -> usize {
         match self.way {
             Way::Index => self.index.capacity(),
@@ -107,7 +106,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         }
     }
 
-    #[inline]
     fn rebuild_step(&mut self, hashing: &Hashing<impl BuildHasher>) -> bool {
         match self.way {
             Way::Index => self
@@ -123,7 +121,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Chooses the next table, and starts to build it.
-    #[inline]
     fn renew_table(
         &mut self,
         demand: Demand,

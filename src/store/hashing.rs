@@ -46,19 +46,19 @@ impl<H: BuildHasher> Hashing<H> {
 }
 
 /// Carries every bit of `key` into the high ones.
-#[inline(always)]
+#[inline]
 pub fn mix(key: u64) -> u64 {
     key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// Maps a well-mixed key to `0..len`, keeping the order of keys.
-#[inline(always)]
+#[inline]
 pub fn scale(key: u64, len: usize) -> usize {
     ((u128::from(key) * len as u128) >> 64) as usize
 }
 
 /// A place in `0..len` that looks random, and is the same for the same `seed`.
-#[inline(always)]
+#[inline]
 pub fn scatter(seed: &impl Hash, len: usize) -> usize {
     scale(Hashing::default().key(seed), len)
 }

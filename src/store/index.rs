@@ -56,7 +56,7 @@ pub struct Shape {
 }
 
 /// Whether `state` is the one at `position`, which may be past the end.
-#[inline(always)]
+#[inline]
 pub fn is_at<T: Eq, N: Borrow<T>>(list: &[N], position: usize, state: &T) -> bool {
     list.get(position)
         .is_some_and(|item| item.borrow() == state)
@@ -83,13 +83,13 @@ pub struct Vacancy {
 }
 
 impl Layout {
-    #[inline(always)]
+    #[inline]
     fn home(&self, key: u64) -> usize {
         (key >> self.shift) as usize
     }
 
     /// Under another tag, and for a forgotten state, this is past the end of the list.
-    #[inline(always)]
+    #[inline]
     fn position(&self, slot: u32, key: u64) -> usize {
         let tag = key as u32 & self.tag_bits;
         (slot ^ tag).wrapping_sub(self.first_number) as usize
@@ -176,12 +176,12 @@ impl Index {
     }
 
     /// The position that `is_it` accepts. It is also shown positions past the end of the list.
-    #[inline(always)]
+    #[inline]
     pub fn find(&self, key: u64, is_it: impl FnMut(usize) -> bool) -> Option<usize> {
         self.layout.probe(&self.slots, key, &mut 0, is_it).ok()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn writer(&mut self) -> IndexWriter<'_> {
         IndexWriter {
             slots: &mut self.slots,
@@ -190,13 +190,13 @@ impl Index {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, key: u64) {
         prefetch(self.slots.as_ptr(), self.layout.home(key));
     }
 
     /// The position that a key's own slot gives, which may be any number at all.
-    #[inline(always)]
+    #[inline]
     pub fn first_guess(&self, key: u64) -> usize {
         let slot = self.slots.get(self.layout.home(key)).copied();
         self.layout.position(slot.unwrap_or(0), key)
@@ -204,7 +204,7 @@ impl Index {
 
     /// The position that a key's slot or the one beside it gives, found without a branch. If neither
     /// has it, that is `len` or more.
-    #[inline(always)]
+    #[inline]
     pub fn guess(&self, key: u64, len: usize) -> usize {
         let home = self.layout.home(key);
         let position = |at| {
@@ -276,7 +276,6 @@ impl Index {
     }
 
     /// Does one step of a rebuild, and says whether that is over.
-    #[inline]
     pub fn rebuild_step<T: Hash, N: Borrow<T>>(
         &mut self,
         list: &[N],
@@ -346,7 +345,7 @@ impl IndexWriter<'_> {
     }
 
     /// `position` must be below the index's capacity.
-    #[inline(always)]
+    #[inline]
     pub fn fill(&mut self, vacancy: Vacancy, position: usize) {
         let number = position as u32 + self.layout.first_number;
         debug_assert!(self.slots[vacancy.slot] == 0 && number & self.layout.tag_bits == 0);

@@ -34,7 +34,6 @@ pub struct InlineSet<T> {
 }
 
 impl<T> Default for InlineSet<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             slots: Vec::new(),
@@ -59,7 +58,6 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     const LOAD: usize = if size_of::<T>() <= 4 { 2 } else { 3 };
 
     /// Forgets every state, and keeps the buffer.
-    #[inline]
     pub fn clear(&mut self) {
         self.buckets = 0;
         self.capacity = 0;
@@ -85,7 +83,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         Part::new(&mut buckets[..self.buckets], 0, self.buckets, empty)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, key: u64) {
         let slot = self.skipped + scale(key, self.buckets) * SLOTS;
         prefetch(self.slots.as_ptr(), slot);

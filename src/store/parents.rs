@@ -38,7 +38,7 @@ impl Parents {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn writer(&mut self) -> ParentWriter<'_> {
         ParentWriter(&mut self.words)
     }
@@ -132,7 +132,7 @@ pub struct ParentWriter<'a>(&'a mut [u64]);
 
 impl ParentWriter<'_> {
     /// The bits of one parent's children lie side by side, and nearly always in one word.
-    #[inline(always)]
+    #[inline]
     pub fn record(&mut self, parent: usize, children: Range<usize>) {
         let first = children.start + parent;
         let count = children.end - children.start;

@@ -9,7 +9,7 @@ use std::ptr;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// Starts loading the item at `index` into the cache. The address need not be valid.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(items: *const T, index: usize) {
     let _address = items.wrapping_add(index);
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
@@ -49,7 +49,7 @@ pub fn prefetch_heap<T>(value: &T) {
 }
 
 /// Whatever bits lie in this word of `value`, on x86-64 and AArch64. Elsewhere it is 0.
-#[inline(always)]
+#[inline]
 fn word_of<T>(value: &T, at: usize) -> usize {
     assert!(at < size_of::<T>() / size_of::<usize>() && align_of::<T>() >= align_of::<usize>());
     let _address = ptr::from_ref(value).cast::<usize>().wrapping_add(at);
@@ -131,7 +131,7 @@ pub struct Appender<'a, T> {
 
 impl<'a, T> Appender<'a, T> {
     /// The items that `list` has now, and an appender for up to `room` more.
-    #[inline(always)]
+    #[inline]
     pub fn split(list: &'a mut Vec<T>, room: usize) -> (&'a [T], Self) {
         let len = list.len();
         let end = list.capacity().min(len.saturating_add(room));
@@ -148,25 +148,25 @@ impl<'a, T> Appender<'a, T> {
         (earlier, appender)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// The whole list.
-    #[inline(always)]
+    #[inline]
     pub fn items(&self) -> &[T] {
         // SAFETY: the first `len` items are initialised, and none is ever written again.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_room(&self) -> bool {
         self.len < self.end
     }
 
     /// Gives up the room that is left.
-    #[inline(always)]
+    #[inline]
     pub fn close(&mut self) {
         self.end = 0;
     }
@@ -187,7 +187,7 @@ impl<'a, T> Appender<'a, T> {
 }
 
 impl<T> Drop for Appender<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         // SAFETY: the first `len` items are initialised, and `len` is within the capacity.
         unsafe { self.list.set_len(self.len) };

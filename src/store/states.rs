@@ -92,34 +92,29 @@ impl<T, N> Store<T, N> {
     /// A label is of use only if its state can be found, so these stores always know positions.
     pub(super) const IS_LABELLED: bool = size_of::<N>() > size_of::<T>();
 
-    #[inline]
     pub fn items(&self) -> &[N] {
         &self.list
     }
 
     /// For changing labels. The states must stay as they are.
-    #[inline]
     pub fn items_mut(&mut self) -> &mut [N] {
         &mut self.list
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
-    #[inline]
     pub fn forgotten(&self) -> u64 {
         self.forgotten
     }
 
-    #[inline]
     pub fn is_dense(&self) -> bool {
         matches!(self.way, Way::Bits | Way::ByRank)
     }
 
     /// What keys come from, if not from the hasher.
-    #[inline(always)]
+    #[inline]
     pub fn strides(&self) -> Option<&Strides> {
         self.index.strides().filter(|_| may_fit::<T>())
     }
@@ -143,12 +138,10 @@ impl<T, N> Store<T, N> {
         self.rank_count
     }
 
-    #[inline]
     pub fn bytes(&self) -> u64 {
         bytes(&self.list) + self.litter.bytes() + self.table_bytes()
     }
 
-    #[inline]
     fn table_bytes(&self) -> u64 {
         let hashed = self.index.bytes() + self.inline.bytes();
         hashed + self.bits.bytes() + bytes(&self.by_rank)
@@ -157,7 +150,6 @@ impl<T, N> Store<T, N> {
 
 impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Readies a cleared store: dense if there is a `rank_count`, and hashed otherwise.
-    #[inline]
     pub fn begin(&mut self, rank_count: Option<u64>, memory: &MemoryBudget) -> Result<(), Error> {
         debug_assert!(self.list.is_empty());
         while !self.clear_step() {}
@@ -205,7 +197,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Only for a store that knows positions.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self, key: u64, state: &T) -> Option<usize> {
         if Self::IS_LABELLED && self.way == Way::ByRank {
             let number = self.by_rank.get(usize::try_from(key).ok()?)?;
@@ -217,14 +209,14 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
 
     /// The item that a hashed store's first guess leads to, and whether it is that of `state`. This
     /// takes no branch. The store must not be empty.
-    #[inline(always)]
+    #[inline]
     pub fn glance(&self, key: u64, state: &T) -> (&N, bool) {
         let item = &self.list[self.index.first_guess(key).min(self.list.len() - 1)];
         (item, item.borrow() == state)
     }
 
     /// Like `glance`, for a fuller table: it also tries the next slot.
-    #[inline(always)]
+    #[inline]
     pub fn glance_twice(&self, key: u64, state: &T) -> (&N, bool) {
         let len = self.list.len();
         let item = &self.list[self.index.guess(key, len).min(len - 1)];
@@ -232,7 +224,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Like `glance`, for a store of positions by rank.
-    #[inline(always)]
+    #[inline]
     pub fn glance_by_rank(&self, rank: u64) -> (&N, bool) {
         let at = usize::try_from(rank).unwrap_or(usize::MAX);
         let number = self.by_rank.get(at).copied().unwrap_or(0) as usize;
@@ -240,7 +232,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// As [`position`](Store::position), or else the place for [`push`](Store::push).
-    #[inline(always)]
+    #[inline]
     pub fn probe(&mut self, key: u64, state: &T) -> Result<usize, Vacancy> {
         if Self::IS_LABELLED && self.way == Way::ByRank {
             let slot = key as usize;
@@ -252,7 +244,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Adds a state for which `probe` has just given `vacancy`. There must be room.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, vacancy: Vacancy, item: N) -> usize {
         let position = self.list.len();
         debug_assert!(position + 1 < self.ceiling);

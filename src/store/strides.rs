@@ -137,7 +137,7 @@ struct Fields<A, F> {
 }
 
 impl<A: Copy, F: FnMut(A, usize, i64) -> A> Hasher for Fields<A, F> {
-    #[inline(always)]
+    #[inline]
     fn write_i64(&mut self, value: i64) {
         self.so_far = (self.step)(self.so_far, self.count, value);
         self.count += 1;
@@ -159,34 +159,34 @@ impl<A: Copy, F: FnMut(A, usize, i64) -> A> Hasher for Fields<A, F> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u8(&mut self, value: u8) {
         self.write_i64(value.into());
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_i8(&mut self, value: i8) {
         self.write_i64(value.into());
     }
 
     /// Read as signed, here and below, so that -1 lies beside 0.
-    #[inline(always)]
+    #[inline]
     fn write_u16(&mut self, value: u16) {
         self.write_i64(value.cast_signed().into());
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_u32(&mut self, value: u32) {
         self.write_i64(value.cast_signed().into());
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_usize(&mut self, value: usize) {
         self.write_i64(value.cast_signed() as i64);
     }
 
     /// People often pack two numbers into one `u64`.
-    #[inline(always)]
+    #[inline]
     fn write_u64(&mut self, value: u64) {
         self.write_u32(value as u32);
         self.write_u32((value >> 32) as u32);

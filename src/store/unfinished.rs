@@ -14,7 +14,6 @@ pub(super) struct Litter<N> {
 }
 
 impl<N> Default for Litter<N> {
-    #[inline]
     fn default() -> Self {
         Self {
             items: Vec::new(),
@@ -24,18 +23,15 @@ impl<N> Default for Litter<N> {
 }
 
 impl<N> Litter<N> {
-    #[inline]
     pub(super) fn bytes(&self) -> u64 {
         bytes(&self.items)
     }
 
-    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.words == 0 && (!needs_drop::<N>() || self.items.is_empty())
     }
 
     /// The dense table is gone, and needs no wiping.
-    #[inline]
     pub(super) fn forget_table(&mut self) {
         self.words = 0;
     }

@@ -48,7 +48,6 @@ struct Hand<T> {
 }
 
 impl<T> Default for Crew<T> {
-    #[inline]
     fn default() -> Self {
         Self {
             hands: Vec::new(),

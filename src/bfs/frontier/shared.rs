@@ -107,12 +107,10 @@ where
     T: Clone + Eq + Hash + Send + Sync,
     H: BuildHasher + Sync,
 {
-    #[inline]
     fn found(&self) -> u64 {
         self.alone.found()
     }
 
-    #[inline]
     fn status(&self) -> Status {
         match self.venue {
             Venue::Moving => Status::Paused,
@@ -120,7 +118,6 @@ where
         }
     }
 
-    #[inline]
     fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if !self.crew.is_busy() && !self.is_worth_sharing(monitor) {
             return self.alone.advance(monitor);
@@ -138,7 +135,6 @@ where
         )
     }
 
-    #[inline]
     fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         self.is_wide = None;
         self.alone.close_layer(depth, monitor)
@@ -146,7 +142,6 @@ where
 }
 
 impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
-    #[inline]
     fn is_worth_sharing(&mut self, monitor: &Monitor<'_>) -> bool {
         let width = self.alone.reached.ready_to_expand();
         let least = self.alone.facts.thresholds;

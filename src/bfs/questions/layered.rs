@@ -44,7 +44,6 @@ impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
 }
 
 impl<T: Clone + Eq + Hash, H: BuildHasher> Layered<T, H> {
-    #[inline]
     pub fn position(&self, state: &T) -> Option<usize> {
         self.store
             .position(self.store.key(state, &self.hashing), state)

@@ -46,7 +46,7 @@ pub struct Slide {
 }
 
 /// Each of `cells`, one step on. Those that would leave the board are dropped.
-#[inline(always)]
+#[inline]
 fn shifted(cells: u32, direction: Direction) -> u32 {
     match direction {
         Direction::Up => cells >> SIDE,

@@ -58,7 +58,6 @@ where
     G: Goal<S>,
     P: FnMut(&Stats),
 {
-    #[inline]
     fn search(
         &mut self,
         rules: &Rules<S>,
@@ -295,13 +294,11 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.store.forgotten() + self.tested.count as u64
     }
 
-    #[inline]
     pub fn store(&self) -> &Store<T> {
         &self.store
     }
 
     /// How many listed states are not expanded yet.
-    #[inline]
     fn width(&self) -> usize {
         self.store.len() - self.todo.start
     }
@@ -329,7 +326,6 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         Ok(())
     }
 
-    #[inline]
     fn test(&mut self, find_goal: impl Fn(&[T]) -> Option<usize>) {
         self.tested.catch_up(self.store.items(), find_goal);
     }
@@ -348,7 +344,6 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         };
     }
 
-    #[inline]
     fn trail_to_goal(&self, depth: usize) -> Result<Vec<T>, Error> {
         let mut trail = room_for_path(depth + 1)?;
         trail.extend(self.trail_back_from_goal(depth));
@@ -357,20 +352,17 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     }
 
     /// The goal that has ended the search.
-    #[inline]
     pub fn goal(&self) -> &T {
         debug_assert!(self.tested.last_is_goal);
         &self.store.items()[self.tested.count - 1]
     }
 
-    #[inline]
     pub fn trail_back_from_goal(&self, depth: usize) -> impl Iterator<Item = T> {
         debug_assert!(self.tested.last_is_goal);
         self.trail_back(self.tested.count - 1, depth)
     }
 
     /// The state at `position`, whose depth is `depth`, and its ancestors back to a start.
-    #[inline]
     pub fn trail_back(&self, position: usize, depth: usize) -> impl Iterator<Item = T> {
         let states = self.store.items();
         let ancestors = self.parents.ancestors(position, states.len());

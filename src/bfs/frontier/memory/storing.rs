@@ -44,7 +44,6 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
         self.finish_leftovers(monitor.budget())
     }
 
-    #[inline]
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
             self.reached.store.finish_clearing(budget.deadline)?;
@@ -116,7 +115,6 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
         Ok(())
     }
 
-    #[inline]
     fn store_one(&mut self, state: &T, parent: usize, budget: Budget<'_>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         reached.make_room(1, self.hashing, budget)?;

@@ -33,7 +33,6 @@ impl<T, H> InMemory<T, H> {
 }
 
 impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
-    #[inline]
     pub(crate) fn restart(&mut self, keep: Keep, memory: &MemoryBudget) {
         self.reached.restart(keep, memory);
         self.layers = Layers::new(keep.sizes);
@@ -96,7 +95,6 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     }
 
     /// Readies this for a new search, whatever state the last was left in.
-    #[inline]
     pub fn restart(&mut self, keep: Keep, memory: &MemoryBudget) {
         if self.seeded.is_some() {
             self.clear(None);
@@ -108,7 +106,6 @@ impl<T: Clone + Eq + Hash> Reached<T> {
 
     /// Forgets a search that has been answered, while its space is still the same. What finds no
     /// time now is left to the next query.
-    #[inline]
     pub fn release(&mut self, rank_of: &dyn Fn(&T) -> Option<u64>, deadline: &Deadline<'_>) {
         self.clear(Some(&|state| {
             rank_of(state).expect("a dense search has ranks")

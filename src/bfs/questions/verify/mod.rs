@@ -97,7 +97,6 @@ where
 pub struct AnyWitness<'p, T>(Vec<&'p Property<'p, T>>);
 
 impl<T> AnyWitness<'_, T> {
-    #[inline]
     fn first(&self, states: &[T]) -> Option<usize> {
         let mut first = None;
         for property in &self.0 {
@@ -113,7 +112,6 @@ impl<S: SearchSpace> Goal<S> for AnyWitness<'_, S::State> {
         self.0.iter().any(|property| property.has_witness(state))
     }
 
-    #[inline]
     fn first_among(&self, _: &S, states: &[S::State]) -> Option<usize> {
         self.first(states)
     }
