@@ -24,7 +24,7 @@ pub struct BothEnds<T, H = FxBuildHasher> {
     forwards: Side<T>,
     backwards: Side<T>,
     hashing: Hashing<H>,
-    is_forwards_turn: bool,
+    expands_forwards: bool,
 }
 
 struct Side<T> {
@@ -89,7 +89,7 @@ where
             };
             self.forwards.restart(keep, job.monitor.memory);
             self.backwards.restart(keep_backwards, job.monitor.memory);
-            self.is_forwards_turn = false;
+            self.expands_forwards = false;
         }
         let answer = loop {
             // The length of the path, should the next layer reach the other side.
@@ -98,21 +98,23 @@ where
             if distance > job.within {
                 break Answer::no_goal(Vec::new());
             }
-            let end = self.take_turn(rules, job)?;
+            let end = self.expand_one_side(rules, job)?;
             // A path whose actions must be found has all its moves listed later anyway.
             let is_replayed = keep.parents && S::ACTION_OF_EVERY_MOVE.is_none();
             if end == Some(End::Goal) && !is_replayed {
                 self.try_second_half(rules, job.space)?;
             }
             match end {
-                Some(End::Goal) if keep.parents => break Answer::goal(distance, self.trail()?),
+                Some(End::Goal) if keep.parents => {
+                    break Answer::goal(distance, self.path_states()?);
+                }
                 Some(End::Goal) => break Answer::goal(distance, Vec::new()),
                 Some(_) => break Answer::no_goal(Vec::new()),
                 None => {}
             }
             job.monitor.stats.depth = self.forwards.layers.count().checked_sub(1);
             job.monitor.report();
-            self.is_forwards_turn = self.is_forwards_next();
+            self.expands_forwards = self.is_forwards_next();
         };
         let rank_of = |state: &S::State| rules.rank(job.space, state);
         self.forwards
@@ -135,12 +137,12 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
             forwards: side(engine.reached),
             backwards: side(Reached::default()),
             hashing: engine.hashing,
-            is_forwards_turn: false,
+            expands_forwards: false,
         }
     }
 
     /// Finds one layer of one side, whose goal is any state of the other.
-    fn take_turn<S: SearchSpace<State = T>, P: FnMut(&Stats)>(
+    fn expand_one_side<S: SearchSpace<State = T>, P: FnMut(&Stats)>(
         &mut self,
         rules: &Rules<S>,
         job: &mut Job<'_, '_, S, Targets<T>, P>,
@@ -149,7 +151,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         H: BuildHasher,
     {
         let targets = Goal::<S>::listed(job.goal).unwrap_or_default();
-        let (side, other, rules, starts) = if self.is_forwards_turn {
+        let (side, other, rules, starts) = if self.expands_forwards {
             (&mut self.forwards, &self.backwards, *rules, job.starts)
         } else {
             let reversed = rules.reversed().unwrap_or(*rules);
@@ -190,7 +192,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         space: &S,
     ) -> Result<(), Error> {
         let backwards = &self.backwards;
-        let (meeting, moves) = if self.is_forwards_turn {
+        let (meeting, moves) = if self.expands_forwards {
             (self.forwards.reached.goal(), backwards.layers.count() - 1)
         } else {
             (backwards.reached.goal(), backwards.layers.count())
@@ -206,28 +208,28 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         let Some(position) = backwards.position_of(meeting) else {
             return Ok(());
         };
-        let mut before_target = backwards.reached.trail_back(position, moves - 1);
+        let mut before_target = backwards.reached.ancestors(position, moves - 1);
         before_target.try_for_each(|state| try_moves(&state))
     }
 
     /// The states from a start to a target, once the side whose turn it is has met the other.
-    fn trail(&self) -> Result<Vec<T>, Error> {
-        let (side, other) = if self.is_forwards_turn {
+    fn path_states(&self) -> Result<Vec<T>, Error> {
+        let (side, other) = if self.expands_forwards {
             (&self.forwards, &self.backwards)
         } else {
             (&self.backwards, &self.forwards)
         };
-        let mut trail = room_for_path(side.layers.count() + other.layers.count())?;
-        trail.extend(side.reached.trail_back_from_goal(side.layers.count()));
-        trail.reverse();
+        let mut states = room_for_path(side.layers.count() + other.layers.count())?;
+        states.extend(side.reached.goal_ancestors(side.layers.count()));
+        states.reverse();
         if let Some(meeting) = other.position_of(side.reached.goal()) {
             let depth = other.layers.count() - 1;
-            trail.extend(other.reached.trail_back(meeting, depth).skip(1));
+            states.extend(other.reached.ancestors(meeting, depth).skip(1));
         }
-        if !self.is_forwards_turn {
-            trail.reverse();
+        if !self.expands_forwards {
+            states.reverse();
         }
-        Ok(trail)
+        Ok(states)
     }
 }
 

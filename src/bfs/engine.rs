@@ -89,7 +89,7 @@ pub struct Answer<T> {
     /// The depth of the nearest goal.
     pub distance: Option<usize>,
     /// The states from a start to that goal, if parents were kept.
-    pub trail: Vec<T>,
+    pub path_states: Vec<T>,
     /// The sizes of the finished layers, if those were kept and no table was.
     pub sizes: Vec<u64>,
 }
@@ -98,15 +98,15 @@ impl<T> Answer<T> {
     pub fn no_goal(sizes: Vec<u64>) -> Self {
         Self {
             distance: None,
-            trail: Vec::new(),
+            path_states: Vec::new(),
             sizes,
         }
     }
 
-    pub fn goal(distance: usize, trail: Vec<T>) -> Self {
+    pub fn goal(distance: usize, path_states: Vec<T>) -> Self {
         Self {
             distance: Some(distance),
-            trail,
+            path_states,
             sizes: Vec::new(),
         }
     }

@@ -26,8 +26,8 @@ const COMPARED_IN_PAIRS: usize = 2000;
 const SAMPLED_RANKS: u64 = 100_000;
 
 /// A failed check gives the state at fault, and what is wrong there.
-type Finding<T> = Result<(), (T, String)>;
-type Check<'c, S, T> = Box<dyn FnMut(&S, &[T]) -> Finding<T> + 'c>;
+type CheckResult<T> = Result<(), (T, String)>;
+type Check<'c, S, T> = Box<dyn FnMut(&S, &[T]) -> CheckResult<T> + 'c>;
 
 /// Walks a space and tests its contracts, for your own tests. Name each trait that the space has.
 ///
@@ -412,7 +412,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
     fn all(
         mut self,
         contract: Contract,
-        check: impl FnMut(&S, &[S::State]) -> Finding<S::State> + 'c,
+        check: impl FnMut(&S, &[S::State]) -> CheckResult<S::State> + 'c,
     ) -> Self {
         self.checks.push((contract, Box::new(check)));
         self

@@ -44,28 +44,28 @@ impl<C: Cost> Price<C> {
 }
 
 /// A state in a heap that gives the lowest price first.
-struct Offer<T, C>(T, Price<C>);
+struct PricedEdge<T, C>(T, Price<C>);
 
-impl<T, C: Cost> Ord for Offer<T, C> {
+impl<T, C: Cost> Ord for PricedEdge<T, C> {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_free_moves = other.1.free_moves.cmp(&self.1.free_moves);
         by_cost(&other.1.cost, &self.1.cost).then(by_free_moves)
     }
 }
 
-impl<T, C: Cost> PartialOrd for Offer<T, C> {
+impl<T, C: Cost> PartialOrd for PricedEdge<T, C> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<T, C: Cost> PartialEq for Offer<T, C> {
+impl<T, C: Cost> PartialEq for PricedEdge<T, C> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl<T, C: Cost> Eq for Offer<T, C> {}
+impl<T, C: Cost> Eq for PricedEdge<T, C> {}
 
 /// Tries the paths from each of `starts`, and shorter ones from a sample of the checked `states`.
 pub fn check<S: Pruned<State: Debug> + Weighted>(
@@ -97,15 +97,15 @@ fn nearest<S: Weighted>(
 ) -> Vec<(S::State, Price<S::Cost>)> {
     let mut nearest = Vec::new();
     let mut seen = FxHashSet::default();
-    let mut heap = BinaryHeap::from([Offer(start.clone(), Price::nothing())]);
-    while let Some(Offer(state, price)) = heap.pop().filter(|_| nearest.len() < count) {
+    let mut heap = BinaryHeap::from([PricedEdge(start.clone(), Price::nothing())]);
+    while let Some(PricedEdge(state, price)) = heap.pop().filter(|_| nearest.len() < count) {
         if !seen.insert(state.clone()) {
             continue;
         }
         for (action, next) in list_moves(space, &state).unwrap_or_default() {
             let total = price.plus(space.cost(&state, &action, &next));
             if let Some(total) = total.filter(|_| !seen.contains(&next)) {
-                heap.push(Offer(next, total));
+                heap.push(PricedEdge(next, total));
             }
         }
         nearest.push((state, price));

@@ -21,12 +21,12 @@ const LINGER: Duration = Duration::from_secs(1);
 pub type Pair = [TcpStream; 2];
 
 /// A socket's place: the peer, and which of the pair it is.
-type Slot = (usize, usize);
+type LinkSlot = (usize, usize);
 
 struct Pending {
     socket: TcpStream,
     /// The slot, if this process dialled.
-    dialled: Option<Slot>,
+    dialled: Option<LinkSlot>,
     heard: Vec<u8>,
 }
 
@@ -48,7 +48,7 @@ pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) 
 }
 
 /// The slot and terms in a whole greeting.
-fn parse_greeting(heard: &[u8]) -> Option<(Slot, String)> {
+fn parse_greeting(heard: &[u8]) -> Option<(LinkSlot, String)> {
     let text = str::from_utf8(&heard[HELLO.len()..heard.len() - 1]).ok()?;
     let (slot, terms) = text.split_once('\n')?;
     let (process, channel) = slot.split_once(' ')?;
@@ -64,7 +64,7 @@ fn listen(host: &str) -> io::Result<TcpListener> {
 }
 
 impl Pending {
-    fn new(socket: TcpStream, dialled: Option<Slot>) -> io::Result<Self> {
+    fn new(socket: TcpStream, dialled: Option<LinkSlot>) -> io::Result<Self> {
         socket.set_nodelay(true)?;
         socket.set_nonblocking(true)?;
         Ok(Self {
@@ -75,7 +75,7 @@ impl Pending {
     }
 
     /// The peer's slot and terms, once its greeting is whole. It reads nothing past that.
-    fn greeting(&mut self) -> io::Result<Option<(Slot, String)>> {
+    fn greeting(&mut self) -> io::Result<Option<(LinkSlot, String)>> {
         while !self.heard.ends_with(b"\n\n") {
             let before = self.heard.len();
             read_available(&self.socket, &mut self.heard, 1)?;
@@ -109,7 +109,7 @@ pub fn connect(
     let greet = |mut socket: &TcpStream, channel| {
         socket.write_all(format!("{HELLO}{me} {channel}\n{}\n", terms.text()).as_bytes())
     };
-    let dial = |(peer, channel): Slot| {
+    let dial = |(peer, channel): LinkSlot| {
         let patience = cluster
             .timeout
             .saturating_sub(began.elapsed())
@@ -135,7 +135,7 @@ pub fn connect(
         let slots = (0..count)
             .filter(|&peer| peer != me)
             .flat_map(|peer| [(peer, 0), (peer, 1)]);
-        let missing: Vec<Slot> = slots
+        let missing: Vec<LinkSlot> = slots
             .filter(|&(peer, channel)| sockets[peer][channel].is_none())
             .collect();
         let Some(&(absent, _)) = missing.first() else {

@@ -2,7 +2,7 @@
 
 use super::mesh::Mesh;
 use super::process::run;
-use super::search::{Brief, Found};
+use super::search::{Found, WorkerJob};
 use super::settings::Cluster;
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::{Bfs, InMemory};
@@ -90,7 +90,7 @@ where
             .and("within", within)
             .and("checkpoints", cluster.checkpoints.is_some())
             .and("protocol", PROTOCOL);
-        let brief = Brief {
+        let worker_job = WorkerJob {
             expander: Expander::new(rules, job),
             starts: job.starts,
             goal: job.goal,
@@ -100,14 +100,14 @@ where
             most_states: job.monitor.most_states,
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
         };
-        let lead = |mesh: &mut Mesh<'_>| brief.search(mesh, Some(job.monitor));
-        let follow = |mesh: &mut Mesh<'_>| brief.search(mesh, None);
-        match run(cluster, &terms, brief.expander.deadline, lead, follow)? {
+        let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
+        let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
+        match run(cluster, &terms, worker_job.expander.deadline, lead, follow)? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => {
-                let mut trail = room_for_path(codes.len())?;
-                trail.extend(codes.into_iter().map(|code| job.space.unpack(code)));
-                Ok(Answer::goal(depth, trail))
+                let mut states = room_for_path(codes.len())?;
+                states.extend(codes.into_iter().map(|code| job.space.unpack(code)));
+                Ok(Answer::goal(depth, states))
             }
         }
     }

@@ -93,23 +93,26 @@ impl Halt {
 
     /// Exchanges heartbeats until this process and each peer has had its last word, or is lost. Until
     /// then the data sockets must stay open, since a peer may still need what is in them.
-    pub fn keep_watch(&self, cluster: &Cluster, sockets: Vec<(usize, TcpStream)>) {
+    pub fn supervise(&self, cluster: &Cluster, sockets: Vec<(usize, TcpStream)>) {
         let peer = |(index, socket)| Peer {
             index,
             socket,
             heard: Vec::new(),
             heard_at: Instant::now(),
-            state: State::Working,
+            state: HaltState::Working,
         };
         let mut peers: Vec<Peer> = sockets.into_iter().map(peer).collect();
         let mut said = None;
         let mut said_at = Instant::now();
         loop {
-            for peer in peers.iter_mut().filter(|peer| peer.state != State::Gone) {
+            for peer in peers
+                .iter_mut()
+                .filter(|peer| peer.state != HaltState::Gone)
+            {
                 if let Err(cause) = peer.listen(self, cluster.timeout) {
                     let message = format!("{} was lost", cluster.name(peer.index));
                     self.raise(network_error(message, cause));
-                    peer.state = State::Gone;
+                    peer.state = HaltState::Gone;
                 }
             }
             let word = self.last_word(&cluster.name(cluster.process));
@@ -124,7 +127,7 @@ impl Halt {
                 said = word;
                 said_at = Instant::now();
             }
-            if said.is_some() && peers.iter().all(|peer| peer.state != State::Working) {
+            if said.is_some() && peers.iter().all(|peer| peer.state != HaltState::Working) {
                 return;
             }
             std::thread::sleep(POLL);
@@ -133,7 +136,7 @@ impl Halt {
 }
 
 #[derive(PartialEq)]
-enum State {
+enum HaltState {
     Working,
     /// It has its answer, and waits for the others.
     Done,
@@ -145,7 +148,7 @@ struct Peer {
     socket: TcpStream,
     heard: Vec<u8>,
     heard_at: Instant,
-    state: State,
+    state: HaltState,
 }
 
 impl Peer {
@@ -169,9 +172,9 @@ impl Peer {
                     .and_then(|kind: usize| KINDS.get(kind))
                     .unwrap_or(&KINDS[0]);
                 _ = halt.cause.set((Error::new(*kind, cause), true));
-                self.state = State::Gone;
+                self.state = HaltState::Gone;
             } else if line == "done" {
-                self.state = State::Done;
+                self.state = HaltState::Done;
             }
         }
         if self.heard_at.elapsed() > timeout {

@@ -62,7 +62,7 @@ pub fn run<R: Send>(
         // Timely's workers wait for each other for ever, so none is built until all have a thread.
         let start = || {
             if !control.is_empty() {
-                thread::Builder::new().spawn_scoped(scope, || halt.keep_watch(cluster, control))?;
+                thread::Builder::new().spawn_scoped(scope, || halt.supervise(cluster, control))?;
             }
             let spawn = |_| {
                 let (sender, receiver) = mpsc::channel();

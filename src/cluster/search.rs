@@ -19,7 +19,7 @@ use crate::store::hashing::scale;
 const ROUND_WORDS: usize = 32 << 10;
 
 /// The search, as all workers of a process share it.
-pub struct Brief<'a, S: Packed, G> {
+pub struct WorkerJob<'a, S: Packed, G> {
     pub expander: Expander<'a, S>,
     pub starts: &'a [S::State],
     pub goal: &'a G,
@@ -41,7 +41,7 @@ fn owner<C: Code>(code: C, workers: usize) -> usize {
     scale(digest(code.to_words()), workers)
 }
 
-impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
+impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
     /// `watch` is given to one worker of each process.
     pub fn search(
         &self,
@@ -78,7 +78,10 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
                 monitor.stats.found += u64::from(goal.is_some());
             }
             if let Some(goal) = goal {
-                return Ok(Found::Goal(depth, self.trail(mesh, &owned, goal, depth)?));
+                return Ok(Found::Goal(
+                    depth,
+                    self.path_states(mesh, &owned, goal, depth)?,
+                ));
             }
             sizes.push(size);
             found += size;
@@ -113,7 +116,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
     }
 
     /// The codes of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
-    fn trail(
+    fn path_states(
         &self,
         mesh: &mut Mesh<'_>,
         owned: &Owned<'_, S::Code>,
@@ -123,7 +126,7 @@ impl<S: Packed, G: Goal<S>> Brief<'_, S, G> {
         if !self.wants_path {
             return Ok(Vec::new());
         }
-        self.expander.trail(goal, depth, |depth, child| {
+        self.expander.path_states(goal, depth, |depth, child| {
             let parent_among = self.expander.parent_finder(child)?;
             let parent = least_in(owned.layer(depth), mesh, parent_among)?;
             let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;

@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
+use super::counts::PathCounts;
 use super::engine::Dfs;
-use super::tallies::Counted;
 use super::visited::{Keying, ONE_STATE};
-use super::walk::{Guide, Verdict};
+use super::walk::{DfsVisitor, Visit};
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::monitor::Monitor;
@@ -59,29 +59,29 @@ struct Counter<'a, S: SearchSpace, H, G> {
     space: &'a S,
     goal: &'a G,
     keying: &'a Keying<S, H>,
-    counted: &'a mut Counted<S::State>,
+    counted: &'a mut PathCounts<S::State>,
     /// How many more states the registry can take before it must make room.
     room: usize,
 }
 
-impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for Counter<'_, S, H, G> {
+impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for Counter<'_, S, H, G> {
     #[inline]
-    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         let Self { space, keying, .. } = *self;
         let key_of = |state: &S::State| {
             let rank = keying.rank(space, state);
             rank.unwrap_or_else(|| keying.hashing.key(state))
         };
-        let tallies = &mut self.counted.tallies;
+        let counts = &mut self.counted.counts;
         if self.room == 0 {
             // A registry stays empty until it has been begun, and beginning it again does no harm.
-            if tallies.records().is_empty() {
-                tallies.begin(keys(keying, space), monitor.budget())?;
+            if counts.records().is_empty() {
+                counts.begin(keys(keying, space), monitor.budget())?;
             }
-            self.room = tallies.make_room(ONE_STATE, &key_of, monitor.budget())?;
+            self.room = counts.make_room(ONE_STATE, &key_of, monitor.budget())?;
         }
-        let key = tallies.key(state, key_of);
-        match tallies.lookup(key, state)? {
+        let key = counts.key(state, key_of);
+        match counts.lookup(key, state)? {
             Slot::Occupied(number) => self.counted.revisit(number),
             Slot::Vacant(vacancy) => {
                 monitor.admit(space.heap_bytes(state) as u64)?;

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::visited::{Keying, Visited};
+use super::visited::{Keying, VisitedStates};
 use super::walk::Walk;
 use super::workspace::Workspace;
 use crate::error::Error;
@@ -117,7 +117,7 @@ pub struct DfsCore<S: SearchSpace, H> {
 /// The parts of a core that most questions work with.
 pub(super) struct Parts<'a, S: SearchSpace, H> {
     pub walk: &'a mut Walk<S::State>,
-    pub visited: Visited<'a, S, H>,
+    pub visited: VisitedStates<'a, S, H>,
     pub best: &'a mut Vec<S::State>,
 }
 
@@ -147,7 +147,7 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
     }
 
     pub(super) fn parts<'a>(&'a mut self, space: &'a S) -> Parts<'a, S, H> {
-        let visited = Visited {
+        let visited = VisitedStates {
             space,
             keying: &self.keying,
             seen: &mut self.work.seen,

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use super::engine::{Dfs, DfsCore, Parts};
-use super::visited::Visited;
-use super::walk::{End, Guide, Verdict};
+use super::visited::VisitedStates;
+use super::walk::{DfsVisitor, Visit, WalkEnd};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
@@ -73,16 +73,16 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
             }
             // An engine that held the score would need its type, so each call works it out again.
             let record = score(best.last().unwrap_or(first));
-            let mut guide = Bounded {
+            let mut visitor = Bounded {
                 visited,
                 score,
                 upper_bound,
                 record,
             };
-            while walk.run(job.space, job.starts, &mut guide, job.monitor)? == End::Stopped {
+            while walk.run(job.space, job.starts, &mut visitor, job.monitor)? == WalkEnd::Stopped {
                 walk.stack.copy_path(best, job.space, memory)?;
             }
-            let record = guide.record;
+            let record = visitor.record;
             let path = core.best_path(job.space)?;
             core.release(job);
             Ok(path.map(|path| (path, record)))
@@ -116,21 +116,21 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
         if self.work.best.is_empty() || !self.work.walk.is_under_way() {
             return Ok(None);
         }
-        let mut trail = room_for_path(self.work.best.len())?;
-        trail.extend_from_slice(&self.work.best);
-        with_actions(space, trail).map(Some)
+        let mut states = room_for_path(self.work.best.len())?;
+        states.extend_from_slice(&self.work.best);
+        with_actions(space, states).map(Some)
     }
 }
 
 /// Stops at each new record, so that its path can be copied.
 struct Bounded<'a, S: SearchSpace, H, F, U, V> {
-    visited: Visited<'a, S, H>,
+    visited: VisitedStates<'a, S, H>,
     score: F,
     upper_bound: U,
     record: V,
 }
 
-impl<S, H, F, U, V> Guide<S::State> for Bounded<'_, S, H, F, U, V>
+impl<S, H, F, U, V> DfsVisitor<S::State> for Bounded<'_, S, H, F, U, V>
 where
     S: SearchSpace,
     H: BuildHasher,
@@ -139,18 +139,18 @@ where
     V: PartialOrd,
 {
     #[inline(always)]
-    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         let score = (self.score)(state);
         if beats(&score, &self.record, "score")? {
             self.record = score;
-            return Ok(Verdict::Stop);
+            return Ok(Visit::Stop);
         }
         // The bound comes first, since what it rules out need not be stored.
         let bound = (self.upper_bound)(state);
         if beats(&bound, &self.record, "upper bound")? && self.visited.admit(state, monitor)? {
-            Ok(Verdict::Enter)
+            Ok(Visit::Enter)
         } else {
-            Ok(Verdict::Skip)
+            Ok(Visit::Skip)
         }
     }
 }

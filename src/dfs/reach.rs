@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use super::engine::{Dfs, Parts};
-use super::visited::Visited;
-use super::walk::{End, Guide, Verdict};
+use super::visited::VisitedStates;
+use super::walk::{DfsVisitor, Visit, WalkEnd};
 use crate::error::{Error, Postponed};
 use crate::path::{Path, room_for_path};
 use crate::search::goal::{Goal, SpaceGoal};
@@ -28,12 +28,12 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
             core.ready(job)?;
             let Parts { walk, visited, .. } = core.parts(job.space);
             let goal = job.goal;
-            let mut guide = ToGoal { visited, goal };
+            let mut visitor = ToGoal { visited, goal };
             let mut path = None;
-            if walk.run(job.space, job.starts, &mut guide, job.monitor)? == End::Stopped {
-                let mut trail = room_for_path(walk.stack.depth() + 1)?;
-                trail.extend(walk.stack.path_from(0).cloned());
-                path = Some(with_actions(job.space, trail)?);
+            if walk.run(job.space, job.starts, &mut visitor, job.monitor)? == WalkEnd::Stopped {
+                let mut states = room_for_path(walk.stack.depth() + 1)?;
+                states.extend(walk.stack.path_from(0).cloned());
+                path = Some(with_actions(job.space, states)?);
             }
             core.release(job);
             Ok(path)
@@ -42,19 +42,19 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
 }
 
 struct ToGoal<'a, S: SearchSpace, H, G> {
-    visited: Visited<'a, S, H>,
+    visited: VisitedStates<'a, S, H>,
     goal: &'a G,
 }
 
-impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> Guide<S::State> for ToGoal<'_, S, H, G> {
+impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for ToGoal<'_, S, H, G> {
     #[inline(always)]
-    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         if !self.visited.admit(state, monitor)? {
-            Ok(Verdict::Skip)
+            Ok(Visit::Skip)
         } else if self.goal.is_reached(self.visited.space, state) {
-            Ok(Verdict::Stop)
+            Ok(Visit::Stop)
         } else {
-            Ok(Verdict::Enter)
+            Ok(Visit::Enter)
         }
     }
 }
@@ -83,7 +83,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
         let next = move || {
             if given == found && !has_ended {
                 let end = query.find_up_to(given + given.clamp(1, LONGEST_BATCH));
-                has_ended = !matches!(end, Ok(End::Stopped));
+                has_ended = !matches!(end, Ok(WalkEnd::Stopped));
                 failure = Postponed::from(end.err());
                 found = query.engine().core.work.seen.len();
             }
@@ -97,35 +97,35 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     }
 
     #[inline(never)]
-    fn find_up_to(&mut self, wanted: usize) -> Result<End, Error> {
+    fn find_up_to(&mut self, wanted: usize) -> Result<WalkEnd, Error> {
         self.ask(Question::Iterate, |core, job| {
             core.ready(job)?;
             let Parts { walk, visited, .. } = core.parts(job.space);
             // The list of seen states is the answer.
-            let visited = Visited {
+            let visited = VisitedStates {
                 is_forgetful: false,
                 ..visited
             };
-            let mut guide = UpTo { visited, wanted };
-            walk.run(job.space, job.starts, &mut guide, job.monitor)
+            let mut visitor = UpTo { visited, wanted };
+            walk.run(job.space, job.starts, &mut visitor, job.monitor)
         })
     }
 }
 
 struct UpTo<'a, S: SearchSpace, H> {
-    visited: Visited<'a, S, H>,
+    visited: VisitedStates<'a, S, H>,
     wanted: usize,
 }
 
-impl<S: SearchSpace, H: BuildHasher> Guide<S::State> for UpTo<'_, S, H> {
+impl<S: SearchSpace, H: BuildHasher> DfsVisitor<S::State> for UpTo<'_, S, H> {
     #[inline(always)]
-    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Verdict, Error> {
+    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         if self.visited.seen.len() == self.wanted {
-            Ok(Verdict::Stop)
+            Ok(Visit::Stop)
         } else if self.visited.admit(state, monitor)? {
-            Ok(Verdict::Enter)
+            Ok(Visit::Enter)
         } else {
-            Ok(Verdict::Skip)
+            Ok(Visit::Skip)
         }
     }
 }

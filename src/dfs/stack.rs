@@ -13,7 +13,7 @@ use crate::store::fused::{SPARE, heap_of};
 /// The states lie level after level: the starts, the successors of one of those, and so on. One state
 /// of each level is on the path. In the last level it is the *current* one.
 #[derive(Debug)]
-pub struct Stack<T> {
+pub struct DfsStack<T> {
     states: Vec<T>,
     /// Every level but the last.
     levels: Vec<Level>,
@@ -32,7 +32,7 @@ struct Level {
     end: usize,
 }
 
-impl<T> Default for Stack<T> {
+impl<T> Default for DfsStack<T> {
     fn default() -> Self {
         Self {
             states: Vec::new(),
@@ -44,7 +44,7 @@ impl<T> Default for Stack<T> {
     }
 }
 
-impl<T: Clone> Stack<T> {
+impl<T: Clone> DfsStack<T> {
     pub fn bytes(&self) -> u64 {
         bytes(&self.states) + bytes(&self.levels) + bytes(&self.overflow)
     }
@@ -109,10 +109,10 @@ impl<T: Clone> Stack<T> {
             rare: &mut rare,
         };
         space.successors(&earlier[level.chosen], &mut sink);
-        let has_listed_all = sink.list.has_room();
+        let has_stored_all = sink.list.has_room();
         drop(sink);
         let error = rare.error;
-        if !has_listed_all || error.is_some() {
+        if !has_stored_all || error.is_some() {
             self.complete_or_undo(error.map_or(Ok(()), Err), level.end, space, memory)?;
         }
         self.levels.push(level);

@@ -32,14 +32,14 @@ impl<S: SearchSpace, H> Keying<S, H> {
 }
 
 /// Tells a question whether it has visited a state.
-pub struct Visited<'a, S: SearchSpace, H> {
+pub struct VisitedStates<'a, S: SearchSpace, H> {
     pub space: &'a S,
     pub keying: &'a Keying<S, H>,
     pub seen: &'a mut Store<S::State>,
     pub is_forgetful: bool,
 }
 
-impl<S: SearchSpace, H: BuildHasher> Visited<'_, S, H> {
+impl<S: SearchSpace, H: BuildHasher> VisitedStates<'_, S, H> {
     /// Counts `state` as found, unless it is known. Says whether it was new.
     #[inline(always)]
     pub fn admit(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<bool, Error> {

@@ -1,6 +1,6 @@
 //! The depth-first loop.
 
-use super::stack::Stack;
+use super::stack::DfsStack;
 use crate::error::Error;
 use crate::search::monitor::Monitor;
 use crate::space::SearchSpace;
@@ -9,9 +9,9 @@ use crate::space::SearchSpace;
 const STEPS_A_CHECK: u32 = 128;
 
 /// What a question does with each state that the walk comes to.
-pub trait Guide<T> {
+pub trait DfsVisitor<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it carries on.
-    fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Verdict, Error>;
+    fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Visit, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline]
@@ -21,30 +21,30 @@ pub trait Guide<T> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Verdict {
+pub enum Visit {
     Enter,
     Skip,
     Stop,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    /// The guide has stopped at the current state of the stack.
+pub enum WalkEnd {
+    /// The visitor has stopped at the current state of the stack.
     Stopped,
     Exhausted,
 }
 
 #[derive(Debug)]
 pub struct Walk<T> {
-    pub stack: Stack<T>,
-    owed: Owed,
+    pub stack: DfsStack<T>,
+    next_step: NextStep,
 }
 
-/// What must be done before the guide sees another state.
+/// What must be done before the visitor sees another state.
 #[derive(Clone, Copy, Debug)]
-enum Owed {
+enum NextStep {
     Starts,
-    /// The guide has entered the current state, but a limit has kept its moves from being listed.
+    /// The visitor has entered the current state, but a limit has kept its moves from being listed.
     Moves,
     Nothing,
 }
@@ -52,8 +52,8 @@ enum Owed {
 impl<T> Default for Walk<T> {
     fn default() -> Self {
         Self {
-            stack: Stack::default(),
-            owed: Owed::Starts,
+            stack: DfsStack::default(),
+            next_step: NextStep::Starts,
         }
     }
 }
@@ -61,11 +61,11 @@ impl<T> Default for Walk<T> {
 impl<T: Clone> Walk<T> {
     /// The stack must be cleared before the next `run`.
     pub fn end(&mut self) {
-        self.owed = Owed::Starts;
+        self.next_step = NextStep::Starts;
     }
 
     pub fn is_under_way(&self) -> bool {
-        !matches!(self.owed, Owed::Starts)
+        !matches!(self.next_step, NextStep::Starts)
     }
 
     /// Tries the starts in their order, and each state's moves in theirs, as a recursion would.
@@ -73,35 +73,35 @@ impl<T: Clone> Walk<T> {
         &mut self,
         space: &S,
         starts: &[T],
-        guide: &mut impl Guide<T>,
+        visitor: &mut impl DfsVisitor<T>,
         monitor: &mut Monitor<'_>,
-    ) -> Result<End, Error> {
+    ) -> Result<WalkEnd, Error> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
         loop {
             for _ in 0..STEPS_A_CHECK {
                 let Some(state) = self.stack.current() else {
                     if !self.stack.ascend(space, memory) {
-                        return Ok(End::Exhausted);
+                        return Ok(WalkEnd::Exhausted);
                     }
-                    guide.leave()?;
+                    visitor.leave()?;
                     continue;
                 };
-                match guide.arrive(state, monitor)? {
-                    Verdict::Enter => {
+                match visitor.arrive(state, monitor)? {
+                    Visit::Enter => {
                         let listed = self.stack.descend(space, memory);
-                        listed.inspect_err(|_| self.owed = Owed::Moves)?;
+                        listed.inspect_err(|_| self.next_step = NextStep::Moves)?;
                         monitor.stats.expanded += 1;
                     }
-                    Verdict::Skip => self.stack.skip(),
-                    Verdict::Stop => return Ok(End::Stopped),
+                    Visit::Skip => self.stack.skip(),
+                    Visit::Stop => return Ok(WalkEnd::Stopped),
                 }
             }
             monitor.check()?;
         }
     }
 
-    /// Looks at the limits, and does what is owed. In a new walk the first start is then current.
+    /// Looks at the limits, and does what is next_step. In a new walk the first start is then current.
     #[inline(never)]
     pub fn catch_up<S: SearchSpace<State = T>>(
         &mut self,
@@ -111,15 +111,15 @@ impl<T: Clone> Walk<T> {
     ) -> Result<(), Error> {
         monitor.check()?;
         let memory = monitor.memory;
-        match self.owed {
-            Owed::Starts => self.stack.seed(space, starts, memory)?,
-            Owed::Moves => {
+        match self.next_step {
+            NextStep::Starts => self.stack.seed(space, starts, memory)?,
+            NextStep::Moves => {
                 self.stack.descend(space, memory)?;
                 monitor.stats.expanded += 1;
             }
-            Owed::Nothing => {}
+            NextStep::Nothing => {}
         }
-        self.owed = Owed::Nothing;
+        self.next_step = NextStep::Nothing;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
-use super::tallies::{Counted, Tally};
+use super::counts::{PathCount, PathCounts};
 use super::walk::Walk;
 use crate::error::Error;
 use crate::limits::Deadline;
@@ -16,7 +16,7 @@ pub struct Workspace<T> {
     pub walk: Walk<T>,
     /// A question fills one of these two.
     pub seen: Store<T>,
-    pub counted: Counted<T>,
+    pub counted: PathCounts<T>,
     /// The path to the best score so far.
     pub best: Vec<T>,
 }
@@ -26,7 +26,7 @@ impl<T> Default for Workspace<T> {
         Self {
             walk: Walk::default(),
             seen: Store::default(),
-            counted: Counted::default(),
+            counted: PathCounts::default(),
             best: Vec::new(),
         }
     }
@@ -37,7 +37,7 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
     pub fn ready(&mut self, fresh: bool, budget: Budget<'_>) -> Result<(), Error> {
         if fresh {
             self.clear(None);
-            let stores = self.seen.bytes() + self.counted.tallies.bytes();
+            let stores = self.seen.bytes() + self.counted.counts.bytes();
             let held = stores + self.walk.stack.bytes() + bytes(&self.best);
             budget.memory.inherit(self, held);
         }
@@ -59,7 +59,7 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
         match rank_of {
             Some(rank_of) => self
                 .counted
-                .clear(Some(&|tally: &Tally<T>| rank_of(tally.borrow()))),
+                .clear(Some(&|count: &PathCount<T>| rank_of(count.borrow()))),
             None => self.counted.clear(None),
         }
     }
@@ -69,6 +69,6 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
         self.walk.stack.clear(deadline)?;
         drop_in_steps(&mut self.best, deadline)?;
         self.seen.finish_clearing(deadline)?;
-        self.counted.tallies.finish_clearing(deadline)
+        self.counted.counts.finish_clearing(deadline)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::directory::{Directory, Name};
-use super::frontier::carry_on;
+use super::frontier::resume;
 use super::identity::Identity;
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::{Bfs, InMemory};
@@ -79,7 +79,7 @@ where
     ) -> Result<Answer<S::State>, Error> {
         let identity = Identity::of_search(rules, keep, job);
         let (directory, sizes) = Directory::open(&self.directory, identity)?;
-        let answer = carry_on(&directory, sizes, rules, threads, keep, job);
+        let answer = resume(&directory, sizes, rules, threads, keep, job);
         // Runs are no part of a checkpoint, and may be what has filled the disk.
         _ = directory.retain(|name| !matches!(name, Name::Run(_)));
         answer

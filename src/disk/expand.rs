@@ -121,17 +121,17 @@ impl<'a, S: Packed> Expander<'a, S> {
     }
 
     /// The codes of a path to `goal`, whose depth is `depth`. `parent(depth, child)` finds each.
-    pub fn trail(
+    pub fn path_states(
         &self,
         goal: S::Code,
         depth: usize,
         mut parent: impl FnMut(usize, S::Code) -> Result<Option<S::Code>, Error>,
     ) -> Result<Vec<S::Code>, Error> {
-        let mut trail = room_for_path(depth + 1)?;
-        trail.resize(depth + 1, goal);
+        let mut states = room_for_path(depth + 1)?;
+        states.resize(depth + 1, goal);
         for depth in (0..depth).rev() {
-            trail[depth] = parent(depth, trail[depth + 1])?.ok_or_else(|| vanished(depth))?;
+            states[depth] = parent(depth, states[depth + 1])?.ok_or_else(|| vanished(depth))?;
         }
-        Ok(trail)
+        Ok(states)
     }
 }

@@ -25,7 +25,7 @@ use crate::stats::Stats;
 const SHORTEST_STRETCH: usize = 16;
 
 /// One thread's stretch of the states in hand, and what it led to.
-struct Clerk<C> {
+struct DiskWorker<C> {
     sorter: Sorter<C>,
     todo: Range<usize>,
     pushed: usize,
@@ -47,14 +47,14 @@ struct DiskFrontier<'a, S: Packed, X, G> {
     goal_code: Option<S::Code>,
     /// The last finished layer, and the part of it that is in memory.
     layer: Option<CodeReader<S::Code>>,
-    in_hand: Vec<S::Code>,
-    clerks: Vec<Clerk<S::Code>>,
+    buffered: Vec<S::Code>,
+    workers: Vec<DiskWorker<S::Code>>,
     runs: Runs<'a>,
     fan_in: usize,
 }
 
 /// Searches on from the checkpoint in `directory`, whose layers have these `sizes`.
-pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
+pub fn resume<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     directory: &Directory,
     sizes: Vec<u64>,
     rules: &Rules<S>,
@@ -64,9 +64,9 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
 ) -> Result<Answer<S::State>, Error> {
     let memory = job.monitor.memory;
     let plan = Plan::new::<S>(threads.count(), memory)?;
-    let mut in_hand = Vec::new();
-    memory.renew(&mut in_hand, plan.codes_in_hand)?;
-    let new_clerk = |_| Clerk {
+    let mut buffered = Vec::new();
+    memory.renew(&mut buffered, plan.buffered_codes)?;
+    let new_worker = |_| DiskWorker {
         sorter: Sorter::new(plan.bytes_a_sorter),
         todo: 0..0,
         pushed: 0,
@@ -92,8 +92,8 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
         sizes,
         goal_code: None,
         layer: None,
-        in_hand,
-        clerks: (0..plan.sorters).map(new_clerk).collect(),
+        buffered,
+        workers: (0..plan.sorters).map(new_worker).collect(),
         runs: Runs::new(directory, memory),
         fan_in: plan.fan_in,
     };
@@ -109,7 +109,7 @@ pub fn carry_on<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     match (end?, frontier.goal_code) {
         (End::Goal, Some(goal)) => Ok(Answer::goal(
             layers.count(),
-            frontier.trail(goal, job.monitor)?,
+            frontier.path_states(goal, job.monitor)?,
         )),
         _ => Ok(Answer::no_goal(frontier.sizes[..layers.count()].to_vec())),
     }
@@ -137,9 +137,9 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X
             Some(layer) => layer,
             None => self.layer.insert(self.directory.read(Name::Layer(depth))?),
         };
-        if layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
-            self.expander.spot_check(depth, &self.in_hand)?;
-            return self.expand_in_hand(monitor);
+        if layer.read(self.buffered.capacity(), &mut self.buffered)? {
+            self.expander.spot_check(depth, &self.buffered)?;
+            return self.expand_buffered(monitor);
         }
         self.layer = None;
         self.status = Status::Complete;
@@ -212,23 +212,23 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             Some(at) => self.goal_code = Some(code_for(&self.starts[at])),
             None => {
                 let codes = self.starts.iter().map(code_for);
-                self.clerks[0].sorter.extend(codes, &self.runs)?;
+                self.workers[0].sorter.extend(codes, &self.runs)?;
             }
         }
         self.status = Status::Complete;
         Ok(())
     }
 
-    fn expand_in_hand(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
-        let codes = &self.in_hand[..];
+    fn expand_buffered(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+        let codes = &self.buffered[..];
         let stretch = codes
             .len()
-            .div_ceil(self.clerks.len())
+            .div_ceil(self.workers.len())
             .max(SHORTEST_STRETCH);
-        let clerks = &mut self.clerks[..codes.len().div_ceil(stretch)];
-        for (first, clerk) in (0..).step_by(stretch).zip(&mut *clerks) {
-            clerk.todo = first..codes.len().min(first + stretch);
-            clerk.pushed = 0;
+        let workers = &mut self.workers[..codes.len().div_ceil(stretch)];
+        for (first, worker) in (0..).step_by(stretch).zip(&mut *workers) {
+            worker.todo = first..codes.len().min(first + stretch);
+            worker.pushed = 0;
         }
         // The space comes through `run`, since only real threads need it to be `Sync`.
         let Expander {
@@ -239,28 +239,28 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         } = self.expander;
         let runs = &self.runs;
         let shared = (self.expander.space, self.goal);
-        self.threads.run(shared, clerks, |space, goal, clerk| {
+        self.threads.run(shared, workers, |space, goal, worker| {
             let expander = Expander {
                 rules,
                 space,
                 memory,
                 deadline,
             };
-            clerk.outcome = clerk.expand(&expander, goal, codes, runs);
+            worker.outcome = worker.expand(&expander, goal, codes, runs);
             Ok(())
         })?;
 
-        let left: usize = clerks.iter().map(|clerk| clerk.todo.len()).sum();
+        let left: usize = workers.iter().map(|worker| worker.todo.len()).sum();
         monitor.stats.expanded += (codes.len() - left) as u64;
-        for clerk in &mut *clerks {
-            self.goal_code = std::mem::replace(&mut clerk.outcome, Ok(None))?;
+        for worker in &mut *workers {
+            self.goal_code = std::mem::replace(&mut worker.outcome, Ok(None))?;
             if self.goal_code.is_some() {
                 return Ok(());
             }
         }
-        // Clerks that sort at the same time do not wait for each other.
-        let is_nearly_full = |clerk: &Clerk<_>| clerk.sorter.room() < clerk.pushed;
-        if clerks.len() > 1 && clerks.iter().any(is_nearly_full) {
+        // Workers that sort at the same time do not wait for each other.
+        let is_nearly_full = |worker: &DiskWorker<_>| worker.sorter.room() < worker.pushed;
+        if workers.len() > 1 && workers.iter().any(is_nearly_full) {
             self.spill()?;
         }
         Ok(())
@@ -269,14 +269,14 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     /// Writes what the sorters hold to runs.
     fn spill(&mut self) -> Result<(), Error> {
         let last_used = self
-            .clerks
+            .workers
             .iter()
-            .rposition(|clerk| !clerk.sorter.is_empty());
-        let clerks = &mut self.clerks[..last_used.map_or(0, |last| last + 1)];
+            .rposition(|worker| !worker.sorter.is_empty());
+        let workers = &mut self.workers[..last_used.map_or(0, |last| last + 1)];
         let runs = &self.runs;
         let shared = (self.expander.space, self.goal);
         self.threads
-            .run(shared, clerks, |_, _, clerk| clerk.sorter.spill(runs))
+            .run(shared, workers, |_, _, worker| worker.sorter.spill(runs))
     }
 
     /// Writes the layer at `depth`, which is all in the runs that is not `known`, and gives its size.
@@ -287,7 +287,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         monitor: &mut Monitor<'_>,
     ) -> Result<u64, Error> {
         let directory = self.directory;
-        let sorter = &mut self.clerks[0].sorter;
+        let sorter = &mut self.workers[0].sorter;
         let mut check = || monitor.check();
         let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.memory));
         let runs = runs.reduce(self.fan_in, sorter, &mut check)?;
@@ -308,34 +308,38 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Walks back from `goal` through the layers, if a path is wanted.
-    fn trail(&mut self, goal: S::Code, monitor: &mut Monitor<'_>) -> Result<Vec<S::State>, Error> {
+    fn path_states(
+        &mut self,
+        goal: S::Code,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Vec<S::State>, Error> {
         if !self.keep.parents {
             return Ok(Vec::new());
         }
         let codes = self
             .expander
-            .trail(goal, self.sizes.len(), |depth, child| {
+            .path_states(goal, self.sizes.len(), |depth, child| {
                 let parent_among = self.expander.parent_finder(child)?;
                 let mut layer = self.directory.read(Name::Layer(depth))?;
-                while layer.read(self.in_hand.capacity(), &mut self.in_hand)? {
+                while layer.read(self.buffered.capacity(), &mut self.buffered)? {
                     monitor.check()?;
-                    if let Some(parent) = parent_among(&self.in_hand)? {
+                    if let Some(parent) = parent_among(&self.buffered)? {
                         return Ok(Some(parent));
                     }
                 }
                 Ok(None)
             })?;
-        let mut trail = room_for_path(codes.len())?;
-        trail.extend(
+        let mut states = room_for_path(codes.len())?;
+        states.extend(
             codes
                 .into_iter()
                 .map(|code| self.expander.space.unpack(code)),
         );
-        Ok(trail)
+        Ok(states)
     }
 }
 
-impl<C: Code> Clerk<C> {
+impl<C: Code> DiskWorker<C> {
     /// Sorts the successors of its stretch of `codes`, up to the first that is a goal.
     fn expand<S: Packed<Code = C>>(
         &mut self,

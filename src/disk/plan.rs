@@ -19,7 +19,7 @@ pub struct Plan {
     /// How many runs one merge can read.
     pub fan_in: usize,
     /// How many codes of a layer are read at a time.
-    pub codes_in_hand: usize,
+    pub buffered_codes: usize,
 }
 
 impl Plan {
@@ -48,7 +48,7 @@ impl Plan {
             sorters: sorters as usize,
             bytes_a_sorter: for_sorting / sorters,
             fan_in: fan_in as usize,
-            codes_in_hand: (sorters * blocks_a_thread) as usize * block_len::<S::Code>(),
+            buffered_codes: (sorters * blocks_a_thread) as usize * block_len::<S::Code>(),
         })
     }
 }

@@ -118,12 +118,12 @@ impl Question {
     }
 }
 
-enum Held<'e, E> {
+enum EngineRef<'e, E> {
     Borrowed(&'e mut E),
     Owned(Box<E>),
 }
 
-impl<E> Held<'_, E> {
+impl<E> EngineRef<'_, E> {
     fn get(&self) -> &E {
         match self {
             Self::Borrowed(engine) => engine,
@@ -176,7 +176,7 @@ pub struct Query<'e, E: Searcher, G = SpaceGoal, P = fn(&Stats)> {
 
 /// The part of a query whose type no option changes.
 struct Terms<'e, E: Searcher> {
-    engine: Held<'e, E>,
+    engine: EngineRef<'e, E>,
     starts: SmallVec<[StateOf<E>; 1]>,
     session: Session,
 }
@@ -222,15 +222,18 @@ impl Session {
 impl<'e, E: Searcher> Query<'e, E> {
     #[inline]
     pub(crate) fn borrowing(engine: &'e mut E, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
-        Self::new(Held::Borrowed(engine), starts)
+        Self::new(EngineRef::Borrowed(engine), starts)
     }
 
     pub(crate) fn owning(engine: E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
-        Self::new(Held::Owned(Box::new(engine)), starts.into_iter().collect())
+        Self::new(
+            EngineRef::Owned(Box::new(engine)),
+            starts.into_iter().collect(),
+        )
     }
 
     #[inline]
-    fn new(mut engine: Held<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
+    fn new(mut engine: EngineRef<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
         engine.get_mut().forget_query();
         let session = Session {
             has_own_goal: false,
@@ -329,7 +332,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
     /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
     pub fn into_engine(self) -> Option<E> {
-        if let Held::Owned(engine) = self.terms.engine {
+        if let EngineRef::Owned(engine) = self.terms.engine {
             Some(*engine)
         } else {
             None

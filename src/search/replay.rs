@@ -17,19 +17,19 @@ pub fn with_actions<S: SearchSpace>(space: &S, states: Vec<S::State>) -> Result<
     along(states, S::ACTION_OF_EVERY_MOVE.expect("tested above"))
 }
 
-/// The path along `trail`, whose first state is a real start. Each later one gives way to the real
+/// The path along `states`, whose first state is a real start. Each later one gives way to the real
 /// successor that stands for it. `score(from, action, to, wanted)` is `None` for a move that does
 /// not lead there; of the others, the lowest wins.
 pub fn replay<S: SearchSpace, C: PartialOrd>(
     space: &S,
-    mut trail: Vec<S::State>,
+    mut states: Vec<S::State>,
     score: impl Fn(&S::State, &S::Action, &S::State, &S::State) -> Option<C>,
 ) -> Result<PathOf<S>, Error> {
-    let moves = trail.len() - 1;
+    let moves = states.len() - 1;
     let mut actions = room_for_path(moves)?;
     for step in 0..moves {
-        let from = &trail[step];
-        let wanted = &trail[step + 1];
+        let from = &states[step];
+        let wanted = &states[step + 1];
         let mut best: Option<(C, S::Action, S::State)> = None;
         visit(space, from, |action, to| {
             if let Some(score) = score(from, &action, &to, wanted)
@@ -40,20 +40,20 @@ pub fn replay<S: SearchSpace, C: PartialOrd>(
         })?;
         let (_, action, next) = best.ok_or_else(|| vanished(step))?;
         actions.push(action);
-        trail[step + 1] = next;
+        states[step + 1] = next;
     }
     Ok(Path {
-        states: trail,
+        states: states,
         actions,
     })
 }
 
-/// The path along `trail`, for a space whose moves all have the same `action`.
-pub fn along<T, A>(trail: Vec<T>, action: fn() -> A) -> Result<Path<T, A>, Error> {
-    let mut actions = room_for_path(trail.len() - 1)?;
-    actions.resize_with(trail.len() - 1, action);
+/// The path along `states`, for a space whose moves all have the same `action`.
+pub fn along<T, A>(states: Vec<T>, action: fn() -> A) -> Result<Path<T, A>, Error> {
+    let mut actions = room_for_path(states.len() - 1)?;
+    actions.resize_with(states.len() - 1, action);
     Ok(Path {
-        states: trail,
+        states: states,
         actions,
     })
 }

@@ -157,26 +157,26 @@ impl<S: SearchSpace> Rules<S> {
         }
     }
 
-    /// The real path through the kept states `trail`, from whichever of `starts` the first stands for.
+    /// The real path through the kept states `states`, from whichever of `starts` the first stands for.
     pub fn path(
         &self,
         space: &S,
         starts: &[S::State],
-        trail: Vec<S::State>,
+        states: Vec<S::State>,
     ) -> Result<PathOf<S>, Error> {
-        (self.path)(space, starts, trail)
+        (self.path)(space, starts, states)
     }
 }
 
 fn path_through_classes<S: Symmetric>(
     space: &S,
     starts: &[S::State],
-    mut trail: Vec<S::State>,
+    mut states: Vec<S::State>,
 ) -> Result<PathOf<S>, Error> {
     let stands_for = |kept: &S::State, state: &S::State| space.canonical(state) == *kept;
-    let start = starts.iter().find(|start| stands_for(&trail[0], start));
-    trail[0] = start.ok_or_else(|| vanished(0))?.clone();
-    replay(space, trail, |_, _, to, wanted| {
+    let start = starts.iter().find(|start| stands_for(&states[0], start));
+    states[0] = start.ok_or_else(|| vanished(0))?.clone();
+    replay(space, states, |_, _, to, wanted| {
         stands_for(wanted, to).then_some(())
     })
 }

@@ -301,11 +301,11 @@ impl<T: Clone> Batch<T> {
 
     /// Like `narrow`, but `keep` also sees the candidates that it has kept so far.
     #[inline]
-    pub fn narrow_in_turn(&mut self, mut keep: impl FnMut(u64, &T, Earlier<'_, T>) -> bool) {
+    pub fn narrow_in_order(&mut self, mut keep: impl FnMut(u64, &T, Earlier<'_, T>) -> bool) {
         let pool = &self.pool[..];
         let mut count = 0;
-        for turn in 0..self.kept.len() {
-            let at = self.kept[turn] as usize;
+        for nth in 0..self.kept.len() {
+            let at = self.kept[nth] as usize;
             let kept = &self.kept[..count];
             if keep(self.keys[at], &pool[at].state, Earlier { pool, kept }) {
                 self.kept[count] = at as u32;
@@ -386,7 +386,7 @@ fn select_into<T>(
     }
 }
 
-/// The candidates that [`Batch::narrow_in_turn`] has kept so far.
+/// The candidates that [`Batch::narrow_in_order`] has kept so far.
 #[derive(Debug)]
 pub struct Earlier<'a, T> {
     pool: &'a [Candidate<T>],

@@ -98,10 +98,10 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 
     /// Keeps the candidates that may be new. It only reads, so threads can do it side by side.
-    pub fn screen(&self, batch: &mut Batch<T>) {
+    pub fn filter(&self, batch: &mut Batch<T>) {
         match self.way {
-            Way::Inline if is_small::<T>() => self.inline.screen(batch),
-            Way::Bits => self.bits.screen(batch),
+            Way::Inline if is_small::<T>() => self.inline.filter(batch),
+            Way::Bits => self.bits.filter(batch),
             _ => {
                 self.index.prefetch_items(batch.keys(), &self.list);
                 batch.select_ahead(
@@ -124,7 +124,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     ) -> Result<(), Error> {
         self.make_room(Demand { more: 0, width }, hashing, budget)?;
         self.hash_keys(batch, hashing);
-        self.screen(batch);
+        self.filter(batch);
         let more = batch.kept_count();
         if self.make_room(Demand { more, width }, hashing, budget)? {
             self.hash_keys(batch, hashing);
@@ -164,7 +164,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     fn claim_by_index(&mut self, batch: &mut Batch<T>) {
         let list = &self.list[..];
         let mut index = self.index.writer();
-        batch.narrow_in_turn(|key, state, earlier| {
+        batch.narrow_in_order(|key, state, earlier| {
             // Positions past the list are those of the candidates that are claimed so far.
             let is_it = |at: usize| match at.checked_sub(list.len()) {
                 Some(claimed) => earlier.get(claimed) == Some(state),

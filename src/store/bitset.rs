@@ -79,7 +79,7 @@ impl Bitset {
 
     /// Keeps the candidates whose rank is not in the set.
     #[inline]
-    pub fn screen<T: Clone>(&self, batch: &mut Batch<T>) {
+    pub fn filter<T: Clone>(&self, batch: &mut Batch<T>) {
         let words = &self.words[..];
         let is_absent = |rank, _: &T| {
             let (at, bit) = place(rank);

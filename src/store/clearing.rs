@@ -9,7 +9,7 @@ use std::mem::needs_drop;
 
 use super::budget::bytes;
 use super::states::{Purpose, Store, Way};
-use super::unfinished::{Litter, Shift};
+use super::unfinished::{DeferredDrop, Shift};
 use crate::error::Error;
 use crate::limits::Deadline;
 
@@ -42,7 +42,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         self.forgotten = 0;
         self.shift = None;
         if needs_drop::<N>() && self.list.len() > STEP_STATES {
-            self.litter.items = std::mem::take(&mut self.list);
+            self.deferred.items = std::mem::take(&mut self.list);
         }
         self.list.clear();
     }
@@ -51,7 +51,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     fn wipe_dense(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
         let found = self.forgotten + self.list.len() as u64;
         if (self.bits.bytes() + bytes(&self.by_rank)) / 64 <= found {
-            self.litter.words = self.bits.word_count().max(self.by_rank.len());
+            self.deferred.words = self.bits.word_count().max(self.by_rank.len());
             return;
         }
         // The tables are taken out first, so that a panic in `rank` leaves none half wiped.
@@ -82,15 +82,15 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
 
     /// Says whether all is tidy now.
     pub(super) fn clear_step(&mut self) -> bool {
-        if !self.litter.is_empty() {
-            self.remove_some_litter();
+        if !self.deferred.is_empty() {
+            self.drop_some();
         }
-        self.litter.is_empty()
+        self.deferred.is_empty()
     }
 
     #[inline(never)]
-    fn remove_some_litter(&mut self) {
-        let Litter { items, words } = &mut self.litter;
+    fn drop_some(&mut self) {
+        let DeferredDrop { items, words } = &mut self.deferred;
         let wiped = words.saturating_sub(STEP_WORDS)..*words;
         *words = wiped.start;
         if Self::IS_LABELLED {

@@ -26,7 +26,7 @@ pub struct Run<'a, T> {
     /// The positions to expand. It is left with those that were not.
     pub todo: Range<usize>,
     /// The run ends once the list is longer than this.
-    pub most_listed: usize,
+    pub longest_list: usize,
     /// Is left with the length of the list, less the successors of a state that has failed.
     pub testable: usize,
     pub tested: Tested,
@@ -178,7 +178,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 }
 
-/// The textbook's inner loop. Each successor goes to [`Sink::offer`], which lists it if it is new.
+/// The textbook's inner loop. Each successor goes to [`Sink::insert`], which lists it if it is new.
 /// Without `MAY_STOP`, the run must be neither eager nor keep stuck states.
 #[inline(always)]
 fn expand<const MAY_STOP: bool, S: SearchSpace>(
@@ -189,7 +189,7 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     run: &mut Run<'_, S::State>,
     first_goal: impl Fn(&[S::State]) -> Option<usize> + Copy,
 ) -> Result<(), Error> {
-    let most_listed = run.most_listed.min(list.len() + room - SPARE);
+    let longest_list = run.longest_list.min(list.len() + room - SPARE);
     let mut rare = Rare {
         overflow: run.overflow.writer(run.memory),
         memory: run.memory,
@@ -200,7 +200,7 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
         space,
         list,
         finder,
-        most_listed,
+        longest_list,
         is_stuck: false,
         rare: &mut rare,
     };
@@ -218,7 +218,7 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
             parents.record(next, before..sink.list.len());
         }
         next += 1;
-        if sink.list.len() > sink.most_listed {
+        if sink.list.len() > sink.longest_list {
             break;
         }
         if !MAY_STOP {
@@ -258,7 +258,7 @@ struct Sink<'a, 'r, S: SearchSpace, F> {
     list: Appender<'a, S::State>,
     finder: F,
     /// The run ends once the list is longer than this.
-    most_listed: usize,
+    longest_list: usize,
     /// Whether the state that is being expanded has shown no move so far.
     is_stuck: bool,
     rare: &'a mut Rare<'r, S::State>,
@@ -291,7 +291,7 @@ impl<T: Clone> Rare<'_, T> {
 
 impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
     #[inline(always)]
-    fn offer(&mut self, state: Cow<'_, S::State>) {
+    fn insert(&mut self, state: Cow<'_, S::State>) {
         self.is_stuck = false;
         let vacancy = match self.finder.find(&state, self.list.items()) {
             Lookup::Known => return,
@@ -317,7 +317,7 @@ impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
     /// Has the run end after this expansion, at no cost to the loop: the list is never empty.
     #[inline]
     fn end_run(&mut self) {
-        self.most_listed = 0;
+        self.longest_list = 0;
     }
 }
 
@@ -336,12 +336,12 @@ impl<A, S: SearchSpace, F: Finder<S::State, S::State>> Successors<A, S::State>
 {
     #[inline(always)]
     fn push(&mut self, _: A, state: S::State) {
-        self.offer(Cow::Owned(state));
+        self.insert(Cow::Owned(state));
     }
 
     #[inline(always)]
     fn push_ref(&mut self, _: A, state: &S::State) {
-        self.offer(Cow::Borrowed(state));
+        self.insert(Cow::Borrowed(state));
     }
 
     fn fail(&mut self, error: impl Into<Source>) {

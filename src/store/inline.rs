@@ -107,7 +107,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// Keeps the candidates that are not in their first bucket. Few duplicates get past this.
-    pub fn screen(&self, batch: &mut Batch<T>) {
+    pub fn filter(&self, batch: &mut Batch<T>) {
         let table = self.table();
         batch.select_ahead(
             LOOKAHEAD,

@@ -1,6 +1,6 @@
 //! Adding many threads' successors to one store, with no lock and no shared counter.
 //!
-//! Each key has one owner, and each owner goes through the lanes in order. The first copy of a state
+//! Each key has one owner, and each owner goes through the shards in order. The first copy of a state
 //! thus wins, and the store ends up exactly as one thread would leave it.
 
 use std::hash::{BuildHasher, Hash};
@@ -21,15 +21,15 @@ use crate::error::Error;
 /// Marks a ticket whose state was known already.
 const DUPLICATE: u32 = 1 << 31;
 const MOST_RECENT: usize = 8192;
-/// A lane stops once its survivors take this much, so that wide spaces need no more memory.
-const LANE_BYTES: u64 = 1 << 20;
+/// A shard stops once its survivors take this much, so that wide spaces need no more memory.
+const SHARD_BYTES: u64 = 1 << 20;
 
 /// A survivor's key, and its place among the survivors.
 type Ticket = (u64, AtomicU32);
 
 /// The successors of one stretch of the list that have passed the screen.
 #[derive(Debug)]
-pub struct Lane<T> {
+pub struct ShardBuffer<T> {
     /// The position of the stretch's first state, and how many have been expanded.
     first_parent: usize,
     parent_count: usize,
@@ -42,7 +42,7 @@ pub struct Lane<T> {
     tickets: Vec<Vec<Ticket>>,
 }
 
-impl<T: Clone> Lane<T> {
+impl<T: Clone> ShardBuffer<T> {
     pub fn new(owners: usize) -> Self {
         Self {
             first_parent: 0,
@@ -72,12 +72,12 @@ impl<T: Clone> Lane<T> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.load() >= LANE_BYTES
+        self.load() >= SHARD_BYTES
     }
 
-    /// How long a stretch like this one would fill two thirds of a lane.
+    /// How long a stretch like this one would fill two thirds of a shard.
     pub fn fitting_length(&self) -> Option<u64> {
-        let length = self.parent_count as u64 * LANE_BYTES / 3 * 2 / self.load().max(1);
+        let length = self.parent_count as u64 * SHARD_BYTES / 3 * 2 / self.load().max(1);
         (self.parent_count > 0).then_some(length)
     }
 
@@ -93,8 +93,8 @@ impl<T: Clone> Lane<T> {
     }
 }
 
-impl<T: Clone + Eq> Lane<T> {
-    /// Narrows `batch` to the candidates that have no recent copy in this lane. The others would
+impl<T: Clone + Eq> ShardBuffer<T> {
+    /// Narrows `batch` to the candidates that have no recent copy in this shard. The others would
     /// wait their turn on one thread, and be freed by a thread that did not allocate them.
     fn skip_own_survivors(
         &mut self,
@@ -109,7 +109,7 @@ impl<T: Clone + Eq> Lane<T> {
         let recent = &mut self.recent_places[..];
         let survivors = &self.survivors;
         let count = survivors.kept_count();
-        batch.narrow_in_turn(|key, state, earlier| {
+        batch.narrow_in_order(|key, state, earlier| {
             let (tag, place) = &mut recent[scale(mix(key), recent.len())];
             // A place from an earlier stretch does no harm, since the states are compared.
             let other = match (*place as usize).checked_sub(count) {
@@ -128,72 +128,75 @@ impl<T: Clone + Eq> Lane<T> {
 }
 
 #[inline]
-fn settle(ticket: &AtomicU32, is_new: bool) {
+fn mark(ticket: &AtomicU32, is_new: bool) {
     let mark = if is_new { 0 } else { DUPLICATE };
     ticket.store(ticket.load(Relaxed) | mark, Relaxed);
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
-    /// Moves those of `batch` that may be new to the lane. They come from its next `expanded`
+    /// Moves those of `batch` that may be new to the shard. They come from its next `expanded`
     /// states, of which about `waiting` are left.
-    pub fn sift(
+    pub fn collect_survivors(
         &self,
         batch: &mut Batch<T>,
         expanded: usize,
         waiting: usize,
-        lane: &mut Lane<T>,
+        shard: &mut ShardBuffer<T>,
         heap_of: impl Fn(&T) -> u64,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        self.screen(batch);
+        self.filter(batch);
         // Nothing may fail between a state's entry in `recent` and its place among the survivors.
-        lane.survivors.reserve(batch.kept_count(), memory)?;
+        shard.survivors.reserve(batch.kept_count(), memory)?;
         let wanted = MOST_RECENT.min(4 * waiting);
         // The store knows nothing of this round yet, and neighbours in the list share many successors.
         if !is_small::<T>() {
-            lane.skip_own_survivors(batch, wanted, memory)?;
+            shard.skip_own_survivors(batch, wanted, memory)?;
         }
         let heap = batch.kept_states().map(heap_of).sum();
         if heap > 0 {
             memory.charge(heap)?;
-            lane.heap += heap;
+            shard.heap += heap;
         }
-        lane.survivors.absorb(batch, lane.parent_count as u32);
-        lane.parent_count += expanded;
+        shard.survivors.absorb(batch, shard.parent_count as u32);
+        shard.parent_count += expanded;
         Ok(())
     }
 
-    /// Sorts a lane's survivors by owner.
-    pub fn route(&self, lane: &mut Lane<T>, memory: &MemoryBudget) -> Result<(), Error> {
-        for tickets in &mut lane.tickets {
+    /// Sorts a shard's survivors by owner.
+    pub fn route(&self, shard: &mut ShardBuffer<T>, memory: &MemoryBudget) -> Result<(), Error> {
+        for tickets in &mut shard.tickets {
             tickets.clear();
         }
         // An index needs each state's final position, so it is filled on one thread.
         if self.way == Way::Index {
             return Ok(());
         }
-        let owners = lane.tickets.len();
+        let owners = shard.tickets.len();
         let is_dense = self.is_dense();
-        for (at, &key) in (0..).zip(lane.survivors.keys()) {
+        for (at, &key) in (0..).zip(shard.survivors.keys()) {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
             let spread = if is_dense { mix(key / 512) } else { key };
-            let tickets = &mut lane.tickets[scale(spread, owners)];
+            let tickets = &mut shard.tickets[scale(spread, owners)];
             memory.push(tickets, (key, AtomicU32::new(at)))?;
         }
         Ok(())
     }
 
-    /// Adds the new states of routed lanes. After an error the same lanes can be offered again.
-    pub fn add_lanes(
+    /// Adds the new states of routed shards. After an error the same shards can be offered again.
+    pub fn add_shards(
         &mut self,
-        lanes: &mut [&mut Lane<T>],
+        shards: &mut [&mut ShardBuffer<T>],
         mut parents: Option<&mut Parents>,
         hashing: &Hashing<impl BuildHasher + Sync>,
         heap_of: impl Fn(&T) -> u64,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        let owners = lanes.first().map_or(1, |lane| lane.tickets.len());
-        let more = lanes.iter().map(|lane| lane.survivors.kept_count()).sum();
+        let owners = shards.first().map_or(1, |shard| shard.tickets.len());
+        let more = shards
+            .iter()
+            .map(|shard| shard.survivors.kept_count())
+            .sum();
         if is_small::<T>() && self.way == Way::Inline {
             self.grow_inline_side_by_side(more, owners, hashing, budget)?;
         }
@@ -204,29 +207,31 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         }
 
         match self.way {
-            Way::Inline if is_small::<T>() => self.settle_inline(lanes, owners),
+            Way::Inline if is_small::<T>() => self.insert_inline(shards, owners),
             Way::Bits => (0..owners).into_par_iter().for_each(|owner| {
-                for (rank, ticket) in lanes.iter().flat_map(|lane| &lane.tickets[owner]) {
-                    settle(ticket, self.bits.insert(*rank));
+                for (rank, ticket) in shards.iter().flat_map(|shard| &shard.tickets[owner]) {
+                    mark(ticket, self.bits.insert(*rank));
                 }
             }),
             _ => {}
         }
-        lanes.par_iter_mut().for_each(|lane| lane.drop_duplicates());
-        for lane in lanes {
+        shards
+            .par_iter_mut()
+            .for_each(|shard| shard.drop_duplicates());
+        for shard in shards {
             if self.way == Way::Index {
-                for key in lane.survivors.kept_keys() {
+                for key in shard.survivors.kept_keys() {
                     self.prefetch_slot(key);
                 }
-                self.claim(&mut lane.survivors);
+                self.claim(&mut shard.survivors);
             }
-            let kept: u64 = lane.survivors.kept_states().map(&heap_of).sum();
-            budget.memory.release(lane.heap.saturating_sub(kept));
+            let kept: u64 = shard.survivors.kept_states().map(&heap_of).sum();
+            budget.memory.release(shard.heap.saturating_sub(kept));
             if let Some(parents) = &mut parents {
-                let positions = lane.survivors.kept_parents();
-                parents.extend(self.list.len(), positions.map(|at| lane.first_parent + at));
+                let positions = shard.survivors.kept_parents();
+                parents.extend(self.list.len(), positions.map(|at| shard.first_parent + at));
             }
-            self.append(&mut lane.survivors);
+            self.append(&mut shard.survivors);
         }
         Ok(())
     }
@@ -263,13 +268,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
     }
 
     /// Each owner inserts its tickets' states in its own part of the set.
-    fn settle_inline(&mut self, lanes: &[&mut Lane<T>], owners: usize) {
+    fn insert_inline(&mut self, shards: &[&mut ShardBuffer<T>], owners: usize) {
         let parts = self.inline.whole().split(owners).into_par_iter();
         let outside = parts.enumerate().flat_map_iter(|(owner, mut part)| {
             let mut outside = Vec::new();
-            for lane in lanes {
-                let candidates = lane.survivors.candidates();
-                for tickets in lane.tickets[owner].chunks(256) {
+            for shard in shards {
+                let candidates = shard.survivors.candidates();
+                for tickets in shard.tickets[owner].chunks(256) {
                     for &(key, _) in tickets {
                         part.prefetch(key);
                     }
@@ -279,7 +284,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
                     for (key, ticket) in tickets {
                         let state = &candidates[ticket.load(Relaxed) as usize].state;
                         match part.try_insert(*key, state) {
-                            Some(is_new) => settle(ticket, is_new),
+                            Some(is_new) => mark(ticket, is_new),
                             None => outside.push((*key, state, ticket)),
                         }
                     }
@@ -290,7 +295,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         let outside: Vec<_> = outside.collect();
         let mut table = self.inline.whole();
         for (key, state, ticket) in outside {
-            settle(ticket, table.insert(key, state));
+            mark(ticket, table.insert(key, state));
         }
     }
 }

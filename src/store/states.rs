@@ -12,7 +12,7 @@ use super::inline::InlineSet;
 use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
 use super::thresholds::Thresholds;
-use super::unfinished::{Litter, Shift};
+use super::unfinished::{DeferredDrop, Shift};
 use crate::error::Error;
 
 /// Which of a store's tables finds its states.
@@ -38,7 +38,7 @@ pub struct Store<T, N = T> {
     /// How many states have been dropped from the front of the list.
     pub(super) forgotten: u64,
     pub(super) shift: Option<Shift>,
-    pub(super) litter: Litter<N>,
+    pub(super) deferred: DeferredDrop<N>,
     /// The list may grow to just under this length before anything else has to.
     pub(super) ceiling: usize,
     pub(super) way: Way,
@@ -69,7 +69,7 @@ impl<T, N> Default for Store<T, N> {
             list: Vec::new(),
             forgotten: 0,
             shift: None,
-            litter: Litter::default(),
+            deferred: DeferredDrop::default(),
             ceiling: 0,
             way: Way::Index,
             index: Index::default(),
@@ -139,7 +139,7 @@ impl<T, N> Store<T, N> {
     }
 
     pub fn bytes(&self) -> u64 {
-        bytes(&self.list) + self.litter.bytes() + self.table_bytes()
+        bytes(&self.list) + self.deferred.bytes() + self.table_bytes()
     }
 
     fn table_bytes(&self) -> u64 {
@@ -181,7 +181,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Leaves only the list. The next `make_room` builds a hashed table from it.
     pub fn free_tables(&mut self, memory: &MemoryBudget) {
         memory.release(self.table_bytes());
-        self.litter.forget_table();
+        self.deferred.forget_table();
         self.index = Index::default();
         self.inline = InlineSet::default();
         self.bits = Bitset::default();

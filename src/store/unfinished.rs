@@ -6,14 +6,14 @@ use super::budget::bytes;
 
 /// What `clear` has left for `finish_clearing`.
 #[derive(Debug)]
-pub(super) struct Litter<N> {
+pub(super) struct DeferredDrop<N> {
     /// The old list, whose states own heap. The store has no other list meanwhile.
     pub(super) items: Vec<N>,
     /// How many words at the front of the dense table are yet to be wiped.
     pub(super) words: usize,
 }
 
-impl<N> Default for Litter<N> {
+impl<N> Default for DeferredDrop<N> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
@@ -22,7 +22,7 @@ impl<N> Default for Litter<N> {
     }
 }
 
-impl<N> Litter<N> {
+impl<N> DeferredDrop<N> {
     pub(super) fn bytes(&self) -> u64 {
         bytes(&self.items)
     }

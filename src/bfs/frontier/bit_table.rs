@@ -43,10 +43,10 @@ struct BitScan {
     /// The blocks that have work in this layer, and how many of them are done.
     blocks: Vec<u64>,
     done: usize,
-    /// While a complete layer is being settled, its size so far.
-    settled: Option<u64>,
+    /// While a complete layer is being closed, its size so far.
+    closed: Option<u64>,
     /// Looking backwards, how many blocks have had their unseen states put in `todo`.
-    turned: usize,
+    reversed: usize,
     /// How many of the starts have been entered, and whether that is all of them.
     seeded: usize,
     is_seeded: bool,
@@ -108,8 +108,8 @@ impl BitTable {
     /// For each rank `shrink(depth)`, or the largest byte, after a search that kept whole depths.
     pub(crate) fn take_depths(&mut self, shrink: impl Fn(usize) -> u8) -> Vec<u8> {
         let bytes = self.scan.take().and_then(|BitScan { planes, depths, .. }| {
-            let words = 0..planes.settled.word_count();
-            let ranks = words.flat_map(|at| ranks_in(at, planes.settled.word(at)));
+            let words = 0..planes.closed.word_count();
+            let ranks = words.flat_map(|at| ranks_in(at, planes.closed.word(at)));
             Some(depths?.into_bytes(ranks, shrink))
         });
         bytes.unwrap_or_default()
@@ -128,8 +128,8 @@ impl BitScan {
             depths: depths.transpose()?,
             blocks,
             done: 0,
-            settled: None,
-            turned: 0,
+            closed: None,
+            reversed: 0,
             seeded: 0,
             is_seeded: false,
             is_backwards: false,
@@ -169,7 +169,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> Frontier for BitFrontier<'_, S, X,
     fn status(&self) -> Status {
         if self.scan.found_with_goal.is_some() {
             Status::HasGoal
-        } else if self.scan.settled.is_some() || self.scan.is_swept() {
+        } else if self.scan.closed.is_some() || self.scan.is_swept() {
             Status::Complete
         } else {
             Status::Growing
@@ -189,7 +189,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> Frontier for BitFrontier<'_, S, X,
         if let Some(depths) = &mut self.scan.depths {
             depths.make_room_for(depth, monitor.memory)?;
         }
-        let size = self.settle(depth, monitor.deadline)?;
+        let size = self.close(depth, monitor.deadline)?;
         if size > 0 {
             self.spot_check(depth, monitor.memory)?;
             self.choose_direction(size);
@@ -224,9 +224,9 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             self.threads.count()
         };
         let end = scan.blocks.len().min(scan.done + ROUND_BLOCKS * threads);
-        while scan.is_backwards && scan.turned < end {
-            scan.planes.turn_round(scan.blocks[scan.turned]);
-            scan.turned += 1;
+        while scan.is_backwards && scan.reversed < end {
+            scan.planes.reverse_direction(scan.blocks[scan.reversed]);
+            scan.reversed += 1;
         }
         let count = if threads == 1 {
             1
@@ -265,14 +265,14 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
     }
 
     /// Makes the newly reached states those to expand, and counts them.
-    fn settle(&mut self, depth: usize, deadline: &Deadline<'_>) -> Result<u64, Error> {
+    fn close(&mut self, depth: usize, deadline: &Deadline<'_>) -> Result<u64, Error> {
         let scan = &mut *self.scan;
         let planes = &scan.planes;
-        if scan.settled.is_none() {
+        if scan.closed.is_none() {
             planes.list_touched(&mut scan.blocks);
             scan.done = 0;
         }
-        let size = scan.settled.get_or_insert(0);
+        let size = scan.closed.get_or_insert(0);
         let is_few = scan.blocks.len() < ROUND_BLOCKS;
         let count = if is_few { 1 } else { self.threads.count() };
         // A round costs a hand-over to the threads, so with no clock to look at there is just one.
@@ -286,7 +286,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             let shared = (self.space, self.goal);
             self.threads.run(shared, &mut portions, |_, _, portion| {
                 let blocks = portion.blocks.iter();
-                portion.found = blocks.map(|&block| planes.settle(block, depth)).sum();
+                portion.found = blocks.map(|&block| planes.close(block, depth)).sum();
                 Ok(())
             })?;
             *size += portions.iter().map(|portion| portion.found).sum::<u64>();
@@ -301,7 +301,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             }
         }
         scan.done = 0;
-        Ok(scan.settled.take().unwrap_or(0))
+        Ok(scan.closed.take().unwrap_or(0))
     }
 
     fn spot_check(&self, depth: usize, memory: &MemoryBudget) -> Result<(), Error> {
@@ -333,15 +333,15 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
     /// whole table, which only a wide layer pays for.
     fn choose_direction(&mut self, size: u64) {
         let scan = &mut *self.scan;
-        let may_turn = self.rules.reversed().is_some()
+        let may_reverse = self.rules.reversed().is_some()
             && self.rules.canonical.is_none()
             && self.space.every_rank_is_a_state();
         let unseen = scan.planes.rank_count - scan.found;
         let is_wide = size >= scan.planes.todo.word_count() as u64;
         scan.is_narrow = size < BLOCK_RANKS;
-        scan.is_backwards = may_turn && unseen < size && is_wide;
+        scan.is_backwards = may_reverse && unseen < size && is_wide;
         if scan.is_backwards {
-            scan.turned = 0;
+            scan.reversed = 0;
             scan.blocks.clear();
             scan.blocks.extend(0..scan.planes.block_count() as u64);
         }

@@ -17,7 +17,7 @@ pub struct Planes {
     pub rank_count: u64,
     pub reached: Bitset,
     /// The states of the finished layers.
-    pub settled: Bitset,
+    pub closed: Bitset,
     /// The states to expand: the deepest finished layer or, looking backwards, those not reached.
     pub todo: Bitset,
     /// The blocks with newly reached states, as a set and as a list.
@@ -45,7 +45,7 @@ impl Planes {
         Ok(Self {
             rank_count,
             reached: plane()?,
-            settled: plane()?,
+            closed: plane()?,
             todo: plane()?,
             touched: Bitset::new(block_count, memory)?,
             touched_list: memory.zeroed(block_count)?,
@@ -93,13 +93,13 @@ impl Planes {
     }
 
     /// Moves a block's newly reached states to `todo`, and counts them.
-    pub fn settle(&self, block: u64, depth: usize) -> u64 {
-        // Every touched block is being settled, so its neighbours' bits can go too.
+    pub fn close(&self, block: u64, depth: usize) -> u64 {
+        // Every touched block is being closed, so its neighbours' bits can go too.
         self.touched.set_word(block as usize / 64, 0);
         let mut count = 0;
         for at in self.words(block) {
-            let new = self.reached.word(at) & !self.settled.word(at);
-            self.settled.set_word(at, self.reached.word(at));
+            let new = self.reached.word(at) & !self.closed.word(at);
+            self.closed.set_word(at, self.reached.word(at));
             self.todo.set_word(at, new);
             count += u64::from(new.count_ones());
             if self.residues.word_count() > 0 {
@@ -118,7 +118,7 @@ impl Planes {
     }
 
     /// Makes the states of a block that are not reached yet those to expand.
-    pub fn turn_round(&self, block: u64) {
+    pub fn reverse_direction(&self, block: u64) {
         let words = self.words(block);
         for at in words.clone() {
             self.todo.set_word(at, !self.reached.word(at));

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash};
 
 use rayon::prelude::*;
 
-use super::crew::{Crew, LONGEST_STRETCH};
 use super::memory::{BfsProblem, InMemory, MemoryFrontier, SpaceAndGoal};
+use super::workers::{LONGEST_STRETCH, WorkerSet};
 use crate::bfs::engine::{Answer, Engine, Keep};
 use crate::bfs::search::{End, Frontier, Status, search};
 use crate::error::Error;
@@ -37,21 +37,21 @@ where
     ) -> Result<Answer<S::State>, Error> {
         if job.fresh {
             self.restart(keep, job.monitor.memory);
-            self.crew = Crew::default();
+            self.workers = WorkerSet::default();
         }
         let problem = SpaceAndGoal::of(rules, job);
         let Job { starts, within, .. } = *job;
         let monitor = &mut *job.monitor;
-        let venue = Venue::CallingThread;
-        let mut end = self.run_shared(&problem, starts, within, threads, venue, monitor)?;
+        let executor = Executor::CallingThread;
+        let mut end = self.run_shared(&problem, starts, within, threads, executor, monitor)?;
         if end.is_none() {
             // The rest runs inside the pool, whose threads then stay awake between rounds.
             end = threads.install(|| {
-                self.run_shared(&problem, starts, within, threads, Venue::Pool, monitor)
+                self.run_shared(&problem, starts, within, threads, Executor::Pool, monitor)
             })?;
         }
         if !keep.table {
-            self.crew = Crew::default();
+            self.workers = WorkerSet::default();
         }
         let end = end.expect("a search moves to the pool only once");
         self.answer(end, &problem, monitor.deadline)
@@ -66,26 +66,26 @@ impl<T: Clone + Eq + Hash + Send + Sync, H: BuildHasher + Sync> InMemory<T, H> {
         starts: &[T],
         within: usize,
         threads: &Threads,
-        venue: Venue,
+        executor: Executor,
         monitor: &mut Monitor<'_>,
     ) -> Result<Option<End>, Error> {
         let mut frontier = SharedFrontier {
             alone: MemoryFrontier::new(&mut self.reached, problem, &self.hashing, starts),
             problem,
-            crew: &mut self.crew,
+            workers: &mut self.workers,
             threads,
-            venue,
+            executor,
             // A search moves to the pool in a layer that is worth sharing.
-            is_wide: (venue == Venue::Pool).then_some(true),
+            is_wide: (executor == Executor::Pool).then_some(true),
         };
         let end = search(&mut frontier, &mut self.layers, within, monitor)?;
-        Ok((frontier.venue != Venue::Moving).then_some(end))
+        Ok((frontier.executor != Executor::Moving).then_some(end))
     }
 }
 
 /// Where the loop is running.
 #[derive(Clone, Copy, PartialEq)]
-enum Venue {
+enum Executor {
     CallingThread,
     /// It has paused, to be entered again inside the pool.
     Moving,
@@ -95,9 +95,9 @@ enum Venue {
 struct SharedFrontier<'a, T, H> {
     alone: MemoryFrontier<'a, T, H>,
     problem: &'a (dyn BfsProblem<T, H> + Sync),
-    crew: &'a mut Crew<T>,
+    workers: &'a mut WorkerSet<T>,
     threads: &'a Threads,
-    venue: Venue,
+    executor: Executor,
     /// Whether this layer is worth sharing, once that is decided.
     is_wide: Option<bool>,
 }
@@ -112,25 +112,25 @@ where
     }
 
     fn status(&self) -> Status {
-        match self.venue {
-            Venue::Moving => Status::Paused,
+        match self.executor {
+            Executor::Moving => Status::Paused,
             _ => self.alone.status(),
         }
     }
 
     fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
-        if !self.crew.is_busy() && !self.is_worth_sharing(monitor) {
+        if !self.workers.is_busy() && !self.is_worth_sharing(monitor) {
             return self.alone.advance(monitor);
         }
-        if self.venue == Venue::CallingThread {
-            self.venue = Venue::Moving;
+        if self.executor == Executor::CallingThread {
+            self.executor = Executor::Moving;
             monitor.excuse_next_check();
             return Ok(());
         }
         let problem = self.problem;
         let hashing = self.alone.hashing;
         self.alone.reached.lend(
-            |loan| self.crew.round(loan, problem, hashing, monitor),
+            |search| self.workers.round(search, problem, hashing, monitor),
             |states| first_goal_in_parallel(states, problem),
         )
     }
@@ -155,9 +155,10 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
             let others = self.threads.size() - 1;
             is_long
                 && others > 0
-                && (self.venue == Venue::Pool || each * others as f64 >= least.transfer_seconds)
+                && (self.executor == Executor::Pool
+                    || each * others as f64 >= least.transfer_seconds)
         });
-        let has_begun = self.venue == Venue::Pool;
+        let has_begun = self.executor == Executor::Pool;
         is_wide && (has_begun || monitor.elapsed().as_secs_f64() >= least.pool_start_seconds)
     }
 }

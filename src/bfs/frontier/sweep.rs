@@ -163,7 +163,7 @@ impl<S: Ranked> Round<'_, S> {
     ) -> Result<(), Error> {
         let planes = self.planes;
         batch.rank_keys(space, planes.rank_count)?;
-        planes.reached.screen(batch);
+        planes.reached.filter(batch);
         portion.has_goal |= !G::NEVER
             && batch
                 .kept_states()
@@ -177,7 +177,7 @@ impl<S: Ranked> Round<'_, S> {
         Ok(())
     }
 
-    /// The batch holds the predecessors of `unseen`. One that is settled is enough.
+    /// The batch holds the predecessors of `unseen`. One that is closed is enough.
     fn look_back(
         &self,
         space: &S,
@@ -190,7 +190,7 @@ impl<S: Ranked> Round<'_, S> {
         let rank_of = |state| checked_rank(space, state, planes.rank_count);
         for predecessors in batch.candidates().chunk_by(|a, b| a.parent == b.parent) {
             for predecessor in predecessors {
-                if planes.settled.contains(rank_of(&predecessor.state)?) {
+                if planes.closed.contains(rank_of(&predecessor.state)?) {
                     let state = &unseen[predecessor.parent as usize];
                     // Its word is in this portion's own blocks.
                     portion.found += u64::from(planes.reach(rank_of(state)?, true));

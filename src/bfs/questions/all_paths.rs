@@ -38,13 +38,13 @@ struct Counting {
 }
 
 /// The states up to the nearest goals, each with its count.
-struct Ways<T, H> {
+struct ShortestPathDag<T, H> {
     layered: Layered<T, H>,
     depth: usize,
     counts: Vec<PathCount>,
 }
 
-impl<T: Clone + Eq + Hash, H: BuildHasher> Ways<T, H> {
+impl<T: Clone + Eq + Hash, H: BuildHasher> ShortestPathDag<T, H> {
     fn count_from(&self, position: usize) -> PathCount {
         self.counts[self.counts.len() - 1 - position]
     }
@@ -92,13 +92,13 @@ where
     /// # Errors
     /// [`ErrorKind::Overflow`] if the count does not fit, or if the search does not finish.
     pub fn count_shortest_paths(&mut self) -> Result<u128, Error> {
-        let Some(ways) = self.ways()? else {
+        let Some(dag) = self.dag()? else {
             return Ok(0);
         };
-        let total = ways
+        let total = dag
             .layered
             .layer(0)
-            .map(|start| ways.count_from(start))
+            .map(|start| dag.count_from(start))
             .fold(Some(0), add);
         total.ok_or_else(|| {
             Error::new(
@@ -128,16 +128,16 @@ where
         S::Action: Clone,
     {
         // In a box, the table does not keep the iterator from being `Unpin`.
-        let ways = self.ways()?.map(Box::new);
+        let dag = self.dag()?.map(Box::new);
         let space = self.engine().space();
         let mut choices = Vec::new();
-        if let Some(ways) = &ways {
-            let starts = ways.layered.layer(0).rev();
-            let useful = starts.filter(|&start| ways.count_from(start) != Some(0));
+        if let Some(dag) = &dag {
+            let starts = dag.layered.layer(0).rev();
+            let useful = starts.filter(|&start| dag.count_from(start) != Some(0));
             choices.push(useful.map(|start| (None, start)).collect());
         }
         let next = move || {
-            let path = next_path(space, ways.as_ref()?, &mut choices);
+            let path = next_path(space, dag.as_ref()?, &mut choices);
             path.inspect_err(|_| choices.clear()).transpose()
         };
         Ok(std::iter::from_fn(next).fuse())
@@ -155,22 +155,22 @@ where
     /// ```
     pub fn states_on_shortest_paths(&mut self) -> Result<Vec<S::State>, Error> {
         let mut on_paths = Vec::new();
-        let Some(ways) = self.ways()? else {
+        let Some(dag) = self.dag()? else {
             return Ok(on_paths);
         };
-        for (position, state) in ways.layered.states().iter().enumerate() {
-            if ways.count_from(position) != Some(0) {
+        for (position, state) in dag.layered.states().iter().enumerate() {
+            if dag.count_from(position) != Some(0) {
                 push_on_path(&mut on_paths, state.clone())?;
             }
         }
         Ok(on_paths)
     }
 
-    fn ways(&mut self) -> Result<Option<Ways<S::State, H>>, Error> {
+    fn dag(&mut self) -> Result<Option<ShortestPathDag<S::State, H>>, Error> {
         self.ask(Question::AllPaths, |core, job| {
             let mut counting: Counting = job.notes.take();
             match counting.complete(core, job) {
-                Ok(()) => Ok(counting.depth.map(|depth| Ways {
+                Ok(()) => Ok(counting.depth.map(|depth| ShortestPathDag {
                     layered: Layered::take(&mut core.engine),
                     depth,
                     counts: counting.counts,
@@ -261,16 +261,16 @@ type Choices<A> = Vec<Vec<(Option<A>, usize)>>;
 
 fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
     space: &S,
-    ways: &Ways<S::State, H>,
+    dag: &ShortestPathDag<S::State, H>,
     choices: &mut Choices<S::Action>,
 ) -> Result<Option<PathOf<S>>, Error> {
-    while choices.len() <= ways.depth {
+    while choices.len() <= dag.depth {
         let Some(&(_, position)) = choices.last().and_then(|moves| moves.last()) else {
             return Ok(None);
         };
         let mut moves = Vec::new();
         let mut room = Ok(());
-        ways.onward(space, position, |action, next| {
+        dag.onward(space, position, |action, next| {
             if room.is_ok() {
                 room = push_on_path(&mut moves, (Some(action), next));
             }
@@ -284,8 +284,8 @@ fn next_path<S: SearchSpace<Action: Clone>, H: BuildHasher>(
     }
     let current = || choices.iter().filter_map(|moves| moves.last());
     let mut states = room_for_path(choices.len())?;
-    states.extend(current().map(|&(_, at)| ways.layered.states()[at].clone()));
-    let mut actions = room_for_path(ways.depth)?;
+    states.extend(current().map(|&(_, at)| dag.layered.states()[at].clone()));
+    let mut actions = room_for_path(dag.depth)?;
     actions.extend(current().filter_map(|(action, _)| action.clone()));
     // The next path branches off at the deepest state that has another move left.
     while let Some(moves) = choices.last_mut() {

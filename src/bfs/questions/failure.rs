@@ -59,7 +59,7 @@ where
         let Some(place) = bfs.core.engine.next_to_expand() else {
             return Ok(None);
         };
-        let trail = bfs.core.engine.trail_to(place)?;
-        bfs.core.rules.path(bfs.space(), starts, trail).map(Some)
+        let states = bfs.core.engine.states_to(place)?;
+        bfs.core.rules.path(bfs.space(), starts, states).map(Some)
     }
 }

@@ -57,21 +57,23 @@ where
                 parents: true,
                 ..Keep::TABLE
             };
-            let mut trail = core.search(keep, job)?.trail;
-            if trail.is_empty() {
-                trail = trail_to_least(&core.engine, measure, job)?;
+            let mut path_states = core.search(keep, job)?.path_states;
+            if path_states.is_empty() {
+                path_states = states_to_least(&core.engine, measure, job)?;
             }
             core.engine.release(&core.rules, job);
-            if trail.is_empty() {
+            if path_states.is_empty() {
                 return Ok(None);
             }
-            core.rules.path(job.space, job.starts, trail).map(Some)
+            core.rules
+                .path(job.space, job.starts, path_states)
+                .map(Some)
         })
     }
 }
 
 /// The states from a start to the first with the least measure. There are none without a start.
-fn trail_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
+fn states_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
     engine: &InMemory<S::State, H>,
     measure: impl FnMut(&S::State) -> M,
     job: &mut Job<'_, '_, S, G, P>,
@@ -86,10 +88,10 @@ fn trail_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
         return Err(error);
     }
     let depth = depth_at(measuring.least, engine.layers.sizes());
-    let mut trail = room_for_path(depth + 1)?;
-    trail.extend(engine.reached.trail_back(measuring.least, depth));
-    trail.reverse();
-    Ok(trail)
+    let mut path_states = room_for_path(depth + 1)?;
+    path_states.extend(engine.reached.ancestors(measuring.least, depth));
+    path_states.reverse();
+    Ok(path_states)
 }
 
 /// How far the states have been measured.

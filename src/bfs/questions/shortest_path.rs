@@ -38,7 +38,7 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
             // The search has kept only states. Unless all moves have the same action, those of the
             // trail are listed again to learn it.
             core.rules
-                .path(job.space, job.starts, answer.trail)
+                .path(job.space, job.starts, answer.path_states)
                 .map(Some)
         })
     }

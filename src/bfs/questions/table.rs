@@ -226,9 +226,9 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
         let Some(position) = self.position(state) else {
             return Ok(None);
         };
-        let mut trail = self.trail_back(position, usize::MAX)?;
-        trail.reverse();
-        self.rules.path(&self.space, &self.starts, trail).map(Some)
+        let mut states = self.states_back_from(position, usize::MAX)?;
+        states.reverse();
+        self.rules.path(&self.space, &self.starts, states).map(Some)
     }
 
     pub(super) fn position(&self, state: &S::State) -> Option<usize> {
@@ -237,12 +237,12 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     }
 
     /// The states of the first `most` of [`ancestors`](Table::ancestors).
-    fn trail_back(&self, position: usize, most: usize) -> Result<Vec<S::State>, Error> {
+    fn states_back_from(&self, position: usize, most: usize) -> Result<Vec<S::State>, Error> {
         let len = most.min(self.layered.depth_at(position) + 1);
-        let mut trail = room_for_path(len)?;
+        let mut states = room_for_path(len)?;
         let ancestors = self.ancestors(position).take(len);
-        trail.extend(ancestors.map(|at| self.states()[at].clone()));
-        Ok(trail)
+        states.extend(ancestors.map(|at| self.states()[at].clone()));
+        Ok(states)
     }
 
     /// `position`, its parent, and so on to a start.
@@ -303,8 +303,8 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
         let Some(position) = self.0.position(state) else {
             return Ok(None);
         };
-        let trail = self.0.trail_back(position, most_states)?;
-        self.0.rules.path(&self.0.space, &[], trail).map(Some)
+        let states = self.0.states_back_from(position, most_states)?;
+        self.0.rules.path(&self.0.space, &[], states).map(Some)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::Reached;
-use crate::bfs::frontier::crew::Loan;
+use crate::bfs::frontier::workers::RoundState;
 use crate::error::Error;
 
 impl<T: Clone + Eq + Hash> Reached<T> {
@@ -19,10 +19,10 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     /// Has `round` expand some of `todo` into the store. It says whether all that it took is stored.
     pub(in crate::bfs::frontier) fn lend(
         &mut self,
-        round: impl FnOnce(Loan<'_, T>) -> Result<bool, Error>,
+        round: impl FnOnce(RoundState<'_, T>) -> Result<bool, Error>,
         find_goal: impl Fn(&[T]) -> Option<usize>,
     ) -> Result<(), Error> {
-        let is_stored = round(Loan {
+        let is_stored = round(RoundState {
             store: &mut self.store,
             parents: self.keep.parents.then_some(&mut self.parents),
             stuck: self.keep.stuck.then_some(&mut self.stuck),

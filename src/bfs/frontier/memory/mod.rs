@@ -16,7 +16,7 @@ use std::ops::Range;
 use rustc_hash::FxBuildHasher;
 
 pub use problem::{BfsProblem, SpaceAndGoal};
-pub use resuming::Place;
+pub use resuming::Located;
 
 use problem::Facts;
 
@@ -46,7 +46,7 @@ pub struct InMemory<T, H = FxBuildHasher> {
     pub(crate) layers: Layers,
     pub(crate) hashing: Hashing<H>,
     #[cfg(feature = "rayon")]
-    pub(super) crew: super::crew::Crew<T>,
+    pub(super) workers: super::workers::WorkerSet<T>,
 }
 
 impl<T, H> KeepsPaths for InMemory<T, H> {}
@@ -97,7 +97,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
         let depth = self.layers.count();
         let keep = self.reached.keep;
         let answer = match end {
-            End::Goal if keep.parents => Answer::goal(depth, self.reached.trail_to_goal(depth)?),
+            End::Goal if keep.parents => Answer::goal(depth, self.reached.states_to_goal(depth)?),
             End::Goal => Answer::goal(depth, Vec::new()),
             // The sizes stay with the states, until the question takes both.
             _ if keep.table => Answer::no_goal(Vec::new()),
@@ -255,7 +255,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         let mut run = Run {
             todo: first..reached.todo.end.min(first + MOST_EXPANDED),
             // Long enough to pay for its set-up, and short enough for the limits.
-            most_listed: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
+            longest_list: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
             tested: reached.tested,
             is_eager,
@@ -344,11 +344,11 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         };
     }
 
-    fn trail_to_goal(&self, depth: usize) -> Result<Vec<T>, Error> {
-        let mut trail = room_for_path(depth + 1)?;
-        trail.extend(self.trail_back_from_goal(depth));
-        trail.reverse();
-        Ok(trail)
+    fn states_to_goal(&self, depth: usize) -> Result<Vec<T>, Error> {
+        let mut states = room_for_path(depth + 1)?;
+        states.extend(self.goal_ancestors(depth));
+        states.reverse();
+        Ok(states)
     }
 
     /// The goal that has ended the search.
@@ -357,13 +357,13 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         &self.store.items()[self.tested.count - 1]
     }
 
-    pub fn trail_back_from_goal(&self, depth: usize) -> impl Iterator<Item = T> {
+    pub fn goal_ancestors(&self, depth: usize) -> impl Iterator<Item = T> {
         debug_assert!(self.tested.last_is_goal);
-        self.trail_back(self.tested.count - 1, depth)
+        self.ancestors(self.tested.count - 1, depth)
     }
 
     /// The state at `position`, whose depth is `depth`, and its ancestors back to a start.
-    pub fn trail_back(&self, position: usize, depth: usize) -> impl Iterator<Item = T> {
+    pub fn ancestors(&self, position: usize, depth: usize) -> impl Iterator<Item = T> {
         let states = self.store.items();
         let ancestors = self.parents.ancestors(position, states.len());
         ancestors.take(depth + 1).map(|at| states[at].clone())

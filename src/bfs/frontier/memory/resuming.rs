@@ -12,16 +12,16 @@ use crate::store::batch::MOST_EXPANDED;
 
 /// Where a state is in the list, and how many moves it lies from a start.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct Located {
     pub position: usize,
     pub depth: usize,
 }
 
 impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     /// The goal at which the search has stopped.
-    pub(crate) fn goal(&self) -> Place {
+    pub(crate) fn goal(&self) -> Located {
         debug_assert!(self.reached.tested.last_is_goal);
-        Place {
+        Located {
             position: self.reached.tested.count - 1,
             depth: self.layers.count(),
         }
@@ -42,7 +42,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     }
 
     /// The states with no move for which the search has paused, nearest first.
-    pub(crate) fn stuck(&self) -> impl Iterator<Item = Place> {
+    pub(crate) fn stuck(&self) -> impl Iterator<Item = Located> {
         let stuck = self.reached.stuck.iter();
         stuck.map(|&position| self.in_last_layer(position))
     }
@@ -54,7 +54,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     }
 
     /// The state that is to be expanded next. After a `fail`, that is the one that failed.
-    pub(crate) fn next_to_expand(&self) -> Option<Place> {
+    pub(crate) fn next_to_expand(&self) -> Option<Located> {
         let position = self.reached.todo.clone().next()?;
         Some(self.in_last_layer(position))
     }
@@ -84,22 +84,22 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
     }
 
     /// The states from a start to `place`, if the search keeps parents.
-    pub(crate) fn trail_to(&self, place: Place) -> Result<Vec<T>, Error> {
-        let mut trail = room_for_path(place.depth + 1)?;
-        trail.extend(self.reached.trail_back(place.position, place.depth));
-        trail.reverse();
-        Ok(trail)
+    pub(crate) fn states_to(&self, place: Located) -> Result<Vec<T>, Error> {
+        let mut states = room_for_path(place.depth + 1)?;
+        states.extend(self.reached.ancestors(place.position, place.depth));
+        states.reverse();
+        Ok(states)
     }
 
-    fn in_last_layer(&self, position: usize) -> Place {
+    fn in_last_layer(&self, position: usize) -> Located {
         let depth = self.layers.count() - 1;
-        Place { position, depth }
+        Located { position, depth }
     }
 
     fn refresh_status(&mut self, start_count: usize) {
         let is_stored = self.reached.seeded == Some(start_count);
         #[cfg(feature = "rayon")]
-        let is_stored = is_stored && !self.crew.is_busy();
+        let is_stored = is_stored && !self.workers.is_busy();
         self.reached.update_status(is_stored);
     }
 }

@@ -27,7 +27,7 @@ impl<T, H> InMemory<T, H> {
             layers: Layers::default(),
             hashing,
             #[cfg(feature = "rayon")]
-            crew: Default::default(),
+            workers: Default::default(),
         }
     }
 }
@@ -47,7 +47,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         let rank_of = |state: &T| rules.rank(job.space, state);
         self.reached.release(&rank_of, job.monitor.deadline);
         #[cfg(feature = "rayon")]
-        std::mem::take(&mut self.crew);
+        std::mem::take(&mut self.workers);
     }
 }
 

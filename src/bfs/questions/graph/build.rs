@@ -93,7 +93,7 @@ impl Draft {
             self.has_states = true;
         }
         let mut batch = Batch::default();
-        let outcome = self.list_moves(core, job, &mut batch);
+        let outcome = self.generate_edges(core, job, &mut batch);
         job.monitor.memory.release(batch.bytes());
         drop(batch);
         outcome?;
@@ -103,7 +103,7 @@ impl Draft {
         take_table(&mut core.engine, core.rules, &mut self.parents, job)
     }
 
-    fn list_moves<S: SearchSpace, H: BuildHasher, X, P: FnMut(&Stats)>(
+    fn generate_edges<S: SearchSpace, H: BuildHasher, X, P: FnMut(&Stats)>(
         &mut self,
         core: &Core<S, InMemory<S::State, H>, X>,
         job: &mut Job<'_, '_, S, NoGoal, P>,

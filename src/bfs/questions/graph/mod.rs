@@ -113,9 +113,11 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
 
     /// The real path through these numbers, from whichever of `starts` the first stands for.
     fn path(&self, starts: &[S::State], numbers: &[u32]) -> Result<PathOf<S>, Error> {
-        let mut trail = room_for_path(numbers.len())?;
-        trail.extend(numbers.iter().map(|&at| self.states()[at as usize].clone()));
-        self.table.rules.path(&self.table.space, starts, trail)
+        let mut path_states = room_for_path(numbers.len())?;
+        path_states.extend(numbers.iter().map(|&at| self.states()[at as usize].clone()));
+        self.table
+            .rules
+            .path(&self.table.space, starts, path_states)
     }
 }
 

@@ -13,7 +13,7 @@ use properties::{Claim, Property};
 use report::Cut;
 
 use crate::bfs::engine::{Core, Engine, Keep};
-use crate::bfs::frontier::{InMemory, Place};
+use crate::bfs::frontier::{InMemory, Located};
 use crate::bfs::options::Bfs;
 use crate::error::Error;
 use crate::search::goal::Goal;
@@ -69,19 +69,19 @@ where
         // which are wanted then too, leave by this way.
         let mut findings = Vec::new();
         let outcome = self.ask(Question::Verify(properties.identity()), |core, job| {
-            let mut trial = Trial::new(properties.list(), job.notes.take());
-            let outcome = trial.run(core, job);
+            let mut verification = Verification::new(properties.list(), job.notes.take());
+            let outcome = verification.run(core, job);
             if outcome.as_ref().err().is_none_or(Error::is_limit) {
                 let is_whole = matches!(outcome, Ok(None));
                 // If a state fails on being asked again for a trace, `path_to_failure` must not
                 // blame the one at which the search has stopped.
-                findings = trial
+                findings = verification
                     .findings(core, job, is_whole)
                     .inspect_err(|_| core.engine.release(&core.rules, job))?;
             }
             match outcome {
                 Ok(_) => core.engine.release(&core.rules, job),
-                Err(_) => job.notes.keep(trial.witnesses),
+                Err(_) => job.notes.keep(verification.witnesses),
             }
             outcome
         });
@@ -124,13 +124,13 @@ impl<T> fmt::Debug for AnyWitness<'_, T> {
 }
 
 /// The properties, and the nearest witness of each that has one so far.
-struct Trial<'p, T> {
+struct Verification<'p, T> {
     properties: &'p [Property<'p, T>],
-    witnesses: Vec<Option<Place>>,
+    witnesses: Vec<Option<Located>>,
 }
 
-impl<'p, T: Clone + Eq + std::hash::Hash> Trial<'p, T> {
-    fn new(properties: &'p [Property<'p, T>], mut witnesses: Vec<Option<Place>>) -> Self {
+impl<'p, T: Clone + Eq + std::hash::Hash> Verification<'p, T> {
+    fn new(properties: &'p [Property<'p, T>], mut witnesses: Vec<Option<Located>>) -> Self {
         witnesses.resize(properties.len(), None);
         Self {
             properties,
@@ -218,7 +218,7 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Trial<'p, T> {
     }
 
     /// Lets a state decide what it can: deadlocks if it `is_stuck`, and else the other properties.
-    fn judge<H>(&mut self, engine: &InMemory<T, H>, place: Place, is_stuck: bool) {
+    fn judge<H>(&mut self, engine: &InMemory<T, H>, place: Located, is_stuck: bool) {
         let state = &engine.reached.store().items()[place.position];
         for (property, witness) in self.properties.iter().zip(&mut self.witnesses) {
             let applies = is_stuck == (property.claim == Claim::NoDeadlock);
@@ -245,13 +245,13 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Trial<'p, T> {
 }
 
 fn trace_to<S: SearchSpace, H, X, G, P>(
-    witness: Place,
+    witness: Located,
     property: &Property<'_, S::State>,
     core: &InMemoryCore<S, H, X>,
     job: &Job<'_, '_, S, G, P>,
 ) -> Result<PathOf<S>, Error> {
-    let trail = core.engine.trail_to(witness)?;
-    let trace = core.rules.path(job.space, job.starts, trail)?;
+    let states = core.engine.states_to(witness)?;
+    let trace = core.rules.path(job.space, job.starts, states)?;
     // The real path may end in another state of the witness's class.
     if core.rules.canonical.is_some() && !property.has_witness(trace.end()) {
         return Err(Error::contract(format!(

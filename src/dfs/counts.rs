@@ -2,22 +2,22 @@
 
 use std::borrow::Borrow;
 
-use super::walk::Verdict;
+use super::walk::Visit;
 use crate::error::{Error, ErrorKind};
 use crate::store::Vacancy;
 use crate::store::registry::Registry;
 
 /// How far a count has come.
 #[derive(Debug)]
-pub struct Counted<T> {
-    pub tallies: Registry<Tally<T>>,
+pub struct PathCounts<T> {
+    pub counts: Registry<PathCount<T>>,
     /// The last state of the walk's path.
     latest: Option<u32>,
     pub total: u128,
 }
 
 #[derive(Debug)]
-pub struct Tally<T> {
+pub struct PathCount<T> {
     state: T,
     /// The paths from this state to a goal. While it is on the path, only those found so far.
     paths: u128,
@@ -27,79 +27,79 @@ pub struct Tally<T> {
     is_in_total: bool,
 }
 
-impl<T> Borrow<T> for Tally<T> {
+impl<T> Borrow<T> for PathCount<T> {
     #[inline]
     fn borrow(&self) -> &T {
         &self.state
     }
 }
 
-impl<T> Default for Counted<T> {
+impl<T> Default for PathCounts<T> {
     fn default() -> Self {
         Self {
-            tallies: Registry::default(),
+            counts: Registry::default(),
             latest: None,
             total: 0,
         }
     }
 }
 
-impl<T> Counted<T> {
+impl<T> PathCounts<T> {
     /// See [`Registry::clear`].
-    pub fn clear(&mut self, rank_of: Option<&dyn Fn(&Tally<T>) -> u64>) {
-        self.tallies.clear(rank_of);
+    pub fn clear(&mut self, rank_of: Option<&dyn Fn(&PathCount<T>) -> u64>) {
+        self.counts.clear(rank_of);
         self.latest = None;
         self.total = 0;
     }
 
     /// The walk has come to a known state again.
-    pub fn revisit(&mut self, number: u32) -> Result<Verdict, Error> {
+    pub fn revisit(&mut self, number: u32) -> Result<Visit, Error> {
         let known = number as usize;
-        if self.tallies.records()[known].is_on_path {
+        if self.counts.records()[known].is_on_path {
             return Err(self.cycle(known));
         }
         self.pass_up(known)?;
-        Ok(Verdict::Skip)
+        Ok(Visit::Skip)
     }
 
     /// The walk has come to a new state.
-    pub fn visit(&mut self, vacancy: Vacancy, state: T, is_goal: bool) -> Result<Verdict, Error> {
-        let tally = Tally {
+    pub fn visit(&mut self, vacancy: Vacancy, state: T, is_goal: bool) -> Result<Visit, Error> {
+        let count = PathCount {
             state,
             paths: is_goal.into(),
             parent: self.latest,
             is_on_path: !is_goal,
             is_in_total: false,
         };
-        let new = self.tallies.insert(vacancy, tally);
+        let new = self.counts.insert(vacancy, count);
         if is_goal {
             self.pass_up(new as usize)?;
-            return Ok(Verdict::Skip);
+            return Ok(Visit::Skip);
         }
         self.latest = Some(new);
-        Ok(Verdict::Enter)
+        Ok(Visit::Enter)
     }
 
     /// The walk backtracks from the last state of its path.
     pub fn leave(&mut self) -> Result<(), Error> {
         let finished = self.latest.expect("a state is left after it is entered") as usize;
-        let tally = &mut self.tallies.records_mut()[finished];
-        tally.is_on_path = false;
-        self.latest = tally.parent;
+        let count = &mut self.counts.records_mut()[finished];
+        count.is_on_path = false;
+        self.latest = count.parent;
         self.pass_up(finished)
     }
 
     /// Adds the paths of a finished state to those of the state that has led to it.
     #[inline]
     fn pass_up(&mut self, finished: usize) -> Result<(), Error> {
-        let tallies = self.tallies.records_mut();
-        let paths = tallies[finished].paths;
+        let counts = self.counts.records_mut();
+        let paths = counts[finished].paths;
         let sum = match self.latest {
-            Some(parent) => &mut tallies[parent as usize].paths,
+            Some(parent) => &mut counts[parent as usize].paths,
             // A start that is given twice counts once.
-            None if tallies[finished].is_in_total => return Ok(()),
+            None if counts[finished].is_in_total => return Ok(()),
             None => {
-                tallies[finished].is_in_total = true;
+                counts[finished].is_in_total = true;
                 &mut self.total
             }
         };
@@ -111,7 +111,7 @@ impl<T> Counted<T> {
     /// The error for a move from the end of the path back to its state `earlier`.
     #[cold]
     fn cycle(&self, earlier: usize) -> Error {
-        let parent = |&at: &u32| self.tallies.records()[at as usize].parent;
+        let parent = |&at: &u32| self.counts.records()[at as usize].parent;
         let depth = |at| std::iter::successors(at, parent).count() - 1;
         let first = depth(Some(earlier as u32));
         let length = depth(self.latest) + 1 - first;

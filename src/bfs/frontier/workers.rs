@@ -1,4 +1,4 @@
-//! A round of work on a pool. Hands expand stretches of the queue side by side and screen the
+//! A round of work on a pool. Workers expand stretches of the queue side by side and screen the
 //! successors against the store, which then takes them in the order of one thread.
 
 use std::hash::{BuildHasher, Hash};
@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use super::memory::BfsProblem;
 use crate::error::{Error, Postponed};
 use crate::search::monitor::Monitor;
-use crate::store::shared::Lane;
+use crate::store::shared::ShardBuffer;
 use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 
-const HANDS_A_THREAD: usize = 2;
+const WORKERS_A_THREAD: usize = 2;
 pub const LONGEST_STRETCH: usize = 4096;
 
 /// What a round may change of a search in memory.
-pub struct Loan<'a, T> {
+pub struct RoundState<'a, T> {
     pub store: &'a mut Store<T>,
     pub parents: Option<&'a mut Parents>,
     pub stuck: Option<&'a mut Vec<usize>>,
@@ -24,20 +24,20 @@ pub struct Loan<'a, T> {
     pub failure: &'a mut Postponed,
 }
 
-/// The hands, in the order of their stretches. Those that have one come first.
+/// The workers, in the order of their stretches. Those that have one come first.
 #[derive(Debug)]
-pub struct Crew<T> {
-    hands: Vec<Hand<T>>,
+pub struct WorkerSet<T> {
+    workers: Vec<Worker<T>>,
     busy: usize,
-    /// How many states a hand can expand before its lane is full, as far as is known.
+    /// How many states a worker can expand before its shard is full, as far as is known.
     stretch: usize,
 }
 
-/// Aligned so that hands share no cache line.
+/// Aligned so that workers share no cache line.
 #[derive(Debug)]
 #[repr(align(128))]
-struct Hand<T> {
-    lane: Lane<T>,
+struct Worker<T> {
+    shard: ShardBuffer<T>,
     /// Where its stretch ends.
     end: usize,
     batch: Batch<T>,
@@ -47,63 +47,72 @@ struct Hand<T> {
     failure: Postponed,
 }
 
-impl<T> Default for Crew<T> {
+impl<T> Default for WorkerSet<T> {
     fn default() -> Self {
         Self {
-            hands: Vec::new(),
+            workers: Vec::new(),
             busy: 0,
-            // A stretch that overfills its lane keeps the other hands waiting, so the first are short.
+            // A stretch that overfills its shard keeps the other workers waiting, so the first are short.
             stretch: 16,
         }
     }
 }
 
-impl<T> Crew<T> {
+impl<T> WorkerSet<T> {
     pub fn is_busy(&self) -> bool {
         self.busy > 0
     }
 }
 
-impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
+impl<T: Clone + Eq + Hash + Send + Sync> WorkerSet<T> {
     /// Says whether all successors of the states that it has taken are stored.
     pub fn round<H: BuildHasher + Sync>(
         &mut self,
-        loan: Loan<'_, T>,
+        search: RoundState<'_, T>,
         problem: &(dyn BfsProblem<T, H> + Sync),
         hashing: &Hashing<H>,
         monitor: &mut Monitor<'_>,
     ) -> Result<bool, Error> {
         let budget = monitor.budget();
-        let store = loan.store;
+        let store = search.store;
         store.allow_sharing(budget.memory);
         let width = usize::MAX;
         store.make_room(Demand { more: 0, width }, hashing, budget)?;
-        self.deal(loan.todo, loan.stuck.is_some());
+        self.deal(search.todo, search.stuck.is_some());
 
-        let hands = &mut self.hands[..self.busy];
-        let waiting = |hands: &[Hand<T>]| hands.iter().map(Hand::waiting).sum::<usize>();
-        let before = waiting(hands);
-        let work = |hand: &mut Hand<T>| hand.expand(store, problem, hashing, budget);
-        let outcomes = hands.par_iter_mut().with_max_len(1).map(work);
+        let workers = &mut self.workers[..self.busy];
+        let waiting = |workers: &[Worker<T>]| workers.iter().map(Worker::waiting).sum::<usize>();
+        let before = waiting(workers);
+        let work = |worker: &mut Worker<T>| worker.expand(store, problem, hashing, budget);
+        let outcomes = workers.par_iter_mut().with_max_len(1).map(work);
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
-        monitor.stats.expanded += (before - waiting(hands)) as u64;
+        monitor.stats.expanded += (before - waiting(workers)) as u64;
         outcome?;
 
-        // The hands after one that has not finished must wait for it.
-        let finished = hands.iter().take_while(|hand| hand.waiting() == 0).count();
-        let mut stuck = loan.stuck;
+        // The workers after one that has not finished must wait for it.
+        let finished = workers
+            .iter()
+            .take_while(|worker| worker.waiting() == 0)
+            .count();
+        let mut stuck = search.stuck;
         if let Some(stuck) = &mut stuck {
-            let noted = hands.iter().flat_map(|hand| &hand.stuck).map(Vec::len);
+            let noted = workers
+                .iter()
+                .flat_map(|worker| &worker.stuck)
+                .map(Vec::len);
             budget.memory.reserve(stuck, noted.sum())?;
         }
-        let ready = hands.iter_mut().take(finished + 1);
-        let mut lanes: Vec<_> = ready.map(|hand| &mut hand.lane).collect();
-        let fitting = lanes.iter().filter_map(|lane| lane.fitting_length()).min();
+        let ready = workers.iter_mut().take(finished + 1);
+        let mut shards: Vec<_> = ready.map(|worker| &mut worker.shard).collect();
+        let fitting = shards
+            .iter()
+            .filter_map(|shard| shard.fitting_length())
+            .min();
         let heap_of = |state: &T| <dyn BfsProblem<T, H>>::heap(problem, state);
-        store.add_lanes(&mut lanes, loan.parents, hashing, heap_of, budget)?;
+        store.add_shards(&mut shards, search.parents, hashing, heap_of, budget)?;
         if let Some(stuck) = stuck {
-            let ready = hands.iter_mut().take(finished + 1);
-            for noted in ready.flat_map(|hand| &mut hand.stuck) {
+            let ready = workers.iter_mut().take(finished + 1);
+            for noted in ready.flat_map(|worker| &mut worker.stuck) {
                 stuck.append(noted);
             }
         }
@@ -111,43 +120,44 @@ impl<T: Clone + Eq + Hash + Send + Sync> Crew<T> {
             let longest = LONGEST_STRETCH.min(4 * self.stretch);
             self.stretch = fitting.clamp(1, longest as u64) as usize;
         }
-        if let Some(hand) = hands.get_mut(finished) {
-            hand.lane.begin(hand.lane.next_parent());
-            loan.failure.hold_unless_limit(hand.failure.raise())?;
+        if let Some(worker) = workers.get_mut(finished) {
+            worker.shard.begin(worker.shard.next_parent());
+            search.failure.hold_unless_limit(worker.failure.raise())?;
         }
-        self.hands.rotate_left(finished);
+        self.workers.rotate_left(finished);
         self.busy -= finished;
-        if loan.failure.is_held() {
+        if search.failure.is_held() {
             // As on one thread, `todo` begins with the state that has failed.
-            loan.todo.start = self.hands[0].lane.next_parent();
+            search.todo.start = self.workers[0].shard.next_parent();
             self.busy = 0;
         }
         Ok(!self.is_busy())
     }
 
-    /// Gives the idle hands the next stretches of `todo`.
+    /// Gives the idle workers the next stretches of `todo`.
     fn deal(&mut self, todo: &mut Range<usize>, keeps_stuck: bool) {
-        if self.hands.is_empty() {
+        if self.workers.is_empty() {
             let threads = rayon::current_num_threads();
-            let new_hand = || Hand::new(threads, keeps_stuck);
-            self.hands.resize_with(threads * HANDS_A_THREAD, new_hand);
+            let new_worker = || Worker::new(threads, keeps_stuck);
+            self.workers
+                .resize_with(threads * WORKERS_A_THREAD, new_worker);
         }
-        let length = todo.len().div_ceil(self.hands.len()).min(self.stretch);
-        while let Some(hand) = self.hands.get_mut(self.busy)
+        let length = todo.len().div_ceil(self.workers.len()).min(self.stretch);
+        while let Some(worker) = self.workers.get_mut(self.busy)
             && todo.start < todo.end
         {
-            hand.lane.begin(todo.start);
+            worker.shard.begin(todo.start);
             todo.start = todo.end.min(todo.start + length);
-            hand.end = todo.start;
+            worker.end = todo.start;
             self.busy += 1;
         }
     }
 }
 
-impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
+impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
     fn new(owners: usize, keeps_stuck: bool) -> Self {
         Self {
-            lane: Lane::new(owners),
+            shard: ShardBuffer::new(owners),
             end: 0,
             batch: Batch::default(),
             stuck: keeps_stuck.then(Vec::new),
@@ -156,10 +166,10 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
     }
 
     fn waiting(&self) -> usize {
-        self.end - self.lane.next_parent()
+        self.end - self.shard.next_parent()
     }
 
-    /// Goes on until its stretch is done, its lane is full or a state fails. Only memory is an
+    /// Goes on until its stretch is done, its shard is full or a state fails. Only memory is an
     /// error here: out of time, it just stops, so that the round still adds what it has.
     fn expand<H: BuildHasher>(
         &mut self,
@@ -168,14 +178,14 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         hashing: &Hashing<H>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        while self.waiting() > 0 && !self.lane.is_full() && !self.failure.is_held() {
+        while self.waiting() > 0 && !self.shard.is_full() && !self.failure.is_held() {
             let outcome = self.expand_batch(store, problem, hashing, budget);
             self.failure.hold_unless_limit(outcome)?;
             if budget.deadline.has_passed() {
                 break;
             }
         }
-        store.route(&mut self.lane, budget.memory)
+        store.route(&mut self.shard, budget.memory)
     }
 
     fn expand_batch<H: BuildHasher>(
@@ -185,7 +195,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
         hashing: &Hashing<H>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        let first = self.lane.next_parent();
+        let first = self.shard.next_parent();
         let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
         let expanded = problem.expand_batch(states, batch, budget.memory)?;
@@ -198,11 +208,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Hand<T> {
             batch.note_stuck(first..first + expanded, stuck);
         }
         let heap_of = |state: &T| problem.heap(state);
-        store.sift(
+        store.collect_survivors(
             batch,
             expanded,
             states.len(),
-            &mut self.lane,
+            &mut self.shard,
             heap_of,
             budget.memory,
         )?;
