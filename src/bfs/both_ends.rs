@@ -1,4 +1,4 @@
-//! Two frontiers, one from the starts and one from the targets, that take turns by whole layers. The
+//! Two frontiers, one from the starts and one from the targets, that alternate by whole layers. The
 //! first state that both find therefore lies on a shortest path.
 
 use std::fmt;
@@ -99,7 +99,7 @@ where
                 break Answer::no_goal(Vec::new());
             }
             let end = self.expand_one_side(rules, job)?;
-            // A path whose actions must be found has all its moves listed later anyway.
+            // A path whose actions must be found has all its states expanded later anyway.
             let is_replayed = keep.parents && S::ACTION_OF_EVERY_MOVE.is_none();
             if end == Some(End::Goal) && !is_replayed {
                 self.try_second_half(rules, job.space)?;
@@ -184,7 +184,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         }
     }
 
-    /// Lists the moves of the states from the meeting up to a target, which the search from the
+    /// Expands the states from the meeting up to a target, which the search from the
     /// starts has not expanded. One of them may `fail`, and then there is no such path.
     fn try_second_half<S: SearchSpace<State = T>>(
         &self,
@@ -202,7 +202,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         }
         let try_moves = |state: &T| visit(space, state, |_, _| {});
         if rules.undirected {
-            // The search from the targets has listed the very same moves of all the others.
+            // The search from the targets has generated the very same moves of all the others.
             return try_moves(meeting);
         }
         let Some(position) = backwards.position_of(meeting) else {
@@ -212,7 +212,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         before_target.try_for_each(|state| try_moves(&state))
     }
 
-    /// The states from a start to a target, once the side whose turn it is has met the other.
+    /// The states from a start to a target, once the side being expanded has met the other.
     fn path_states(&self) -> Result<Vec<T>, Error> {
         let (side, other) = if self.expands_forwards {
             (&self.forwards, &self.backwards)

@@ -1,4 +1,4 @@
-//! Whether one state is next to another, without listing a hub's moves once for each of them.
+//! Whether one state is next to another, without generating a hub's successors once for each of them.
 
 use std::hash::Hash;
 

@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Contract {
-    /// `successors` does not fail, and lists the same states on every call.
+    /// `successors` does not fail, and generates the same states on every call.
     Successors,
     /// Equal states hash alike.
     Hash,

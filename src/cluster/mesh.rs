@@ -122,7 +122,7 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    /// Hands over the parcels of `phase`. Others stay, since a quicker worker may be in the next.
+    /// Returns the parcels of `phase`. Others stay, since a quicker worker may be in the next.
     fn take_parcels(
         &self,
         phase: u64,

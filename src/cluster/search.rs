@@ -42,7 +42,7 @@ fn owner<C: Code>(code: C, workers: usize) -> usize {
 }
 
 impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
-    /// `watch` is given to one worker of each process.
+    /// `monitor` is given to one worker of each process.
     pub fn search(
         &self,
         mesh: &mut Mesh<'_>,

@@ -66,7 +66,7 @@ impl Cluster {
         self
     }
 
-    /// Saves each finished layer under `directory`, so that starting all processes again carries on
+    /// Saves each finished layer under `directory`, so that starting all processes again resumes
     /// from the last layer that all had finished. Processes may share the directory or have their
     /// own. The number of hosts and of workers must stay the same.
     pub fn checkpoints(mut self, directory: impl Into<PathBuf>) -> Self {

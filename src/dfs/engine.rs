@@ -16,10 +16,10 @@ use crate::store::Hashing;
 
 /// Depth-first search: some path, the count of all paths, or the state with the best score.
 ///
-/// It tries each state's moves in the order in which the space lists them, and expands no state twice.
+/// It tries each state's moves in the order in which the space generates them, and expands no state twice.
 /// It never recurses, so a path may be as long as memory allows. In an infinite space it may pass a goal
 /// by and never come back, so give it [`Limits`](crate::Limits). It holds all successors of each state on
-/// its path. Those count as memory at once, but as found states only in their turn.
+/// its path. Those count as memory at once, but as found states only once they are visited.
 ///
 /// ```
 /// use statesearch::{Dfs, from_fn};

@@ -23,7 +23,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     ///
     /// No state that can be reached from a state may score more than that state's `upper_bound`. The
     /// search expands a state, and counts it as found, only if its bound is above the best score so far.
-    /// So a tight bound makes it faster, and so does listing the most promising move first. In a tree,
+    /// So a tight bound makes it faster, and so does generating the most promising move first. In a tree,
     /// use [`forgetful`](Dfs::forgetful).
     ///
     /// A score is any ordered value. To count only some states, give the others `None`. To minimise, use
@@ -49,7 +49,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     ///
     /// # Errors
     /// [`ErrorKind::BrokenContract`](crate::ErrorKind::BrokenContract) if a score or a bound is NaN.
-    /// After a limit, [`best_so_far`](Query::best_so_far) has a path, and the same call carries on.
+    /// After a limit, [`best_so_far`](Query::best_so_far) has a path, and the same call resumes.
     #[doc(alias = "maximize", alias = "branch and bound")]
     pub fn maximise<V: PartialOrd>(
         &mut self,

@@ -120,7 +120,7 @@ impl<T: Clone> DfsStack<T> {
         Ok(())
     }
 
-    /// Ends a level that begins at `first`, and whose listing has failed or used up the room.
+    /// Ends a level that begins at `first`, and whose expansion has failed or used up the room.
     #[cold]
     #[inline(never)]
     fn complete_or_undo<S: SearchSpace<State = T>>(

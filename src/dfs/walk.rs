@@ -10,7 +10,7 @@ const STEPS_A_CHECK: u32 = 128;
 
 /// What a question does with each state that the walk comes to.
 pub trait DfsVisitor<T> {
-    /// After an error or a `Stop`, the walk comes to the same state again if it carries on.
+    /// After an error or a `Stop`, the walk comes to the same state again if it resumes.
     fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Visit, Error>;
 
     /// All below the latest state that was entered, and is not yet left, has been walked.
@@ -44,7 +44,7 @@ pub struct Walk<T> {
 #[derive(Clone, Copy, Debug)]
 enum NextStep {
     Starts,
-    /// The visitor has entered the current state, but a limit has kept its moves from being listed.
+    /// The visitor has entered the current state, but a limit has stopped its expansion.
     Moves,
     Nothing,
 }

@@ -32,7 +32,7 @@ impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// 1 MiB, or more for states of hundreds of bytes. The state limit is checked after each layer.
     ///
     /// Each finished layer is a checkpoint. After a crash, an error or a limit, the same question on
-    /// the same directory carries on from the last one; only `within` may differ. A directory serves
+    /// the same directory resumes from the last one; only `within` may differ. A directory serves
     /// one search, and stays until you remove it. Every layer costs a few syncs, and a pass over all
     /// earlier states unless the search is [`undirected`](Bfs::undirected), so this engine suits
     /// spaces that are wide and not millions of moves deep.
@@ -45,7 +45,7 @@ impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// let budget = Limits::new().memory(64 << 20);
     /// let mut bfs = Bfs::new(&pancakes).undirected().on_disk(directory.path()).limits(budget);
     /// assert_eq!(bfs.start(pancakes.sorted()).within(2).layers()?, [1, 3, 6]);
-    /// assert_eq!(bfs.start(pancakes.sorted()).layers()?, [1, 3, 6, 11, 3]); // carries on
+    /// assert_eq!(bfs.start(pancakes.sorted()).layers()?, [1, 3, 6, 11, 3]); // resumes
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -1,4 +1,4 @@
-//! Fails each file operation of a small search in turn, as a full or broken disk would.
+//! Fails each file operation of a small search, one at a time, as a full or broken disk would.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;

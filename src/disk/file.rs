@@ -135,7 +135,7 @@ pub fn publish(
     sync_entry(path)
 }
 
-/// Hands out only what has passed its checksum.
+/// Returns only what has passed its checksum.
 pub struct Reader {
     file: BufReader<File>,
     path: PathBuf,

@@ -24,7 +24,7 @@ use crate::stats::Stats;
 /// Fewer states than this are not worth a thread.
 const SHORTEST_STRETCH: usize = 16;
 
-/// One thread's stretch of the states in hand, and what it led to.
+/// One thread's stretch of the buffered states, and what it led to.
 struct DiskWorker<C> {
     sorter: Sorter<C>,
     todo: Range<usize>,

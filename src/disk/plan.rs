@@ -10,7 +10,7 @@ const DEFAULT_BUDGET: u64 = 256 << 20;
 /// A merge reads at most this many runs, and at most this many threads write one each.
 const MOST_FILES: u64 = 128;
 
-/// A quarter at most goes to open files, an eighth or more to the states in hand and their
+/// A quarter at most goes to open files, an eighth or more to the buffered states and their
 /// successors, and the rest to sorting.
 pub struct Plan {
     /// How many threads can work at once.

@@ -92,7 +92,7 @@ impl Permutations {
         let mut rank = 0;
         // Nibble `n` counts the unused items below `n`, so a digit is a shift and not a popcount.
         let mut unused_below = ASCENDING;
-        // Taking two digits a turn halves the tests for the end. A spare digit has the weight 0.
+        // Taking two digits an iteration halves the tests for the end. A spare digit has the weight 0.
         for weights in self.weights.as_chunks::<2>().0 {
             if weights[0] == 0 {
                 break;

@@ -14,7 +14,7 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     pub starts: &'j [S::State],
     pub goal: &'j G,
     pub within: usize,
-    /// Whether to start over, rather than carry on.
+    /// Whether to start over, rather than resume.
     pub fresh: bool,
     pub monitor: &'j mut MonitorWith<'w, P>,
     pub notes: &'j mut Notes,

@@ -80,7 +80,7 @@ pub trait Searcher: Sized {
 
 type StateOf<E> = <<E as Searcher>::Space as SearchSpace>::State;
 
-/// A stopped search carries on only if it is asked the same again. Engines never see this.
+/// A stopped search resumes only if it is asked the same again. Engines never see this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Layers,
@@ -153,7 +153,7 @@ impl<E> EngineRef<'_, E> {
 /// | [`AStar`](crate::AStar), [`IdaStar`](crate::IdaStar) | `cheapest_path` and `cost`, which take a heuristic |
 /// | [`Beam`](crate::Beam), [`Dfs`](crate::Dfs) | `some_path` |
 ///
-/// If a limit stops a question, asking it again carries on from there:
+/// If a limit stops a question, asking it again resumes from there:
 ///
 /// ```
 /// use statesearch::{Bfs, Limits, from_fn};
@@ -325,7 +325,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self
     }
 
-    /// Like [`limits`](Query::limits), so that a stopped question can carry on.
+    /// Like [`limits`](Query::limits), so that a stopped question can resume.
     pub fn set_limits(&mut self, limits: Limits) {
         self.terms.session.limits = Some(limits);
     }
@@ -353,7 +353,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.session.paused = None;
     }
 
-    /// The engine's core, for a change after which no question can carry on.
+    /// The engine's core, for a change after which no question can resume.
     pub(crate) fn start_over(&mut self) -> &mut E::Core {
         self.terms.session.paused = None;
         self.terms.engine.get_mut().split().1
@@ -373,7 +373,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         Some((self.terms.session.failed?, &self.terms.starts))
     }
 
-    /// Runs `answer` with the engine's core, and keeps the statistics and the place to carry on.
+    /// Runs `answer` with the engine's core, and keeps the statistics and the place to resume.
     #[inline]
     pub(crate) fn ask<R>(
         &mut self,

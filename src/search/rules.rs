@@ -25,7 +25,7 @@ type FindPath<S, T = <S as SearchSpace>::State> = fn(&S, &[T], Vec<T>) -> Result
 pub struct Rules<S: SearchSpace> {
     pub expand: Expand<S>,
     expand_backwards: Option<Expand<S>>,
-    /// Whether `expand` lists just the space's successors, so that a fused loop can do that too.
+    /// Whether `expand` generates just the space's successors, so that a fused loop can do that too.
     pub is_plain: bool,
     pub undirected: bool,
     #[expect(clippy::type_complexity)]
@@ -103,7 +103,7 @@ impl<S: SearchSpace> Rules<S> {
         };
     }
 
-    /// The rules of the same space with every move turned round, if they are known.
+    /// The rules of the same space with every move reversed, if they are known.
     pub fn reversed(&self) -> Option<Self> {
         if self.undirected {
             return Some(*self);

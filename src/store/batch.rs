@@ -269,7 +269,7 @@ impl<T: Clone> Batch<T> {
         select_into(&mut self.kept, &self.pool, &self.keys, keep);
     }
 
-    /// Like `select`, and shows `prefetch` each key `lookahead` turns before its own.
+    /// Like `select`, and shows `prefetch` each key `lookahead` candidates before its own.
     #[inline]
     pub fn select_ahead(
         &mut self,

@@ -1,4 +1,4 @@
-//! The gear for tables that are past the cache: a whole batch is looked up at once, so that its
+//! Batched expansion, for tables that are past the cache: a whole batch is looked up at once, so that its
 //! cache misses overlap.
 
 use std::borrow::Borrow;
@@ -97,7 +97,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         true
     }
 
-    /// Keeps the candidates that may be new. It only reads, so threads can do it side by side.
+    /// Keeps the candidates that may be new. It only reads, so threads can do it in parallel.
     pub fn filter(&self, batch: &mut Batch<T>) {
         match self.way {
             Way::Inline if is_small::<T>() => self.inline.filter(batch),
@@ -114,7 +114,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 
     /// Keeps the candidates that may be new, and makes room for them. After an error the same batch
-    /// can be offered again.
+    /// can be passed again.
     pub fn prepare(
         &mut self,
         batch: &mut Batch<T>,
@@ -132,7 +132,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         Ok(())
     }
 
-    /// Enters a prepared batch in the table, and keeps only its new candidates. The caller lists
+    /// Enters a prepared batch in the table, and keeps only its new candidates. The caller stores
     /// those with [`append`](Store::append) before anything else.
     pub fn claim(&mut self, batch: &mut Batch<T>) {
         match self.way {

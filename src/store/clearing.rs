@@ -1,7 +1,7 @@
 //! How a store gets rid of states: of all when a search is over, or of the oldest during one.
 //!
 //! Both take time in step with the search, so both can go in short steps with a look at the clock
-//! after each. If a limit stops that, the next call carries on.
+//! after each. If a limit stops that, the next call resumes.
 
 use std::borrow::Borrow;
 use std::hash::Hash;
@@ -80,7 +80,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         Ok(())
     }
 
-    /// Says whether all is tidy now.
+    /// Says whether nothing deferred is left.
     pub(super) fn clear_step(&mut self) -> bool {
         if !self.deferred.is_empty() {
             self.drop_some();

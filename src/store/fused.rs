@@ -1,4 +1,4 @@
-//! Expansion while probes stay in the cache: each successor is tested and listed as it is pushed.
+//! Expansion while probes stay in the cache: each successor is looked up and stored as it is pushed.
 
 use std::borrow::{Borrow, Cow};
 use std::hash::{BuildHasher, Hash};
@@ -20,7 +20,7 @@ use crate::space::{Ranked, SearchSpace, Successors};
 /// that are new, so few overflow.
 pub const SPARE: usize = 16;
 
-/// Listed states that are expanded in one go.
+/// Stored states that are expanded in one go.
 #[derive(Debug)]
 pub struct Run<'a, T> {
     /// The positions to expand. It is left with those that were not.
@@ -178,7 +178,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 }
 
-/// The textbook's inner loop. Each successor goes to [`Sink::insert`], which lists it if it is new.
+/// The textbook's inner loop. Each successor goes to [`Sink::insert`], which stores it if it is new.
 /// Without `MAY_STOP`, the run must be neither eager nor keep stuck states.
 #[inline(always)]
 fn expand<const MAY_STOP: bool, S: SearchSpace>(

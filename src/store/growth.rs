@@ -1,7 +1,7 @@
-//! How a store grows, and which table and gear it chooses for its size.
+//! How a store grows, and which table and kind of expansion it chooses for its size.
 //!
 //! A table is rebuilt from the list in short steps, with a look at the clock after each. If a limit
-//! stops that, the next call carries on.
+//! stops that, the next call resumes.
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};

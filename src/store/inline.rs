@@ -133,7 +133,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
         } else {
             3
         };
-        // With the same few sizes, a cluster's workers grow at the same time and do not wait in turn.
+        // With the same few sizes, a cluster's workers grow at the same time and do not wait for each other.
         let ample = (needed / 2 * halves / Self::LOAD + 2).next_power_of_two();
         let ample = ample.max(FEWEST_BUCKETS);
         let room = memory.room().saturating_add(self.bytes());

@@ -1,8 +1,9 @@
 //! Where found states live. The tuning is here, so that the engines can read like the textbook's.
 //!
-//! A [`Store`] is a list of states and a table that finds them. It has two gears. `fused` tests each
-//! successor where it is pushed, which is fastest while the table is in the cache. `batched` takes
-//! hundreds at once, so that their cache misses overlap.
+//! A [`Store`] is the visited set of an unweighted search: a list of states and a table that finds
+//! them. `fused` looks each successor up where it is pushed, which is fastest while the table is in
+//! the cache. `batched` takes hundreds at once, so that their cache misses overlap. A search that
+//! keeps a record for each state uses a `registry` instead.
 
 pub mod batch;
 mod batched;

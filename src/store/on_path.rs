@@ -40,7 +40,7 @@ impl OnPath {
         bytes(&self.latest) + bytes(&self.links)
     }
 
-    /// Whether `state` is absent from `path`, whose states have all been admitted in their turn.
+    /// Whether `state` is absent from `path`, whose states have all been admitted in order.
     #[inline(always)]
     pub fn admits<T: Eq + Hash>(
         &mut self,

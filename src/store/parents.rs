@@ -47,7 +47,7 @@ impl Parents {
     #[inline]
     pub fn extend(&mut self, first_child: usize, parents: impl Iterator<Item = usize>) {
         let words = &mut self.words[..];
-        // The word is kept at hand, since reading back what was just stored is slow.
+        // The word is kept in a register, since reading back what was just stored is slow.
         let mut word = 0;
         let mut word_at = usize::MAX;
         for (child, parent) in (first_child..).zip(parents) {

@@ -27,7 +27,7 @@ const SHARD_BYTES: u64 = 1 << 20;
 /// A survivor's key, and its place among the survivors.
 type Ticket = (u64, AtomicU32);
 
-/// The successors of one stretch of the list that have passed the screen.
+/// The successors of one stretch of the list that have passed the filter.
 #[derive(Debug)]
 pub struct ShardBuffer<T> {
     /// The position of the stretch's first state, and how many have been expanded.
@@ -95,7 +95,7 @@ impl<T: Clone> ShardBuffer<T> {
 
 impl<T: Clone + Eq> ShardBuffer<T> {
     /// Narrows `batch` to the candidates that have no recent copy in this shard. The others would
-    /// wait their turn on one thread, and be freed by a thread that did not allocate them.
+    /// wait for the one thread that fills the index, and be freed by a thread that did not allocate them.
     fn skip_own_survivors(
         &mut self,
         batch: &mut Batch<T>,
@@ -183,7 +183,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         Ok(())
     }
 
-    /// Adds the new states of routed shards. After an error the same shards can be offered again.
+    /// Adds the new states of routed shards. After an error the same shards can be passed again.
     pub fn add_shards(
         &mut self,
         shards: &mut [&mut ShardBuffer<T>],
@@ -198,7 +198,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             .map(|shard| shard.survivors.kept_count())
             .sum();
         if is_small::<T>() && self.way == Way::Inline {
-            self.grow_inline_side_by_side(more, owners, hashing, budget)?;
+            self.grow_inline_in_parallel(more, owners, hashing, budget)?;
         }
         let width = usize::MAX;
         self.make_room(Demand { more, width }, hashing, budget)?;
@@ -237,7 +237,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
     }
 
     /// Does the steps of `make_room` for an inline set, each on all threads.
-    fn grow_inline_side_by_side(
+    fn grow_inline_in_parallel(
         &mut self,
         more: usize,
         owners: usize,

@@ -9,7 +9,7 @@ use super::strides::{Strides, may_fit};
 
 /// A new index has room for about 250 states, so that most small searches never rebuild it.
 const FIRST_SLOTS: usize = 512;
-/// A new list is as large as the blocks that allocators keep at hand.
+/// A new list is as large as the blocks that allocators cache.
 const FIRST_LIST_BYTES: usize = 1024;
 /// Under strides only the slots near the open states are touched. This many stay in the cache.
 pub(super) const NARROW_UNDER_STRIDES: usize = 1 << 16;

@@ -94,7 +94,7 @@ fn parents_come_back_as_they_were_recorded() {
     }
 }
 
-/// Inserts `states` against a plain set, under an alarm that stops every rebuild after each step.
+/// Inserts `states` against a plain set, under a deadline that stops every rebuild after each step.
 /// Returns the store, and how often it was stopped.
 fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32, u32)>, usize) {
     let cancel = Cancel::new();

@@ -4,7 +4,7 @@ use std::mem::needs_drop;
 
 use super::budget::bytes;
 
-/// What `clear` has left for `finish_clearing`.
+/// What `clear` has deferred to `finish_clearing`.
 #[derive(Debug)]
 pub(super) struct DeferredDrop<N> {
     /// The old list, whose states own heap. The store has no other list meanwhile.

@@ -275,7 +275,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         let size = scan.closed.get_or_insert(0);
         let is_few = scan.blocks.len() < ROUND_BLOCKS;
         let count = if is_few { 1 } else { self.threads.count() };
-        // A round costs a hand-over to the threads, so with no clock to look at there is just one.
+        // A round costs a transfer to the threads, so with no clock to look at there is just one.
         let round_length = if deadline.is_set() {
             ROUND_BLOCKS * count
         } else {

@@ -14,7 +14,7 @@ use crate::store::{Batch, Budget};
 /// Whole words of states are taken until there are this many.
 const GROUP: usize = 32;
 /// A group is cut short only this far past the state limit. Otherwise it is finished, so that a
-/// search that carries on does just the work of one that was never stopped.
+/// search that resumes does just the work of one that was never stopped.
 const GRACE: u64 = 4096;
 
 /// One thread's stretch of blocks, and what came of it.

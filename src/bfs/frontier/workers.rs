@@ -1,4 +1,4 @@
-//! A round of work on a pool. Workers expand stretches of the queue side by side and screen the
+//! A round of work on a pool. Workers expand ranges of the queue in parallel and filter the
 //! successors against the store, which then takes them in the order of one thread.
 
 use std::hash::{BuildHasher, Hash};
@@ -15,7 +15,7 @@ use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
 const WORKERS_A_THREAD: usize = 2;
 pub const LONGEST_STRETCH: usize = 4096;
 
-/// What a round may change of a search in memory.
+/// What a round on the pool may change of a search in memory.
 pub struct RoundState<'a, T> {
     pub store: &'a mut Store<T>,
     pub parents: Option<&'a mut Parents>,

@@ -1,4 +1,4 @@
-//! All shortest paths: how many there are, each in turn, and the states on them.
+//! All shortest paths: how many there are, each of them, and the states on them.
 
 use std::hash::{BuildHasher, Hash};
 use std::iter::FusedIterator;

@@ -98,7 +98,7 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
         Ok(Some(Path { states, actions }))
     }
 
-    /// Walks from `state` to a start, which it returns, and hands each state that it leaves to
+    /// Walks from `state` to a start, which it returns, and passes each state that it leaves to
     /// `leave`, with the move.
     fn descend(
         &self,

@@ -1,4 +1,4 @@
-//! The way to a state whose moves could not be listed.
+//! The way to a state whose successors could not be generated.
 
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
@@ -47,7 +47,7 @@ where
     /// ```
     ///
     /// # Errors
-    /// If the space no longer lists a move of the path.
+    /// If the space no longer generates a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to_failure(&self) -> Result<Option<Path<S::State, S::Action>>, Error> {
         use Question::{Graph, Path, Table, Verify};

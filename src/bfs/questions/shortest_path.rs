@@ -19,7 +19,7 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
     }
 
     /// A path with the fewest moves from a start to a goal. It is the same on every run if the
-    /// space lists its moves in the same order.
+    /// space generates its successors in the same order.
     ///
     /// # Errors
     /// Like every question, if the search does not finish: see [`ErrorKind`](crate::ErrorKind).
@@ -35,8 +35,8 @@ impl<S: SearchSpace, E, X, Y, G, P: FnMut(&Stats)> Query<'_, Bfs<S, E, X, Y>, G,
             if answer.distance.is_none() {
                 return Ok(None);
             }
-            // The search has kept only states. Unless all moves have the same action, those of the
-            // trail are listed again to learn it.
+            // The search has kept only states. Unless all moves have the same action, the states
+            // of the path are expanded again to find the actions.
             core.rules
                 .path(job.space, job.starts, answer.path_states)
                 .map(Some)

@@ -220,7 +220,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// some state of the same class.
     ///
     /// # Errors
-    /// If the space fails, or no longer lists a move of the path.
+    /// If the space fails, or no longer generates a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let Some(position) = self.position(state) else {

@@ -1,7 +1,7 @@
 //! The default frontier: a list of states in memory, which is also the queue.
 //!
 //! `InMemory` is the engine. It owns a `Reached`, which is all that a search has found. For the
-//! length of one call a `MemoryFrontier` joins that to the space and the goal, and the loop drives it.
+//! length of one call a `MemoryFrontier` joins that to a `BfsProblem`, and the loop drives it.
 
 #[cfg(feature = "rayon")]
 mod lending;
@@ -239,7 +239,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
         reached.make_room(SPARE, self.hashing, monitor.budget())?;
-        // The store may have outgrown this gear just now.
+        // The store may have outgrown the fused loop just now.
         if !reached.prefers_fused() {
             return Ok(());
         }
@@ -298,7 +298,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         &self.store
     }
 
-    /// How many listed states are not expanded yet.
+    /// How many stored states are not expanded yet.
     fn width(&self) -> usize {
         self.store.len() - self.todo.start
     }

@@ -15,7 +15,7 @@ use crate::store::hashing::check_rank;
 const FEW_MOVES: usize = 3;
 
 impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
-    /// Lists the successors of the next states, and then stores them all at once.
+    /// Generates the successors of the next states, and then stores them all at once.
     #[inline(never)]
     pub(super) fn expand_batch(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let most = if self.is_eager(monitor) {

@@ -89,7 +89,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         Ok(())
     }
 
-    /// Hands a finished table to its question.
+    /// Gives a finished table to its question.
     pub fn table_mut(&mut self) -> (&mut Store<T>, &Parents) {
         (&mut self.store, &self.parents)
     }

@@ -1,4 +1,4 @@
-//! Building a graph: find every state, list the moves by number, and turn them round.
+//! Building a graph: find every state, record the edges by number, and reverse them.
 
 use std::hash::BuildHasher;
 
@@ -124,7 +124,7 @@ impl Draft {
     }
 }
 
-/// Catches a closure that lists a state only once, whose graph would be all dead ends.
+/// Catches a closure that generates a state only once, whose graph would be all dead ends.
 fn with_every_state_reached<S: SearchSpace, H: BuildHasher>(
     graph: StateGraph<S, H>,
 ) -> Result<StateGraph<S, H>, Error> {

@@ -39,7 +39,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     /// symmetry `is_goal` must give one answer for all states of a class.
     ///
     /// # Errors
-    /// If memory runs out, or the space no longer lists a move of the trace.
+    /// If memory runs out, or the space no longer generates a move of the trace.
     pub fn dead_ends(
         &self,
         is_goal: impl FnMut(&S::State) -> bool,

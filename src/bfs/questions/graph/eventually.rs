@@ -58,7 +58,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     /// Under symmetry `is_goal` must give one answer for all states of a class.
     ///
     /// # Errors
-    /// If memory runs out, or the space no longer lists a move of the trace.
+    /// If memory runs out, or the space no longer generates a move of the trace.
     pub fn eventually(
         &self,
         is_goal: impl FnMut(&S::State) -> bool,

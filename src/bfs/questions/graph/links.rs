@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind};
 use crate::store::bitset::Bitset;
 use crate::store::{Batch, Budget, Hashing, MemoryBudget, Store, prefetch};
 
-/// What a loop will touch this many turns from now is prefetched.
+/// What a loop will touch this many iterations from now is prefetched.
 const AHEAD: usize = 16;
 /// One step of a reversal handles this many states or links.
 const STEP: usize = 1 << 14;
@@ -40,7 +40,7 @@ impl Links {
     }
 
     /// Adds the next `expanded` states of `store`, whose successors are in `batch`. After a limit
-    /// the same states can be offered again.
+    /// the same states can be passed again.
     pub fn extend<T: Clone + Eq + Hash>(
         &mut self,
         batch: &mut Batch<T>,
@@ -140,7 +140,7 @@ pub fn moves_changed() -> Error {
     )
 }
 
-/// Turns links round by a counting sort, in steps between which a limit can stop it.
+/// Reverses links by a counting sort, in steps between which a limit can stop it.
 #[derive(Debug, Default)]
 pub struct Reversal {
     /// Each bound is first a count, then the end of its state's links, and at last their beginning.

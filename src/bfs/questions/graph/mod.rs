@@ -75,7 +75,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         self.successors.link_count()
     }
 
-    /// Where each move from the state with this number leads, in the order that the space listed
+    /// Where each move from the state with this number leads, in the order that the space generated
     /// them. A number that no state has gives none.
     pub fn successors(&self, number: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.successors.of(number).iter().map(|&to| to as usize)

@@ -45,7 +45,7 @@ where
     ///
     /// A limit is no error here. What was decided stands, the rest is undecided, and
     /// [`Report::stopped_by`] names the limit. Asking again with the same `Properties` value
-    /// carries on, and any other value starts over.
+    /// resumes, and any other value starts over.
     ///
     /// With `within`, every trace of up to that many moves is found. A verdict that needs the whole
     /// space is undecided, unless no state lies that deep.
@@ -65,7 +65,7 @@ where
         InMemory<S::State, H>: Engine<S, X, AnyWitness<'p, S::State>, P>,
     {
         properties.validate()?;
-        // A limit has to leave `ask` as an error, for the query to carry on. So the findings,
+        // A limit has to leave `ask` as an error, for the query to resume. So the findings,
         // which are wanted then too, leave by this way.
         let mut findings = Vec::new();
         let outcome = self.ask(Question::Verify(properties.identity()), |core, job| {

@@ -26,7 +26,7 @@ use crate::error::{Error, ErrorKind};
 #[must_use = "properties do nothing until a query verifies them"]
 pub struct Properties<'p, T> {
     list: Vec<Property<'p, T>>,
-    /// Changes with the list, so that a stopped search carries on only with the same claims.
+    /// Changes with the list, so that a stopped search resumes only with the same claims.
     identity: u64,
 }
 

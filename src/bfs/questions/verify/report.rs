@@ -116,7 +116,7 @@ impl<T, A> Report<T, A> {
         self.findings.iter().find(|finding| finding.name == name)
     }
 
-    /// The limit that left some property undecided, if one did. The query can then carry on.
+    /// The limit that left some property undecided, if one did. The query can then resume.
     pub fn stopped_by(&self) -> Option<&Error> {
         match &self.cut {
             Some(Cut::Limit(error)) => Some(error),
