@@ -169,9 +169,12 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
         self.deadline.check()
     }
 
+    #[inline]
     pub fn finish_layer(&mut self, depth: usize) {
         self.stats.depth = Some(depth);
-        self.report();
+        if self.has_checks {
+            self.report();
+        }
     }
 
     pub fn report(&mut self) {

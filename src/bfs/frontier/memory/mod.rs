@@ -164,7 +164,8 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
         self.reached.status
     }
 
-    #[inline]
+    // In a long corridor this and `close_layer` run once for each state.
+    #[inline(always)]
     fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let reached = &mut *self.reached;
         let outcome = if reached.seeded != Some(self.starts.len()) {
@@ -187,7 +188,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_layer(&mut self, depth: usize, monitor: &mut Monitor<'_>) -> Result<u64, Error> {
         let reached = &mut *self.reached;
         let problem = self.problem;

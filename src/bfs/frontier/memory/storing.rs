@@ -44,6 +44,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
         self.finish_leftovers(monitor.budget())
     }
 
+    #[inline(never)]
     pub(super) fn store_starts(&mut self, budget: Budget<'_>) -> Result<(), Error> {
         if self.reached.seeded.is_none() {
             self.reached.store.finish_clearing(budget.deadline)?;
