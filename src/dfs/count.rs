@@ -81,7 +81,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for Counte
             self.room = counts.make_room(ONE_STATE, &key_of, monitor.budget())?;
         }
         let key = counts.key(state, key_of);
-        match counts.lookup(key, state)? {
+        match counts.lookup(key, state)?.0 {
             Slot::Occupied(number) => self.counted.revisit(number),
             Slot::Vacant(vacancy) => {
                 monitor.admit(space.heap_bytes(state) as u64)?;

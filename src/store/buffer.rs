@@ -173,30 +173,23 @@ impl<T: Clone, L> SuccessorWriter<'_, T, L> {
     /// `heap` is what the state owns.
     #[inline(always)]
     pub fn push(&mut self, state: Cow<'_, T>, label: L, heap: u64) {
-        let is_full = self.buffer.items.len() == self.buffer.items.capacity();
-        if (is_full || heap > 0) && !self.make_room(heap) {
-            return;
+        let items = &mut self.buffer.items;
+        if items.len() == items.capacity() || heap > 0 {
+            self.heap += heap;
+            // The call gets no reference to the writer, whose fields can then stay in registers.
+            self.error = self
+                .error
+                .take()
+                .or_else(|| make_room(items, self.heap, self.memory).err());
+            if self.error.is_some() {
+                return;
+            }
         }
         let state = match state {
             Cow::Borrowed(state) if needs_drop::<T>() => self.copy(state),
             state => state.into_owned(),
         };
         self.buffer.items.push(Successor { state, label });
-    }
-
-    #[inline(never)]
-    fn make_room(&mut self, heap: u64) -> bool {
-        if self.error.is_none() {
-            self.heap += heap;
-            let items = &mut self.buffer.items;
-            let more = match items.capacity() {
-                0 => FIRST_BYTES / size_of::<Successor<T, L>>().clamp(1, FIRST_BYTES),
-                _ => 1,
-            };
-            let reserved = self.memory.reserve(items, more);
-            self.error = reserved.and_then(|()| self.memory.afford(self.heap)).err();
-        }
-        self.error.is_none()
     }
 
     fn copy(&mut self, state: &T) -> T {
@@ -220,4 +213,15 @@ impl<T: Clone, L> SuccessorWriter<'_, T, L> {
         }
         outcome
     }
+}
+
+/// Makes room for one more item, and checks that `heap` bytes would fit too.
+#[inline(never)]
+fn make_room<I>(items: &mut Vec<I>, heap: u64, memory: &MemoryBudget) -> Result<(), Error> {
+    let more = match items.capacity() {
+        0 => FIRST_BYTES / size_of::<I>().clamp(1, FIRST_BYTES),
+        _ => 1,
+    };
+    memory.reserve(items, more)?;
+    memory.afford(heap)
 }

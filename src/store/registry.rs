@@ -216,22 +216,29 @@ impl<N> Registry<N> {
 
     /// The record of `state`, or else the place for [`insert`](Self::insert).
     #[inline(always)]
-    pub fn lookup<T: Eq>(&mut self, key: u64, state: &T) -> Result<Slot, Error>
+    pub fn lookup<T: Eq>(&mut self, key: u64, state: &T) -> Result<(Slot, Option<&N>), Error>
     where
         N: Borrow<T>,
     {
+        let records = &self.records[..];
         if let Keys::Ranks(count) = self.keys {
             let slot = check_rank(key, count)? as usize;
-            return Ok(match self.by_rank[slot] {
-                0 => Slot::Vacant(Vacancy { slot, tag: 0 }),
-                number => Slot::Occupied(number - 1),
+            let number = self.by_rank[slot].wrapping_sub(1);
+            return Ok(match records.get(number as usize) {
+                None => (Slot::Vacant(Vacancy { slot, tag: 0 }), None),
+                record => (Slot::Occupied(number), record),
             });
         }
-        let is_it = |at| is_at(&self.records, at, state);
-        Ok(match self.index.writer().probe(key, is_it) {
-            Ok(number) => Slot::Occupied(number as u32),
-            Err(vacancy) => Slot::Vacant(vacancy),
-        })
+        Ok(
+            match self
+                .index
+                .writer()
+                .probe(key, |at| is_at(records, at, state))
+            {
+                Ok(number) => (Slot::Occupied(number as u32), Some(&records[number])),
+                Err(vacancy) => (Slot::Vacant(vacancy), None),
+            },
+        )
     }
 
     /// Adds a record for whose state `lookup` has just given `vacancy`. There must be room.

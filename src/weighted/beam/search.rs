@@ -187,7 +187,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         let Some(best) = self.candidates.best() else {
             return Ok(());
         };
-        let slot = self
+        let (slot, _) = self
             .buffers
             .nodes
             .lookup(&best.edge.state, context.problem)?;
@@ -221,7 +221,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         else {
             return Ok(None);
         };
-        let slot = self.buffers.nodes.lookup(&edge.state, context.problem)?;
+        let (slot, _) = self.buffers.nodes.lookup(&edge.state, context.problem)?;
         Ok(Some(self.buffers.nodes.store(slot, edge, parent, g)))
     }
 

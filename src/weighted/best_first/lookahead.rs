@@ -11,7 +11,7 @@ use super::nodes::Nodes;
 use super::open_list::{Entry, OpenList};
 use super::problem::{Edges, Problem};
 use super::schedule::{History, Plan, Thresholds};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::search::monitor::Monitor;
 use crate::space::Cost;
 use crate::store::{Budget, MemoryBudget};
@@ -114,15 +114,18 @@ impl<T, C: Cost> Lookahead<T, C> {
         self.estimates.get(edges_left - 1).copied()
     }
 
-    /// Frees the edges of the batch, and says whether that has made any room. Its nodes are expanded
-    /// again when they are closed.
+    /// Returns `error`, unless it is the memory limit and freeing the edges of the batch makes room:
+    /// those must not crowd out the search itself. Their nodes are expanded again when they are closed.
     #[cold]
-    pub fn free_edges(&mut self, memory: &MemoryBudget) -> bool {
+    pub fn give_way(&mut self, error: Error, memory: &MemoryBudget) -> Result<(), Error> {
+        if error.kind() != ErrorKind::MemoryLimit {
+            return Err(error);
+        }
         for node in &mut self.batch {
             node.edge_count = None;
         }
         let freed: u64 = self.chunks.iter_mut().map(|chunk| chunk.free(memory)).sum();
-        freed > 0
+        if freed > 0 { Ok(()) } else { Err(error) }
     }
 }
 

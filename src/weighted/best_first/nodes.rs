@@ -256,11 +256,12 @@ impl<T: Eq + Hash, C: Cost> Nodes<T, C> {
         Ok(room)
     }
 
-    /// The node of `state`, or else the place for [`store`](Self::store). There must be room.
+    /// The node of `state` and its g, or else the place for [`store`](Self::store) and zero.
     #[inline(always)]
-    pub fn lookup(&mut self, state: &T, problem: &dyn Problem<T, C>) -> Result<Slot, Error> {
+    pub fn lookup(&mut self, state: &T, problem: &dyn Problem<T, C>) -> Result<(Slot, C), Error> {
         let key = self.registry.key(state, |state| problem.key(state));
-        self.registry.lookup(key, state)
+        let (slot, node) = self.registry.lookup(key, state)?;
+        Ok((slot, node.map_or(C::no_cost(), |node| node.g)))
     }
 
     /// The node of `state`. `key_of` is as [`Problem::key`].

@@ -58,7 +58,7 @@ impl<T: Clone + Eq + Hash> Root<T> {
             self.states
                 .make_room(Demand { more: 1, width: 1 }, &key_of, budget)?;
             let key = self.states.key(state, key_of);
-            let Slot::Vacant(vacancy) = self.states.lookup(key, state)? else {
+            let (Slot::Vacant(vacancy), _) = self.states.lookup(key, state)? else {
                 return Err(Error::contract(
                     "a state's `Eq`, `Hash` or rank has changed",
                 ));

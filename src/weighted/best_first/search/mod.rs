@@ -9,7 +9,7 @@ use super::lookahead::{Context, Lookahead};
 use super::nodes::Nodes;
 use super::open_list::{Entry, OpenList};
 use super::problem::Edges;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::space::{Cost, Sum, add_cost, add_estimate, overflow};
 use crate::store::buffer::Successor;
 use crate::store::registry::Slot;
@@ -52,14 +52,18 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         evaluator: &mut impl Evaluator<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<Option<u32>, Error> {
-        while let Some(node) = self.next(evaluator, context)? {
-            // The lookahead expands no goal, so a node that it has expanded needs no test.
-            if !self.is_expanded && context.problem.is_goal(self.nodes.state(node)) {
-                self.is_expanded = true;
-                return Ok(Some(node));
+        loop {
+            match self.next(evaluator, context) {
+                // The lookahead expands no goal, so a node that it has expanded needs no test.
+                Ok(Some(node))
+                    if self.is_expanded || !context.problem.is_goal(self.nodes.state(node)) => {}
+                Ok(goal) => {
+                    self.is_expanded = true;
+                    return Ok(goal);
+                }
+                Err(error) => self.lookahead.give_way(error, context.monitor.memory)?,
             }
         }
-        Ok(None)
     }
 
     /// Dijkstra's algorithm, which shows `is_last` each node as it is closed, until it says `true`.
@@ -85,23 +89,6 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         evaluator: &mut impl Evaluator<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<Option<u32>, Error> {
-        loop {
-            match self.step(evaluator, context) {
-                // Edges that were generated ahead must not crowd out the search itself.
-                Err(error)
-                    if error.kind() == ErrorKind::MemoryLimit
-                        && self.lookahead.free_edges(context.monitor.memory) => {}
-                outcome => return outcome,
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn step(
-        &mut self,
-        evaluator: &mut impl Evaluator<T, C>,
-        context: &mut Context<'_, '_, T, C>,
-    ) -> Result<Option<u32>, Error> {
         context.monitor.poll()?;
         if !self.is_expanded {
             let state = self.nodes.state(self.current);
@@ -110,40 +97,75 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             context.monitor.stats.expanded += 1;
             self.is_expanded = true;
         }
-        while !self.edges.is_empty() {
-            if self.room == 0 {
-                self.reserve(context)?;
-            }
-            evaluator.reserve(context.monitor.memory)?;
-            self.relax(evaluator, context)?;
-        }
+        self.relax_edges(evaluator, context)?;
         self.close_best(evaluator, context)
     }
 
-    /// Relaxes the first edge. It stays in the buffer until nothing more can fail, so that a limit
-    /// loses none.
+    /// Relaxes the edges of the current node. Each stays in the buffer until nothing more can fail,
+    /// so that a limit loses none.
     #[inline(always)]
-    fn relax(
+    fn relax_edges(
         &mut self,
         evaluator: &mut impl Evaluator<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
-        let edges_left = self.edges.len();
-        let Some(Successor { state, label: cost }) = self.edges.first() else {
-            return Ok(());
-        };
-        let (from, cost) = (self.current, *cost);
-        let slot = self.nodes.lookup(state, context.problem)?;
-        let Some(g) = add_cost(self.current_g.value, cost)? else {
-            return self.set_overflow_aside(slot, context);
-        };
-        let sum = || self.current_g.plus(cost);
+        let (from, from_g) = (self.current, self.current_g);
+        let problem = context.problem;
+        while let (edges_left, Some(edge)) = (self.edges.len(), self.edges.first()) {
+            let (state, cost) = (&edge.state, edge.label);
+            evaluator.reserve(context.monitor.memory)?;
+            let Some(g) = add_cost(from_g.value, cost)? else {
+                self.set_overflow_aside(context)?;
+                continue;
+            };
+            let (slot, old_g) = self.nodes.lookup(state, problem)?;
+            if let Slot::Occupied(to) = slot
+                && (g >= old_g
+                    || self.bound.is_none() && self.nodes.is_settled_at(to, || from_g.plus(cost)))
+            {
+                self.edges.discard_first();
+                let improved = None;
+                evaluator.on_edge(
+                    RelaxedEdge {
+                        from,
+                        to,
+                        cost,
+                        improved,
+                    },
+                    &self.nodes,
+                );
+                continue;
+            }
+            // Growth moves the slots, so the edge is then looked up again.
+            if self.room == 0 {
+                self.reserve(context)?;
+                continue;
+            }
+            let sum = from_g.plus(cost);
+            if self.bound.excludes(sum) || !evaluator.admits(state) {
+                self.edges.discard_first();
+                continue;
+            }
 
-        if let Slot::Occupied(to) = slot
-            && (g >= self.nodes.g(to) || self.bound.is_none() && self.nodes.is_settled_at(to, sum))
-        {
-            self.edges.discard_first();
-            let improved = None;
+            let h = match &mut context.heuristic {
+                None => C::no_cost(),
+                Some(heuristic) => self
+                    .lookahead
+                    .h(edges_left)
+                    .unwrap_or_else(|| heuristic(state)),
+            };
+            let f = add_estimate(g, h)?;
+            let priority = evaluator.priority(state, g, h)?;
+            self.open
+                .reserve_if_infinite(priority, context.monitor.memory)?;
+            if let Slot::Vacant(_) = slot {
+                context.monitor.admit(problem.heap_of(state))?;
+            }
+
+            let edge = self.edges.take_first();
+            let to = self.nodes.store(slot, edge, from, sum);
+            self.room -= 1;
+            let improved = Some(h);
             evaluator.on_edge(
                 RelaxedEdge {
                     from,
@@ -153,47 +175,12 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                 },
                 &self.nodes,
             );
-            return Ok(());
-        }
-        let sum = sum();
-        if self.bound.excludes(sum) || !evaluator.admits(state) {
-            self.edges.discard_first();
-            return Ok(());
-        }
-
-        let h = match &mut context.heuristic {
-            None => C::no_cost(),
-            Some(heuristic) => self
-                .lookahead
-                .h(edges_left)
-                .unwrap_or_else(|| heuristic(state)),
-        };
-        let f = add_estimate(g, h)?;
-        let priority = evaluator.priority(state, g, h)?;
-        self.open
-            .reserve_if_infinite(priority, context.monitor.memory)?;
-        if let Slot::Vacant(_) = slot {
-            context.monitor.admit(context.problem.heap_of(state))?;
-        }
-
-        let edge = self.edges.take_first();
-        let to = self.nodes.store(slot, edge, from, sum);
-        self.room -= 1;
-        let improved = Some(h);
-        evaluator.on_edge(
-            RelaxedEdge {
-                from,
-                to,
-                cost,
-                improved,
-            },
-            &self.nodes,
-        );
-        if evaluator.queues(to) && !self.bound.rules_out(f, h) {
-            self.open.push(Entry { priority, node: to }, g);
-        }
-        if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
-            self.least_h = Some((h, to));
+            if evaluator.queues(to) && !self.bound.rules_out(f, h) {
+                self.open.push(Entry { priority, node: to }, g);
+            }
+            if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
+                self.least_h = Some((h, to));
+            }
         }
         Ok(())
     }
@@ -252,22 +239,22 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
 
     /// For a first edge whose sum overflows. That matters only if its state is never reached.
     #[cold]
-    fn set_overflow_aside(
-        &mut self,
-        slot: Slot,
-        context: &Context<'_, '_, T, C>,
-    ) -> Result<(), Error> {
-        if matches!(slot, Slot::Occupied(_)) || !self.bound.is_none() {
+    fn set_overflow_aside(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
+        if self.room == 0 {
+            self.reserve(context)?;
+        }
+        let (problem, memory) = (context.problem, context.monitor.memory);
+        if let Some(Successor { state, .. }) = self.edges.first()
+            && self.bound.is_none()
+            && self.nodes.find(state, |state| problem.key(state)).is_none()
+        {
+            memory.reserve(&mut self.overflowed, 1)?;
+            memory.charge(problem.heap_of(state))?;
+            self.overflowed
+                .push((self.edges.take_first(), self.current_g.value));
+        } else {
             self.edges.discard_first();
-            return Ok(());
         }
-        let memory = context.monitor.memory;
-        memory.reserve(&mut self.overflowed, 1)?;
-        if let Some(edge) = self.edges.first() {
-            memory.charge(context.problem.heap_of(&edge.state))?;
-        }
-        self.overflowed
-            .push((self.edges.take_first(), self.current_g.value));
         Ok(())
     }
 
