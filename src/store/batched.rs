@@ -1,7 +1,6 @@
 //! Batched expansion, for tables that are past the cache: a whole batch is looked up at once, so that its
 //! cache misses overlap.
 
-use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
 
@@ -17,7 +16,7 @@ use crate::error::Error;
 /// A known state's heap is prefetched this many comparisons before its own.
 const HEAP_LOOKAHEAD: usize = 16;
 
-impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
+impl<T: Clone + Eq + Hash> Store<T> {
     /// Gives each candidate its key, unless the store is dense: then it has its rank already.
     pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
         if !self.is_dense() {
@@ -33,7 +32,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     }
 
     /// Starts loading the slots of `keys`, and then the states to which they seem to lead.
-    pub fn prefetch(&self, keys: &[u64]) {
+    fn prefetch(&self, keys: &[u64]) {
         match self.way {
             Way::Index => {
                 self.index.prefetch_items(keys, &self.list);
@@ -43,12 +42,10 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
                 }
             }
             Way::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
-            Way::Bits | Way::ByRank => {}
+            Way::Bits => {}
         }
     }
-}
 
-impl<T: Clone + Eq + Hash> Store<T> {
     /// The first of `states` that is in the store.
     pub fn first_known(&self, states: &[T], key_of: impl Fn(&T) -> u64) -> Option<usize> {
         if states.len() < FEW_KEYS {

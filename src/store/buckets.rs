@@ -1,6 +1,5 @@
 //! The buckets of an inline set, and how a state goes into them.
 
-use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
 use smallvec::SmallVec;
@@ -122,18 +121,14 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
     }
 
     /// Inserts those of `items` that start in this part. Returns the ones that ran past its end.
-    pub fn refill<N: Borrow<T>>(
-        &mut self,
-        items: &[N],
-        hashing: &Hashing<impl BuildHasher>,
-    ) -> Vec<T> {
+    pub fn refill(&mut self, items: &[T], hashing: &Hashing<impl BuildHasher>) -> Vec<T> {
         let mut mine = SmallVec::<[(u64, &T); 1024]>::new();
         let mut homeless = Vec::new();
         for items in items.chunks(1024) {
             for items in items.chunks(64) {
-                let is_mine = |item: &N| self.home(hashing.key(item.borrow())) < self.buckets.len();
+                let is_mine = |item: &T| self.home(hashing.key(item)) < self.buckets.len();
                 let chosen = ones(verdicts(items.iter(), is_mine));
-                let states = chosen.map(|at| items[at as usize].borrow());
+                let states = chosen.map(|at| &items[at as usize]);
                 mine.extend(states.map(|state| (hashing.key(state), state)));
             }
             let mut ahead = mine.iter().map(|&(key, _)| key);

@@ -1,6 +1,6 @@
 //! Counts the memory of a search against its limit, and turns a refused allocation into an error.
 
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -172,19 +172,6 @@ impl MemoryBudget {
         let old = (heap.capacity() * size_of::<T>()) as u64;
         self.replace::<T>(old, capacity, || {
             heap.try_reserve_exact(capacity - heap.len()).ok()
-        })
-    }
-
-    /// Like `reserve`, for a deque.
-    #[inline]
-    pub fn reserve_deque<T>(&self, deque: &mut VecDeque<T>, more: usize) -> Result<(), Error> {
-        if deque.capacity() - deque.len() >= more {
-            return Ok(());
-        }
-        let capacity = self.grown_capacity::<T>(deque.len(), deque.capacity(), more);
-        let old = (deque.capacity() * size_of::<T>()) as u64;
-        self.replace::<T>(old, capacity, || {
-            deque.try_reserve_exact(capacity - deque.len()).ok()
         })
     }
 

@@ -3,13 +3,10 @@
 //! Both take time in step with the search, so both can go in short steps with a look at the clock
 //! after each. If a limit stops that, the next call resumes.
 
-use std::borrow::Borrow;
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::budget::bytes;
-use super::states::{Purpose, Store, Way};
-use super::unfinished::{DeferredDrop, Shift};
+use super::states::{Purpose, Shift, Store, Way};
 use crate::error::Error;
 use crate::limits::Deadline;
 
@@ -27,9 +24,9 @@ pub fn drop_in_steps<T>(list: &mut Vec<T>, deadline: &Deadline<'_>) -> Result<()
     Ok(())
 }
 
-impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
-    /// Forgets every state, and keeps the buffers. Long work is left for [`finish_clearing`](Store::finish_clearing). A
-    /// sparsely filled dense table is kept only with `rank` to wipe it.
+impl<T: Clone + Eq + Hash> Store<T> {
+    /// Forgets every state, and keeps the buffers. Long work is left to `finish_clearing`. A
+    /// sparsely filled bitset is kept only with `rank` to wipe it.
     pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
         if self.is_dense() {
             self.wipe_dense(rank);
@@ -41,8 +38,8 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         self.ceiling = 0;
         self.forgotten = 0;
         self.shift = None;
-        if needs_drop::<N>() && self.list.len() > STEP_STATES {
-            self.deferred.items = std::mem::take(&mut self.list);
+        if needs_drop::<T>() && self.list.len() > STEP_STATES {
+            self.stale_states = std::mem::take(&mut self.list);
         }
         self.list.clear();
     }
@@ -50,60 +47,36 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     /// Wipes state by state where that is cheaper than wiping all.
     fn wipe_dense(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
         let found = self.forgotten + self.list.len() as u64;
-        if (self.bits.bytes() + bytes(&self.by_rank)) / 64 <= found {
-            self.deferred.words = self.bits.word_count().max(self.by_rank.len());
+        if self.bits.bytes() / 64 <= found {
+            self.stale_words = self.bits.word_count();
             return;
         }
-        // The tables are taken out first, so that a panic in `rank` leaves none half wiped.
+        // The bitset is taken out first, so that a panic in `rank` leaves none half wiped.
         let bits = std::mem::take(&mut self.bits);
-        let mut by_rank = std::mem::take(&mut self.by_rank);
         let Some(rank) = rank.filter(|_| self.forgotten == 0) else {
             return;
         };
-        for item in &self.list {
-            let rank = rank(item.borrow());
-            if Self::IS_LABELLED {
-                by_rank[rank as usize] = 0;
-            } else {
-                bits.set_word((rank / 64) as usize, 0);
-            }
+        for state in &self.list {
+            bits.set_word((rank(state) / 64) as usize, 0);
         }
         self.bits = bits;
-        self.by_rank = by_rank;
     }
 
-    /// Does what `clear` has left, until `deadline` passes. [`begin`](Store::begin) would do it in one go.
+    /// Does what `clear` has deferred, until `deadline` passes.
     pub fn finish_clearing(&mut self, deadline: &Deadline<'_>) -> Result<(), Error> {
-        while !self.clear_step() {
-            deadline.check()?;
+        if !self.stale_states.is_empty() {
+            drop_in_steps(&mut self.stale_states, deadline)?;
+            self.list = std::mem::take(&mut self.stale_states);
         }
-        Ok(())
-    }
-
-    /// Says whether nothing deferred is left.
-    pub(super) fn clear_step(&mut self) -> bool {
-        if !self.deferred.is_empty() {
-            self.drop_some();
-        }
-        self.deferred.is_empty()
-    }
-
-    #[inline(never)]
-    fn drop_some(&mut self) {
-        let DeferredDrop { items, words } = &mut self.deferred;
-        let wiped = words.saturating_sub(STEP_WORDS)..*words;
-        *words = wiped.start;
-        if Self::IS_LABELLED {
-            self.by_rank[wiped].fill(0);
-        } else {
-            self.bits.clear(wiped);
-        }
-        if needs_drop::<N>() && !items.is_empty() {
-            items.truncate(items.len().saturating_sub(STEP_STATES));
-            if items.is_empty() {
-                self.list = std::mem::take(items);
+        while self.stale_words > 0 {
+            let first = self.stale_words.saturating_sub(STEP_WORDS);
+            self.bits.clear(first..self.stale_words);
+            self.stale_words = first;
+            if first > 0 {
+                deadline.check()?;
             }
         }
+        Ok(())
     }
 
     /// Whether a limit has stopped `forget`.
@@ -117,7 +90,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
     pub fn forget(
         &mut self,
         count: usize,
-        mut dropping: impl FnMut(&[N]),
+        mut dropping: impl FnMut(&[T]),
         deadline: &Deadline<'_>,
     ) -> Result<(), Error> {
         let is_long = count > 0 && self.list.len() > 4 * STEP_STATES;
@@ -139,7 +112,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
 
     /// Swaps the states that stay to the front, and then drops the others from the back. Says
     /// whether that is over.
-    fn forget_step(&mut self, count: usize, dropping: &mut impl FnMut(&[N])) -> bool {
+    fn forget_step(&mut self, count: usize, dropping: &mut impl FnMut(&[T])) -> bool {
         let Shift { staying, moved } = self.shift.unwrap_or_else(|| Shift {
             staying: self.list.len() - count,
             moved: 0,

@@ -1,6 +1,6 @@
 //! Expansion while probes stay in the cache: each successor is looked up and stored as it is pushed.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
@@ -69,10 +69,10 @@ pub enum Lookup<V> {
 }
 
 /// A table, as a fused loop uses it.
-pub trait Finder<T, N> {
+pub trait Finder<T> {
     type Vacancy;
 
-    fn find(&mut self, state: &T, list: &[N]) -> Lookup<Self::Vacancy>;
+    fn find(&mut self, state: &T, list: &[T]) -> Lookup<Self::Vacancy>;
     fn fill(&mut self, vacancy: Self::Vacancy, position: usize);
 }
 
@@ -81,11 +81,11 @@ struct ByKey<'a, K> {
     key_of: K,
 }
 
-impl<T: Eq, N: Borrow<T>, K: Fn(&T) -> u64> Finder<T, N> for ByKey<'_, K> {
+impl<T: Eq, K: Fn(&T) -> u64> Finder<T> for ByKey<'_, K> {
     type Vacancy = Vacancy;
 
     #[inline(always)]
-    fn find(&mut self, state: &T, list: &[N]) -> Lookup<Vacancy> {
+    fn find(&mut self, state: &T, list: &[T]) -> Lookup<Vacancy> {
         let key = (self.key_of)(state);
         match self.index.probe(key, |at| is_at(list, at, state)) {
             Ok(_) => Lookup::Known,
@@ -105,7 +105,7 @@ struct ByBit<'a, S> {
     rank_count: u64,
 }
 
-impl<S: Ranked> Finder<S::State, S::State> for ByBit<'_, S> {
+impl<S: Ranked> Finder<S::State> for ByBit<'_, S> {
     type Vacancy = u64;
 
     #[inline(always)]
@@ -185,7 +185,7 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     space: &S,
     list: &mut Vec<S::State>,
     room: usize,
-    finder: impl Finder<S::State, S::State>,
+    finder: impl Finder<S::State>,
     run: &mut Run<'_, S::State>,
     first_goal: impl Fn(&[S::State]) -> Option<usize> + Copy,
 ) -> Result<(), Error> {
@@ -289,7 +289,7 @@ impl<T: Clone> Rare<'_, T> {
     }
 }
 
-impl<S: SearchSpace, F: Finder<S::State, S::State>> Sink<'_, '_, S, F> {
+impl<S: SearchSpace, F: Finder<S::State>> Sink<'_, '_, S, F> {
     #[inline(always)]
     fn insert(&mut self, state: Cow<'_, S::State>) {
         self.is_stuck = false;
@@ -331,9 +331,7 @@ pub fn heap_of<S: SearchSpace>(space: &S, state: &S::State) -> u64 {
     }
 }
 
-impl<A, S: SearchSpace, F: Finder<S::State, S::State>> Successors<A, S::State>
-    for Sink<'_, '_, S, F>
-{
+impl<A, S: SearchSpace, F: Finder<S::State>> Successors<A, S::State> for Sink<'_, '_, S, F> {
     #[inline(always)]
     fn push(&mut self, _: A, state: S::State) {
         self.insert(Cow::Owned(state));

@@ -3,7 +3,6 @@
 //! A table is rebuilt from the list in short steps, with a look at the clock after each. If a limit
 //! stops that, the next call resumes.
 
-use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 
 use super::budget::{Budget, MemoryBudget};
@@ -13,7 +12,7 @@ use super::sizing::{Demand, MOST_ROOM};
 use super::states::{Purpose, Store, Way, is_small};
 use crate::error::Error;
 
-impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
+impl<T: Clone + Eq + Hash> Store<T> {
     /// Whether it is fastest to test each successor as it is pushed.
     #[inline]
     pub fn prefers_fused(&self, width: usize) -> bool {
@@ -25,7 +24,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             Way::Bits => {
                 self.bits.bytes() <= most.fused_bit_bytes || width <= most.fused_dense_width
             }
-            Way::ByRank => true,
         }
     }
 
@@ -102,7 +100,6 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             Way::Index => self.index.capacity(),
             Way::Inline => self.inline.capacity(self.forgotten()),
             Way::Bits => usize::MAX,
-            Way::ByRank => u32::MAX as usize - 1,
         }
     }
 
@@ -111,13 +108,9 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
             Way::Index => self
                 .index
                 .rebuild_step(&self.list, |state: &T| hashing.key(state)),
-            Way::Inline if Self::may_inline() => self.inline.rebuild_step(&self.list, hashing),
+            Way::Inline if is_small::<T>() => self.inline.rebuild_step(&self.list, hashing),
             _ => true,
         }
-    }
-
-    const fn may_inline() -> bool {
-        is_small::<T>() && !Self::IS_LABELLED
     }
 
     /// Chooses the next table, and starts to build it.
@@ -128,10 +121,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let needed = self.list.len() + demand.more;
-        if self.way == Way::ByRank {
-            return check_positions(needed);
-        }
-        if !Self::may_inline() || self.way == Way::Index {
+        if !is_small::<T>() || self.way == Way::Index {
             let most = self.thresholds;
             let allows_strides = most.allows_strides && hashing.is_default() && !self.is_shared();
             let shape = self
@@ -161,7 +151,7 @@ impl<T: Clone + Eq + Hash, N: Borrow<T>> Store<T, N> {
 
     /// An inline set tells no positions, and needs a state to mark its empty slots with.
     fn can_go_inline(&self) -> bool {
-        Self::may_inline() && self.purpose != Purpose::Positions && !self.list.is_empty()
+        is_small::<T>() && self.purpose != Purpose::Positions && !self.list.is_empty()
     }
 
     fn is_shared(&self) -> bool {

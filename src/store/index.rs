@@ -195,13 +195,6 @@ impl Index {
         prefetch(self.slots.as_ptr(), self.layout.home(key));
     }
 
-    /// The position that a key's own slot gives, which may be any number at all.
-    #[inline]
-    pub fn first_guess(&self, key: u64) -> usize {
-        let slot = self.slots.get(self.layout.home(key)).copied();
-        self.layout.position(slot.unwrap_or(0), key)
-    }
-
     /// The position that a key's slot or the one beside it gives, found without a branch. If neither
     /// has it, that is `len` or more.
     #[inline]

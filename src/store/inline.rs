@@ -1,6 +1,5 @@
 //! A hash set that holds small states in its own slots, so a duplicate costs one cache miss.
 
-use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
@@ -152,18 +151,15 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// Starts a rebuild from `list`, with room for `more` states.
-    pub(super) fn renew<N: Borrow<T>>(
+    pub(super) fn renew(
         &mut self,
-        list: &[N],
+        list: &[T],
         forgotten: u64,
         more: usize,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let (buckets, capacity) = self.size_for(list.len() + more, memory);
-        let empty = self
-            .empty
-            .take()
-            .or_else(|| Some(list.first()?.borrow().clone()));
+        let empty = self.empty.take().or_else(|| Some(list.first()?.clone()));
         self.clear();
         self.empty = empty;
         memory.renew(&mut self.slots, (buckets + 1) * SLOTS)?;
@@ -198,11 +194,7 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     }
 
     /// Does one step of a rebuild, and says whether that is over.
-    pub fn rebuild_step<N: Borrow<T>>(
-        &mut self,
-        list: &[N],
-        hashing: &Hashing<impl BuildHasher>,
-    ) -> bool {
+    pub fn rebuild_step(&mut self, list: &[T], hashing: &Hashing<impl BuildHasher>) -> bool {
         let extend = |slots: &mut Vec<T>, empty, count| slots.resize(slots.len() + count, empty);
         if self.add_blanks(STEP_SLOTS, extend) {
             return false;

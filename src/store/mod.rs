@@ -29,7 +29,6 @@ mod strides;
 #[cfg(test)]
 mod tests;
 mod thresholds;
-mod unfinished;
 
 pub use batch::Batch;
 pub use budget::{Budget, MemoryBudget};

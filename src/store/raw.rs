@@ -173,16 +173,10 @@ impl<'a, T> Appender<'a, T> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.push_if(item, true);
-    }
-
-    /// Takes no branch on `keep`. An item that is not kept is leaked.
-    #[inline(always)]
-    pub fn push_if(&mut self, item: T, keep: bool) {
         assert!(self.has_room());
         // SAFETY: this place is within the capacity, and past all that is borrowed.
         unsafe { self.start.add(self.len).write(item) };
-        self.len += usize::from(keep);
+        self.len += 1;
     }
 }
 

@@ -221,7 +221,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
         for shard in shards {
             if self.way == Way::Index {
                 for key in shard.survivors.kept_keys() {
-                    self.prefetch_slot(key);
+                    self.index.prefetch(key);
                 }
                 self.claim(&mut shard.survivors);
             }
