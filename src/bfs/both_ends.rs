@@ -17,7 +17,7 @@ use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
-use crate::store::{Hashing, MemoryBudget, Store};
+use crate::store::{Hashing, MemoryBudget, VisitedSet};
 
 /// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
@@ -47,7 +47,7 @@ impl<T: Clone + Eq + Hash> Side<T> {
 
 /// The goal of one side: any state that the other side has found.
 struct OtherSide<'a, S: SearchSpace, H> {
-    store: &'a Store<S::State>,
+    store: &'a VisitedSet<S::State>,
     hashing: &'a Hashing<H>,
     rules: &'a Rules<S>,
 }

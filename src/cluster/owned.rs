@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::error::Error;
 use crate::space::Code;
-use crate::store::{Batch, Budget, Hashing, Store};
+use crate::store::{Batch, Budget, Hashing, VisitedSet};
 
 /// Codes are expanded, stored and loaded this many at a time.
 pub const CHUNK: usize = 512;
@@ -15,7 +15,7 @@ pub fn codes_in<C: Code>(words: &[u64]) -> impl Iterator<Item = C> {
 }
 
 pub struct Owned<'a, C> {
-    store: Store<C>,
+    store: VisitedSet<C>,
     batch: Batch<C>,
     /// In place of the default hasher.
     keyed: Option<Hashing<RandomState>>,
@@ -27,7 +27,7 @@ pub struct Owned<'a, C> {
 impl<'a, C: Code> Owned<'a, C> {
     pub fn new(is_keyed: bool, budget: Budget<'a>) -> Self {
         Self {
-            store: Store::default(),
+            store: VisitedSet::default(),
             batch: Batch::default(),
             keyed: is_keyed.then(|| Hashing::chosen(RandomState::new())),
             ends: Vec::new(),
@@ -92,7 +92,7 @@ impl<'a, C: Code> Owned<'a, C> {
 }
 
 fn add_batch<C: Code>(
-    store: &mut Store<C>,
+    store: &mut VisitedSet<C>,
     batch: &mut Batch<C>,
     hashing: &Hashing<impl BuildHasher>,
     budget: Budget<'_>,

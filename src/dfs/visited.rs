@@ -7,7 +7,7 @@ use crate::search::monitor::{Monitor, state_limit};
 use crate::space::SearchSpace;
 use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
-use crate::store::{Demand, Hashing, Store};
+use crate::store::{Demand, Hashing, VisitedSet};
 
 /// A walk adds one state at a time, and has no queue.
 pub const ONE_STATE: Demand = Demand { more: 1, width: 1 };
@@ -35,7 +35,7 @@ impl<S: SearchSpace, H> Keying<S, H> {
 pub struct VisitedStates<'a, S: SearchSpace, H> {
     pub space: &'a S,
     pub keying: &'a Keying<S, H>,
-    pub seen: &'a mut Store<S::State>,
+    pub seen: &'a mut VisitedSet<S::State>,
     pub is_forgetful: bool,
 }
 
@@ -61,7 +61,7 @@ impl<S: SearchSpace, H: BuildHasher> VisitedStates<'_, S, H> {
 /// Stores `state` and counts it as found, unless it is known. Says whether it was new.
 #[inline(never)]
 fn remember<T: Clone + Eq + Hash>(
-    seen: &mut Store<T>,
+    seen: &mut VisitedSet<T>,
     state: &T,
     rank: Option<u64>,
     hashing: &Hashing<impl BuildHasher>,

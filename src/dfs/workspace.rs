@@ -9,13 +9,13 @@ use crate::error::Error;
 use crate::limits::Deadline;
 use crate::store::budget::bytes;
 use crate::store::clearing::drop_in_steps;
-use crate::store::{Budget, Store};
+use crate::store::{Budget, VisitedSet};
 
 #[derive(Debug)]
 pub struct Workspace<T> {
     pub walk: Walk<T>,
     /// A question fills one of these two.
-    pub seen: Store<T>,
+    pub seen: VisitedSet<T>,
     pub counted: PathCounts<T>,
     /// The path to the best score so far.
     pub best: Vec<T>,
@@ -25,7 +25,7 @@ impl<T> Default for Workspace<T> {
     fn default() -> Self {
         Self {
             walk: Walk::default(),
-            seen: Store::default(),
+            seen: VisitedSet::default(),
             counted: PathCounts::default(),
             best: Vec::new(),
         }

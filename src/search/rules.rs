@@ -9,15 +9,19 @@ use crate::error::Error;
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
 use crate::store::fused::{Run, heap_of};
 use crate::store::hashing::scatter;
-use crate::store::{Batch, MemoryBudget, Store, Thresholds};
+use crate::store::{Batch, MemoryBudget, Thresholds, VisitedSet};
 
 /// Fills a batch from the first few states, and returns how many those were.
 pub type Expand<S, T = <S as SearchSpace>::State> =
     fn(&S, &[T], &mut Batch<T>, &MemoryBudget) -> Result<usize, Error>;
 
-/// [`Store::expand_ranked`].
-type ExpandRanked<S, T> =
-    fn(&S, &mut Store<T>, &mut Run<'_, T>, &dyn Fn(&[T]) -> Option<usize>) -> Result<(), Error>;
+/// [`VisitedSet::expand_ranked`].
+type ExpandRanked<S, T> = fn(
+    &S,
+    &mut VisitedSet<T>,
+    &mut Run<'_, T>,
+    &dyn Fn(&[T]) -> Option<usize>,
+) -> Result<(), Error>;
 
 /// [`Rules::path`].
 type FindPath<S, T = <S as SearchSpace>::State> = fn(&S, &[T], Vec<T>) -> Result<PathOf<S>, Error>;

@@ -10,13 +10,13 @@ use super::hashing::Hashing;
 use super::index::{FEW_KEYS, is_at};
 use super::raw::prefetch;
 use super::sizing::Demand;
-use super::states::{Store, Way, is_small};
+use super::visited::{TableKind, VisitedSet, is_small};
 use crate::error::Error;
 
 /// A known state's heap is prefetched this many comparisons before its own.
 const HEAP_LOOKAHEAD: usize = 16;
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Gives each candidate its key, unless the store is dense: then it has its rank already.
     pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
         if !self.is_dense() {
@@ -33,16 +33,16 @@ impl<T: Clone + Eq + Hash> Store<T> {
 
     /// Starts loading the slots of `keys`, and then the states to which they seem to lead.
     fn prefetch(&self, keys: &[u64]) {
-        match self.way {
-            Way::Index => {
+        match self.kind {
+            TableKind::Index => {
                 self.index.prefetch_items(keys, &self.list);
                 if keys.len() >= FEW_KEYS {
                     keys.iter()
                         .for_each(|&key| self.index.prefetch_heap_of::<T, _>(key, &self.list));
                 }
             }
-            Way::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
-            Way::Bits => {}
+            TableKind::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
+            TableKind::Bits => {}
         }
     }
 
@@ -96,9 +96,9 @@ impl<T: Clone + Eq + Hash> Store<T> {
 
     /// Keeps the candidates that may be new. It only reads, so threads can do it in parallel.
     pub fn filter(&self, batch: &mut Batch<T>) {
-        match self.way {
-            Way::Inline if is_small::<T>() => self.inline.filter(batch),
-            Way::Bits => self.bits.filter(batch),
+        match self.kind {
+            TableKind::Inline if is_small::<T>() => self.inline.filter(batch),
+            TableKind::Bits => self.bits.filter(batch),
             _ => {
                 self.index.prefetch_items(batch.keys(), &self.list);
                 batch.select_ahead(
@@ -130,11 +130,11 @@ impl<T: Clone + Eq + Hash> Store<T> {
     }
 
     /// Enters a prepared batch in the table, and keeps only its new candidates. The caller stores
-    /// those with [`append`](Store::append) before anything else.
+    /// those with [`append`](VisitedSet::append) before anything else.
     pub fn claim(&mut self, batch: &mut Batch<T>) {
-        match self.way {
-            Way::Inline if is_small::<T>() => self.inline.claim(batch),
-            Way::Bits => self.bits.claim(batch),
+        match self.kind {
+            TableKind::Inline if is_small::<T>() => self.inline.claim(batch),
+            TableKind::Bits => self.bits.claim(batch),
             _ => self.claim_by_index(batch),
         }
     }

@@ -6,7 +6,7 @@
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::states::{Purpose, Shift, Store, Way};
+use super::visited::{Purpose, Shift, TableKind, VisitedSet};
 use crate::error::Error;
 use crate::limits::Deadline;
 
@@ -24,7 +24,7 @@ pub fn drop_in_steps<T>(list: &mut Vec<T>, deadline: &Deadline<'_>) -> Result<()
     Ok(())
 }
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Forgets every state, and keeps the buffers. Long work is left to `finish_clearing`. A
     /// sparsely filled bitset is kept only with `rank` to wipe it.
     pub fn clear(&mut self, rank: Option<&dyn Fn(&T) -> u64>) {
@@ -33,7 +33,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         }
         self.index.clear();
         self.inline.clear();
-        self.way = Way::Index;
+        self.kind = TableKind::Index;
         self.purpose = Purpose::Any;
         self.ceiling = 0;
         self.forgotten = 0;
@@ -103,7 +103,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
             self.list.drain(..count);
         }
         self.forgotten += count as u64;
-        if self.way == Way::Index {
+        if self.kind == TableKind::Index {
             self.index.forget(count);
         }
         self.ceiling = self.ceiling.saturating_sub(count);

@@ -11,8 +11,8 @@ use super::hashing::Hashing;
 use super::index::{IndexWriter, Vacancy, is_at};
 use super::parents::Parents;
 use super::raw::Appender;
-use super::states::{Store, Way};
 use super::strides::may_fit;
+use super::visited::{TableKind, VisitedSet};
 use crate::error::{Error, Source};
 use crate::space::{Ranked, SearchSpace, Successors};
 
@@ -126,7 +126,7 @@ impl<S: Ranked> Finder<S::State> for ByBit<'_, S> {
     }
 }
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Adds the new successors of a run to a hashed store.
     #[inline]
     pub fn expand_hashed<S: SearchSpace<State = T>>(
@@ -136,7 +136,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         run: &mut Run<'_, T>,
         first_goal: impl Fn(&[T]) -> Option<usize> + Copy,
     ) -> Result<(), Error> {
-        debug_assert_eq!(self.way, Way::Index);
+        debug_assert_eq!(self.kind, TableKind::Index);
         let room = self.room();
         let strides = self.index.strides().copied();
         let index = self.index.writer();
@@ -155,7 +155,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         }
     }
 
-    /// As [`expand_hashed`](Store::expand_hashed), for a dense store.
+    /// As [`expand_hashed`](VisitedSet::expand_hashed), for a dense store.
     #[inline]
     pub fn expand_ranked<S: Ranked<State = T>>(
         &mut self,
@@ -163,7 +163,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         run: &mut Run<'_, T>,
         first_goal: impl Fn(&[T]) -> Option<usize> + Copy,
     ) -> Result<(), Error> {
-        debug_assert_eq!(self.way, Way::Bits);
+        debug_assert_eq!(self.kind, TableKind::Bits);
         let room = self.room();
         let finder = ByBit {
             bits: self.bits.writer(),

@@ -9,19 +9,19 @@ use super::budget::{Budget, MemoryBudget};
 use super::hashing::Hashing;
 use super::index::{Shape, check_positions};
 use super::sizing::{Demand, MOST_ROOM};
-use super::states::{Purpose, Store, Way, is_small};
+use super::visited::{Purpose, TableKind, VisitedSet, is_small};
 use crate::error::Error;
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Whether it is fastest to test each successor as it is pushed.
     #[inline]
     pub fn prefers_fused(&self, width: usize) -> bool {
         let most = self.thresholds;
-        match self.way {
-            Way::Index if self.index.strides().is_some() => true,
-            Way::Index => self.index.size() <= most.fused_slots || width <= most.fused_width,
-            Way::Inline => false,
-            Way::Bits => {
+        match self.kind {
+            TableKind::Index if self.index.strides().is_some() => true,
+            TableKind::Index => self.index.size() <= most.fused_slots || width <= most.fused_width,
+            TableKind::Inline => false,
+            TableKind::Bits => {
                 self.bits.bytes() <= most.fused_bit_bytes || width <= most.fused_dense_width
             }
         }
@@ -52,7 +52,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
     /// From now on the store can tell where a state is. Call `make_room` next.
     pub fn keep_positions(&mut self, memory: &MemoryBudget) {
         // A table outlives its query, so it should not hold what an earlier one left.
-        if self.way != Way::Index || self.inline.bytes() > 0 {
+        if self.kind != TableKind::Index || self.inline.bytes() > 0 {
             self.free_tables(memory);
         }
         self.purpose = Purpose::Positions;
@@ -61,7 +61,8 @@ impl<T: Clone + Eq + Hash> Store<T> {
     /// From now on threads can add to the store. Call `make_room` next.
     #[cfg(feature = "rayon")]
     pub fn allow_sharing(&mut self, memory: &MemoryBudget) {
-        let will_do = self.way != Way::Index || !is_small::<T>() && self.index.strides().is_none();
+        let will_do =
+            self.kind != TableKind::Index || !is_small::<T>() && self.index.strides().is_none();
         if self.purpose != Purpose::Sharing && !will_do {
             self.free_tables(memory);
         }
@@ -96,19 +97,19 @@ impl<T: Clone + Eq + Hash> Store<T> {
 
     /// How long the list may become before the table has to grow.
     fn table_capacity(&self) -> usize {
-        match self.way {
-            Way::Index => self.index.capacity(),
-            Way::Inline => self.inline.capacity(self.forgotten()),
-            Way::Bits => usize::MAX,
+        match self.kind {
+            TableKind::Index => self.index.capacity(),
+            TableKind::Inline => self.inline.capacity(self.forgotten()),
+            TableKind::Bits => usize::MAX,
         }
     }
 
     fn rebuild_step(&mut self, hashing: &Hashing<impl BuildHasher>) -> bool {
-        match self.way {
-            Way::Index => self
+        match self.kind {
+            TableKind::Index => self
                 .index
                 .rebuild_step(&self.list, |state: &T| hashing.key(state)),
-            Way::Inline if is_small::<T>() => self.inline.rebuild_step(&self.list, hashing),
+            TableKind::Inline if is_small::<T>() => self.inline.rebuild_step(&self.list, hashing),
             _ => true,
         }
     }
@@ -121,7 +122,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let needed = self.list.len() + demand.more;
-        if !is_small::<T>() || self.way == Way::Index {
+        if !is_small::<T>() || self.kind == TableKind::Index {
             let most = self.thresholds;
             let allows_strides = most.allows_strides && hashing.is_default() && !self.is_shared();
             let shape = self
@@ -142,7 +143,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
                 return self.index.renew(shape, memory);
             }
             memory.release(std::mem::take(&mut self.index).bytes());
-            self.way = Way::Inline;
+            self.kind = TableKind::Inline;
         }
         let forgotten = self.forgotten();
         self.inline

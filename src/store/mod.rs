@@ -1,6 +1,6 @@
 //! Where found states live. The tuning is here, so that the engines can read like the textbook's.
 //!
-//! A [`Store`] is the visited set of an unweighted search: a list of states and a table that finds
+//! A [`VisitedSet`] is the visited set of an unweighted search: a list of states and a table that finds
 //! them. `fused` looks each successor up where it is pushed, which is fastest while the table is in
 //! the cache. `batched` takes hundreds at once, so that their cache misses overlap. A search that
 //! keeps a record for each state uses a `registry` instead.
@@ -24,11 +24,11 @@ pub mod registry;
 #[cfg(feature = "rayon")]
 pub mod shared;
 mod sizing;
-mod states;
 mod strides;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod visited;
 
 pub use batch::Batch;
 pub use budget::{Budget, MemoryBudget};
@@ -37,5 +37,5 @@ pub use index::{Vacancy, check_positions};
 pub use parents::Parents;
 pub use raw::{Appender, prefetch};
 pub use sizing::Demand;
-pub use states::Store;
 pub use thresholds::Thresholds;
+pub use visited::VisitedSet;

@@ -14,7 +14,7 @@ use super::hashing::{Hashing, mix, scale};
 use super::inline::{STEP_SLOTS, STEP_STATES};
 use super::parents::Parents;
 use super::sizing::Demand;
-use super::states::{Store, Way, is_small};
+use super::visited::{TableKind, VisitedSet, is_small};
 use crate::bits::retain;
 use crate::error::Error;
 
@@ -133,7 +133,7 @@ fn mark(ticket: &AtomicU32, is_new: bool) {
     ticket.store(ticket.load(Relaxed) | mark, Relaxed);
 }
 
-impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
+impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
     /// Moves those of `batch` that may be new to the shard. They come from its next `expanded`
     /// states, of which about `waiting` are left.
     pub fn collect_survivors(
@@ -169,7 +169,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             tickets.clear();
         }
         // An index needs each state's final position, so it is filled on one thread.
-        if self.way == Way::Index {
+        if self.kind == TableKind::Index {
             return Ok(());
         }
         let owners = shard.tickets.len();
@@ -197,7 +197,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             .iter()
             .map(|shard| shard.survivors.kept_count())
             .sum();
-        if is_small::<T>() && self.way == Way::Inline {
+        if is_small::<T>() && self.kind == TableKind::Inline {
             self.grow_inline_in_parallel(more, owners, hashing, budget)?;
         }
         let width = usize::MAX;
@@ -206,9 +206,9 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             parents.reserve(self.list.len() + more, budget.memory)?;
         }
 
-        match self.way {
-            Way::Inline if is_small::<T>() => self.insert_inline(shards, owners),
-            Way::Bits => (0..owners).into_par_iter().for_each(|owner| {
+        match self.kind {
+            TableKind::Inline if is_small::<T>() => self.insert_inline(shards, owners),
+            TableKind::Bits => (0..owners).into_par_iter().for_each(|owner| {
                 for (rank, ticket) in shards.iter().flat_map(|shard| &shard.tickets[owner]) {
                     mark(ticket, self.bits.insert(*rank));
                 }
@@ -219,7 +219,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Store<T> {
             .par_iter_mut()
             .for_each(|shard| shard.drop_duplicates());
         for shard in shards {
-            if self.way == Way::Index {
+            if self.kind == TableKind::Index {
                 for key in shard.survivors.kept_keys() {
                     self.index.prefetch(key);
                 }

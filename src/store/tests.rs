@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::index::check_positions;
-use super::states::Way;
-use super::{Batch, Budget, Demand, Hashing, MemoryBudget, Parents, Store};
+use super::visited::TableKind;
+use super::{Batch, Budget, Demand, Hashing, MemoryBudget, Parents, VisitedSet};
 use crate::clock::Instant;
 use crate::limits::{Cancel, Deadline, Limits};
 use crate::space::Successors;
@@ -96,7 +96,10 @@ fn parents_come_back_as_they_were_recorded() {
 
 /// Inserts `states` against a plain set, under a deadline that stops every rebuild after each step.
 /// Returns the store, and how often it was stopped.
-fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32, u32)>, usize) {
+fn filled(
+    states: impl Iterator<Item = (u32, u32)>,
+    width: usize,
+) -> (VisitedSet<(u32, u32)>, usize) {
     let cancel = Cancel::new();
     cancel.cancel();
     let limits = Limits::new().cancel(cancel);
@@ -105,7 +108,7 @@ fn filled(states: impl Iterator<Item = (u32, u32)>, width: usize) -> (Store<(u32
         deadline: &Deadline::new(&limits, Instant::now(), Duration::ZERO),
     };
     let hashing = Hashing::default();
-    let mut store = Store::default();
+    let mut store = VisitedSet::default();
     let mut plain = HashSet::new();
     let mut stops = 0;
     for state in states {
@@ -146,7 +149,10 @@ fn scattered_states_move_inline_and_grow_in_steps() {
     let mut random = fastrand::Rng::with_seed(1);
     let states = (0..600_000).map(|_| (random.u32(..1000) << 20, random.u32(..1000) << 9));
     let (store, stops) = filled(states, 1000);
-    assert!(store.way == Way::Inline && stops > 20, "{stops} stops");
+    assert!(
+        store.kind == TableKind::Inline && stops > 20,
+        "{stops} stops"
+    );
 }
 
 #[test]

@@ -10,14 +10,14 @@ use super::memory::BfsProblem;
 use crate::error::{Error, Postponed};
 use crate::search::monitor::Monitor;
 use crate::store::shared::ShardBuffer;
-use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
+use crate::store::{Batch, Budget, Demand, Hashing, Parents, VisitedSet};
 
 const WORKERS_A_THREAD: usize = 2;
 pub const LONGEST_STRETCH: usize = 4096;
 
 /// What a round on the pool may change of a search in memory.
 pub struct RoundState<'a, T> {
-    pub store: &'a mut Store<T>,
+    pub store: &'a mut VisitedSet<T>,
     pub parents: Option<&'a mut Parents>,
     pub stuck: Option<&'a mut Vec<usize>>,
     pub todo: &'a mut Range<usize>,
@@ -173,7 +173,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
     /// error here: out of time, it just stops, so that the round still adds what it has.
     fn expand<H: BuildHasher>(
         &mut self,
-        store: &Store<T>,
+        store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
         budget: Budget<'_>,
@@ -190,7 +190,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
 
     fn expand_batch<H: BuildHasher>(
         &mut self,
-        store: &Store<T>,
+        store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
         budget: Budget<'_>,

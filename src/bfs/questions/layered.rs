@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use crate::bfs::frontier::InMemory;
 use crate::error::Error;
-use crate::store::{Budget, Demand, Hashing, Store};
+use crate::store::{Budget, Demand, Hashing, VisitedSet};
 
 /// States that can be looked up, and the layers that they fall into.
 #[derive(Debug)]
 pub struct Layered<T, H> {
-    store: Store<T>,
+    store: VisitedSet<T>,
     hashing: Hashing<H>,
     /// Where each layer ends.
     ends: Vec<u64>,

@@ -35,7 +35,7 @@ use crate::stats::Stats;
 use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
 use crate::store::buffer::SuccessorBuffer;
 use crate::store::fused::{Run, SPARE, Tested};
-use crate::store::{Batch, Budget, Demand, Hashing, Parents, Store};
+use crate::store::{Batch, Budget, Demand, Hashing, Parents, VisitedSet};
 
 /// In a layer of this size, one batch on trial costs next to nothing.
 const WIDE_LAYER: usize = 4096;
@@ -115,7 +115,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
 /// The store's list holds the expanded states, then those in `todo`, then the layer being found.
 #[derive(Debug)]
 pub struct Reached<T> {
-    store: Store<T>,
+    store: VisitedSet<T>,
     parents: Parents,
     keep: Keep,
     /// How many of the starts have been stored. `None` until the store is ready for them.
@@ -295,7 +295,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.store.forgotten() + self.tested.count as u64
     }
 
-    pub fn store(&self) -> &Store<T> {
+    pub fn store(&self) -> &VisitedSet<T> {
         &self.store
     }
 

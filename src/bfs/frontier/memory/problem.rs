@@ -11,7 +11,7 @@ use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
 use crate::store::fused::{Run, heap_of};
-use crate::store::{Batch, Hashing, MemoryBudget, Store, Thresholds};
+use crate::store::{Batch, Hashing, MemoryBudget, Thresholds, VisitedSet};
 
 /// What a search knows of its problem without a call.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ pub trait BfsProblem<T: Clone, H> {
     /// Expands a run of states, and stores each new successor as the space pushes it.
     fn expand_fused(
         &self,
-        store: &mut Store<T>,
+        store: &mut VisitedSet<T>,
         hashing: &Hashing<H>,
         run: &mut Run<'_, T>,
     ) -> Result<(), Error>;
@@ -90,7 +90,7 @@ impl<S: SearchSpace, G: Goal<S>, H: BuildHasher> BfsProblem<S::State, H>
 
     fn expand_fused(
         &self,
-        store: &mut Store<S::State>,
+        store: &mut VisitedSet<S::State>,
         hashing: &Hashing<H>,
         run: &mut Run<'_, S::State>,
     ) -> Result<(), Error> {

@@ -14,7 +14,7 @@ use crate::space::SearchSpace;
 use crate::store::budget::bytes;
 use crate::store::buffer::SuccessorBuffer;
 use crate::store::fused::Tested;
-use crate::store::{Batch, Budget, Hashing, MemoryBudget, Parents, Store};
+use crate::store::{Batch, Budget, Hashing, MemoryBudget, Parents, VisitedSet};
 
 /// Fewer states than this are not worth forgetting.
 const FEW_STATES: usize = 4096;
@@ -90,7 +90,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
     }
 
     /// Gives a finished table to its question.
-    pub fn table_mut(&mut self) -> (&mut Store<T>, &Parents) {
+    pub fn table_mut(&mut self) -> (&mut VisitedSet<T>, &Parents) {
         (&mut self.store, &self.parents)
     }
 
@@ -135,7 +135,7 @@ impl<T> Default for Reached<T> {
     #[inline]
     fn default() -> Self {
         Self {
-            store: Store::default(),
+            store: VisitedSet::default(),
             parents: Parents::default(),
             keep: Keep::NOTHING,
             seeded: None,

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::error::{Error, ErrorKind};
 use crate::store::bitset::Bitset;
-use crate::store::{Batch, Budget, Hashing, MemoryBudget, Store, prefetch};
+use crate::store::{Batch, Budget, Hashing, MemoryBudget, VisitedSet, prefetch};
 
 /// What a loop will touch this many iterations from now is prefetched.
 const AHEAD: usize = 16;
@@ -45,7 +45,7 @@ impl Links {
         &mut self,
         batch: &mut Batch<T>,
         expanded: usize,
-        store: &Store<T>,
+        store: &VisitedSet<T>,
         hashing: &Hashing<impl BuildHasher>,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! The one list of found states, and the ways to find a state in it.
+//! The visited set, or "store": one list of found states, and a table that finds them.
 
 use std::hash::{BuildHasher, Hash};
 use std::mem::needs_drop;
@@ -13,7 +13,7 @@ use crate::error::Error;
 
 /// Which of a store's tables finds its states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum TableKind {
     /// Positions by hash. Every hashed store starts this way.
     Index,
     /// Copies of small states by hash, so that a duplicate costs one cache miss and not two.
@@ -24,9 +24,9 @@ pub(super) enum Way {
 
 /// Distinct states in the order of their discovery.
 ///
-/// A state's *key* is its rank in a dense store, and [`key`](Store::key) in a hashed one.
+/// A state's *key* is its rank in a dense store, and [`key`](VisitedSet::key) in a hashed one.
 #[derive(Debug)]
-pub struct Store<T> {
+pub struct VisitedSet<T> {
     pub(super) list: Vec<T>,
     /// How many states have been dropped from the front of the list.
     pub(super) forgotten: u64,
@@ -37,7 +37,7 @@ pub struct Store<T> {
     pub(super) stale_words: usize,
     /// The list may grow to just under this length before anything else has to.
     pub(super) ceiling: usize,
-    pub(super) way: Way,
+    pub(super) kind: TableKind,
     pub(super) index: Index,
     pub(super) inline: InlineSet<T>,
     pub(super) bits: Bitset,
@@ -57,7 +57,7 @@ pub(super) enum Purpose {
     Sharing,
 }
 
-impl<T> Default for Store<T> {
+impl<T> Default for VisitedSet<T> {
     #[inline]
     fn default() -> Self {
         Self {
@@ -67,7 +67,7 @@ impl<T> Default for Store<T> {
             stale_states: Vec::new(),
             stale_words: 0,
             ceiling: 0,
-            way: Way::Index,
+            kind: TableKind::Index,
             index: Index::default(),
             inline: InlineSet::default(),
             bits: Bitset::default(),
@@ -90,7 +90,7 @@ pub(super) const fn is_small<T>() -> bool {
     size_of::<T>() <= 16 && !needs_drop::<T>()
 }
 
-impl<T> Store<T> {
+impl<T> VisitedSet<T> {
     pub fn items(&self) -> &[T] {
         &self.list
     }
@@ -104,7 +104,7 @@ impl<T> Store<T> {
     }
 
     pub fn is_dense(&self) -> bool {
-        self.way == Way::Bits
+        self.kind == TableKind::Bits
     }
 
     pub fn set_thresholds(&mut self, thresholds: &'static Thresholds) {
@@ -125,7 +125,7 @@ impl<T> Store<T> {
     }
 }
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Readies the set after `finish_clearing`: dense with a `rank_count`, and hashed otherwise.
     pub fn begin(&mut self, rank_count: Option<u64>, memory: &MemoryBudget) -> Result<(), Error> {
         debug_assert!(self.list.is_empty());
@@ -143,7 +143,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
             self.bits = Bitset::new(count, memory)?;
         }
         self.rank_count = count;
-        self.way = Way::Bits;
+        self.kind = TableKind::Bits;
         Ok(())
     }
 
@@ -154,7 +154,7 @@ impl<T: Clone + Eq + Hash> Store<T> {
         self.index = Index::default();
         self.inline = InlineSet::default();
         self.bits = Bitset::default();
-        self.way = Way::Index;
+        self.kind = TableKind::Index;
         self.ceiling = 0;
     }
 
@@ -167,15 +167,15 @@ impl<T: Clone + Eq + Hash> Store<T> {
     /// Only for a store that knows positions.
     #[inline]
     pub fn position(&self, key: u64, state: &T) -> Option<usize> {
-        debug_assert_eq!(self.way, Way::Index);
+        debug_assert_eq!(self.kind, TableKind::Index);
         self.index.find(key, |at| is_at(&self.list, at, state))
     }
 
     #[inline]
     pub fn contains(&self, key: u64, state: &T) -> bool {
-        match self.way {
-            Way::Inline if is_small::<T>() => self.inline.contains(key, state),
-            Way::Bits => key < self.rank_count && self.bits.contains(key),
+        match self.kind {
+            TableKind::Inline if is_small::<T>() => self.inline.contains(key, state),
+            TableKind::Bits => key < self.rank_count && self.bits.contains(key),
             _ => self.position(key, state).is_some(),
         }
     }
@@ -196,9 +196,9 @@ impl<T: Clone + Eq + Hash> Store<T> {
         if needs_drop::<T>() {
             memory.charge(heap_of(&state))?;
         }
-        match self.way {
-            Way::Inline if is_small::<T>() => _ = self.inline.insert(key, &state),
-            Way::Bits => _ = self.bits.insert(key),
+        match self.kind {
+            TableKind::Inline if is_small::<T>() => _ = self.inline.insert(key, &state),
+            TableKind::Bits => _ = self.bits.insert(key),
             _ => {
                 let mut index = self.index.writer();
                 if let Err(vacancy) = index.probe(key, |_| false) {
