@@ -49,7 +49,7 @@ impl MemoryBudget {
         self.limit = limit;
     }
 
-    /// Under a short time limit, buffers do without huge pages.
+    /// Under a short time limit, no buffer may take long to grow.
     #[inline]
     pub fn set_time_limit(&mut self, time: Option<Duration>) {
         self.is_hurried = time.is_some_and(|time| time < SHORT_TIME);
@@ -242,7 +242,13 @@ impl MemoryBudget {
             if growth > self.room() {
                 self.charge(growth)?;
             }
-            self.free(buffer);
+            // Freeing 64 MiB of small pages takes 8 ms, and glibc keeps them when a buffer grows.
+            let is_glibc = cfg!(all(target_os = "linux", target_env = "gnu"));
+            if is_glibc && self.is_hurried && needed <= self.room() {
+                buffer.clear();
+            } else {
+                self.free(buffer);
+            }
             self.set_capacity(buffer, len)?;
         }
         buffer.clear();
