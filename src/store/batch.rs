@@ -81,6 +81,7 @@ impl<T: Clone> Batch<T> {
         self.kept.iter().map(|&at| &self.pool[at as usize].state)
     }
 
+    #[cfg(feature = "rayon")]
     pub fn kept_keys(&self) -> impl Iterator<Item = u64> {
         self.kept.iter().map(|&at| self.keys[at as usize])
     }

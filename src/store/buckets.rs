@@ -110,16 +110,6 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
         prefetch(self.buckets.as_ptr(), self.home(key));
     }
 
-    /// Prefetches the next bucket, if the key's own is full.
-    #[inline]
-    pub fn prefetch_overflow(&self, key: u64) {
-        let home = self.home(key);
-        if let Some(bucket) = self.buckets.get(home) {
-            let is_full = bucket[SLOTS - 1] != self.empty;
-            prefetch(self.buckets.as_ptr(), home + usize::from(is_full));
-        }
-    }
-
     /// Inserts those of `items` that start in this part. Returns the ones that ran past its end.
     pub fn refill(&mut self, items: &[T], hashing: &Hashing<impl BuildHasher>) -> Vec<T> {
         let mut mine = SmallVec::<[(u64, &T); 1024]>::new();

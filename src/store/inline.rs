@@ -118,9 +118,6 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
     /// Inserts the kept candidates, and keeps only the new ones. There must be room.
     pub fn claim(&mut self, batch: &mut Batch<T>) {
         let mut table = self.whole();
-        for key in batch.kept_keys() {
-            table.prefetch_overflow(key);
-        }
         batch.narrow(|key, state| table.insert(key, state));
     }
 

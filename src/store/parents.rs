@@ -94,37 +94,13 @@ impl Parents {
 
 /// The place of the one in `word` that has `n` others below it.
 #[inline]
-fn nth_one(word: u64, n: u32) -> usize {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    const TOP_BITS: u64 = EACH_BYTE << 7;
-    // A loop over the ones would end on a branch that cannot be predicted. So count the ones in
-    // each byte, sum those up to each byte, and see how many of the sums are at most `n`.
-    let pairs = word - (word >> 1 & 0x5555_5555_5555_5555);
-    let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
-    let sums = ((nibbles + (nibbles >> 4)) & 0x0F0F_0F0F_0F0F_0F0F).wrapping_mul(EACH_BYTE);
-    let passed = (((u64::from(n) * EACH_BYTE) | TOP_BITS) - sums) & TOP_BITS;
-    let shift = (!passed & TOP_BITS).trailing_zeros() & 56;
-    let left = n - u32::from((sums << 8 >> shift) as u8);
-    let byte = (word >> shift) as u8;
-    shift as usize + usize::from(NTH_IN_BYTE[usize::from(byte)][left as usize % 8])
-}
-
-/// For each byte, the places of its ones.
-static NTH_IN_BYTE: [[u8; 8]; 256] = {
-    let mut places = [[0; 8]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let mut rest = byte;
-        let mut nth = 0;
-        while rest != 0 {
-            places[byte][nth] = rest.trailing_zeros() as u8;
-            rest &= rest - 1;
-            nth += 1;
-        }
-        byte += 1;
+fn nth_one(mut word: u64, n: u32) -> usize {
+    for _ in 0..n {
+        // This clears the lowest one.
+        word &= word - 1;
     }
-    places
-};
+    word.trailing_zeros() as usize
+}
 
 /// Parents while a fused loop records them.
 #[derive(Debug)]

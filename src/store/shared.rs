@@ -278,9 +278,6 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
                     for &(key, _) in tickets {
                         part.prefetch(key);
                     }
-                    for &(key, _) in tickets {
-                        part.prefetch_overflow(key);
-                    }
                     for (key, ticket) in tickets {
                         let state = &candidates[ticket.load(Relaxed) as usize].state;
                         match part.try_insert(*key, state) {
