@@ -5,7 +5,6 @@ use super::sizing::NARROW_UNDER_STRIDES;
 
 /// These are data so that tests on small graphs can reach the code for large searches.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "rayon"), expect(dead_code))]
 pub struct Thresholds {
     /// Until it has expanded this many states, a search tests for the goal after each, since a
     /// needless expansion could be much of its cost. Later it tests many states at once.
