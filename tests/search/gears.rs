@@ -78,7 +78,7 @@ fn small_search_expands_nothing_after_its_goal() {
     let graph = Graph::by_rule(201, successors, |_| Vec::new())
         .goals([101])
         .leak();
-    let in_memory = runs(graph, &[Bits, Codes, Costs, BothEnds, Threads]);
+    let in_memory = runs(graph, &[Bits, Codes, Costs, BothEnds, Threads, Batches]);
     for (engine, question) in in_memory.filter(|run| run.1 != Question::Layers) {
         let outcome = engine.on(graph).ask(question);
         Truth::new([], Some(2)).judge(graph, engine, &outcome.result.unwrap());

@@ -54,7 +54,9 @@ impl TwoSizes {
 
 fn grows_linearly(shape: fn(u64) -> Graph, size: u64, chosen: fn(&Engine) -> bool) {
     let sizes = TwoSizes::new(shape, size);
-    for (engine, question) in runs(sizes.graphs[0].0, &[]).filter(|(engine, _)| chosen(engine)) {
+    for (engine, question) in
+        runs(sizes.graphs[0].0, &[Batches]).filter(|(engine, _)| chosen(engine))
+    {
         // Threads may share only the larger shape.
         let for_threads = if engine.is(Threads) { 4 * MIB } else { 0 };
         sizes.assert_linear(for_threads, &|graph| {
@@ -307,8 +309,9 @@ fn threads_take_little_more_memory_than_one_on_a_wide_tree() {
                 assert_eq!(result.unwrap_err().kind(), ErrorKind::StateLimit);
                 stats.peak_bytes
             });
+            // The workers have buffers, and the list of states grows at other lengths.
             assert!(
-                shared <= alone + 12 * MIB,
+                shared <= alone + 20 * MIB,
                 "{alone} bytes, and then {shared}"
             );
         }
