@@ -46,8 +46,11 @@ impl<T> Default for PathCounts<T> {
 
 impl<T> PathCounts<T> {
     /// See [`Registry::clear`].
-    pub fn clear(&mut self, rank_of: Option<&dyn Fn(&PathCount<T>) -> u64>) {
-        self.counts.clear(rank_of);
+    pub fn clear(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>) {
+        match rank_of {
+            Some(rank_of) => self.counts.clear(Some(&|count| rank_of(&count.state))),
+            None => self.counts.clear(None),
+        }
         self.latest = None;
         self.total = 0;
     }

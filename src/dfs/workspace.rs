@@ -1,9 +1,8 @@
 //! The buffers of a depth-first search. They do not depend on the space, so they are compiled once.
 
-use std::borrow::Borrow;
 use std::hash::Hash;
 
-use super::counts::{PathCount, PathCounts};
+use super::counts::PathCounts;
 use super::walk::Walk;
 use crate::error::Error;
 use crate::limits::Deadline;
@@ -56,12 +55,7 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
     fn clear(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>) {
         self.walk.end();
         self.seen.clear(rank_of);
-        match rank_of {
-            Some(rank_of) => self
-                .counted
-                .clear(Some(&|count: &PathCount<T>| rank_of(count.borrow()))),
-            None => self.counted.clear(None),
-        }
+        self.counted.clear(rank_of);
     }
 
     /// Drops what `clear` has deferred, until `deadline` passes.

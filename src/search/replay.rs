@@ -42,20 +42,14 @@ pub fn replay<S: SearchSpace, C: PartialOrd>(
         actions.push(action);
         states[step + 1] = next;
     }
-    Ok(Path {
-        states: states,
-        actions,
-    })
+    Ok(Path { states, actions })
 }
 
 /// The path along `states`, for a space whose moves all have the same `action`.
 pub fn along<T, A>(states: Vec<T>, action: fn() -> A) -> Result<Path<T, A>, Error> {
     let mut actions = room_for_path(states.len() - 1)?;
     actions.resize_with(states.len() - 1, action);
-    Ok(Path {
-        states: states,
-        actions,
-    })
+    Ok(Path { states, actions })
 }
 
 #[cold]

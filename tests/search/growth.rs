@@ -54,9 +54,9 @@ impl TwoSizes {
 
 fn grows_linearly(shape: fn(u64) -> Graph, size: u64, chosen: fn(&Engine) -> bool) {
     let sizes = TwoSizes::new(shape, size);
-    for (engine, question) in
-        runs(sizes.graphs[0].0, &[Batches]).filter(|(engine, _)| chosen(engine))
-    {
+    // With the lowest thresholds, the two sizes use tables whose counts of calls differ widely.
+    let runs = runs(sizes.graphs[0].0, &[Batches]);
+    for (engine, question) in runs.filter(|(engine, _)| chosen(engine)) {
         // Threads may share only the larger shape.
         let for_threads = if engine.is(Threads) { 4 * MIB } else { 0 };
         sizes.assert_linear(for_threads, &|graph| {
