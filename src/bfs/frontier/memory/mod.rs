@@ -235,7 +235,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
 
     /// Expands the next states, and stores each successor as the space pushes it. The loop over
     /// those states is `expand` in `store/fused.rs`.
-    #[inline]
+    #[inline(always)]
     fn expand_fused(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
