@@ -155,9 +155,9 @@ where
 
     #[inline(always)]
     fn list(&self, state: &T, out: &mut impl Successors<C, T>) {
-        for (next, cost) in self.0.call_on(state) {
-            out.push(cost, next);
-        }
+        // A chain of filters folds into one loop, where `next` would often stay a call for each move.
+        let moves = self.0.call_on(state).into_iter();
+        moves.for_each(|(next, cost)| out.push(cost, next));
     }
 }
 

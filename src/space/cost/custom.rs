@@ -1,13 +1,13 @@
 //! A cost of the user's own type.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::fmt;
 use std::marker::PhantomData;
 
 use super::addition::{Addition, ByAdd, ByField};
 use super::arithmetic::Arithmetic;
 use super::bound::Cost;
-use super::queued::{FAR_BUCKET, Queued, Width};
+use super::queued::{FAR_BUCKET, Pair, Queued, Width};
 use super::stored::{FileForm, Stored};
 
 /// Makes any `Copy + Ord + Send + Sync` type a [`Cost`], for every engine by cost. `A` gives its zero
@@ -152,17 +152,17 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
 
 /// Only their order is known, so these costs have no buckets and all wait in the heap.
 impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
-    type QueueWord = (Reverse<T>, u32);
+    type QueueWord = Pair<T>;
 
     const HAS_BUCKETS: bool = false;
 
     #[inline(always)]
     fn to_queue_word(self, node: u32) -> Self::QueueWord {
-        (Reverse(self.value), node)
+        Pair(self.value, node)
     }
 
     #[inline(always)]
-    fn from_queue_word((Reverse(value), node): Self::QueueWord) -> (Self, u32) {
+    fn from_queue_word(Pair(value, node): Self::QueueWord) -> (Self, u32) {
         (value.into(), node)
     }
 
@@ -210,6 +210,17 @@ impl<T: Ord, A> PartialOrd for Custom<T, A> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+
+    // The type's own comparisons are quicker than a three-way one.
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        self.value < other.value
+    }
+
+    #[inline]
+    fn ge(&self, other: &Self) -> bool {
+        self.value >= other.value
     }
 }
 

@@ -1,6 +1,6 @@
 //! How costs wait in a queue: packed with a node for a heap, or sorted into buckets.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
 /// Every cost that is too large for a bucket of its own shares this one.
 pub const FAR_BUCKET: u64 = 1 << 62;
@@ -18,6 +18,28 @@ pub trait Queued: Sized {
     fn bucket_width(self, last: Self, count: usize) -> Option<Width>;
     /// A number that never falls as the cost rises.
     fn bucket(self, width: Width) -> u64;
+}
+
+/// The queue word of a cost that leaves no room for a node in one integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair<T>(pub(super) T, pub(super) u32);
+
+impl<T: Ord> Ord for Pair<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.cmp(&self.0).then(self.1.cmp(&other.1))
+    }
+}
+
+impl<T: Ord> PartialOrd for Pair<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// A binary heap asks this, and the answer is hard to predict. So it takes no branch.
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        (self.0 > other.0) | (self.0 == other.0) & (self.1 <= other.1)
+    }
 }
 
 /// The width of a bucket: integers are shifted, and floats multiplied.
@@ -50,15 +72,15 @@ macro_rules! words {
 /// For costs that leave no room for a node in one word.
 macro_rules! pairs {
     () => {
-        type QueueWord = (Reverse<Self>, u32);
+        type QueueWord = Pair<Self>;
 
         #[inline(always)]
         fn to_queue_word(self, node: u32) -> Self::QueueWord {
-            (Reverse(self), node)
+            Pair(self, node)
         }
 
         #[inline(always)]
-        fn from_queue_word((Reverse(cost), node): Self::QueueWord) -> (Self, u32) {
+        fn from_queue_word(Pair(cost, node): Self::QueueWord) -> (Self, u32) {
             (cost, node)
         }
     };
