@@ -286,11 +286,18 @@ impl<N> Registry<N> {
         self.index.prefetch(key);
     }
 
-    /// The record that `key` most likely leads to, found without a branch. The registry must be
-    /// neither dense nor empty.
+    /// The record that `key` most likely leads to, found without a branch. It may be any other. The
+    /// registry must not be empty.
+    #[cfg(feature = "rayon")]
     #[inline]
     pub fn guess(&self, key: u64) -> &N {
         let len = self.records.len();
-        &self.records[self.index.guess(key, len).min(len - 1)]
+        let number = if self.is_dense() {
+            let entry = self.by_rank.get(key as usize);
+            entry.map_or(0, |entry| entry.wrapping_sub(1) as usize)
+        } else {
+            self.index.guess(key, len)
+        };
+        &self.records[number.min(len - 1)]
     }
 }

@@ -1,7 +1,8 @@
 //! A few nodes of a batch, which one thread expands before they are closed.
 
 use std::hash::Hash;
-use std::mem::take;
+use std::mem::{needs_drop, take};
+use std::ops::Range;
 
 use super::nodes::Nodes;
 use super::open_list::Entry;
@@ -76,9 +77,18 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
         &mut self,
         batch: &mut [BatchNode<C>],
         nodes: &Nodes<T, C>,
+        filters: bool,
         problem: &dyn Problem<T, C>,
         budget: Budget<'_>,
     ) {
+        // The edge back to the parent is a third of all in many puzzles. Dropping it here spares a
+        // cache miss, unless the parent's heap would be another.
+        let drops_way_back = filters && !needs_drop::<T>();
+        for node in batch.iter().filter(|_| drops_way_back) {
+            nodes
+                .registry()
+                .prefetch_record(nodes.parent(node.entry.node).unwrap_or(0));
+        }
         for node in batch {
             let state = nodes.state(node.entry.node);
             let held = self.heap + size_of_val(self.edges.waiting()) as u64;
@@ -92,6 +102,15 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
                 .is_err()
             {
                 return;
+            }
+            if drops_way_back && let Some(parent) = nodes.parent(node.entry.node) {
+                let parent = nodes.state(parent);
+                let is_kept =
+                    |edge: &Successor<T, C>| (edge.state != *parent) | !edge.label.is_valid_cost();
+                let end = self.edges.len();
+                let kept = sift(self.edges.waiting_mut(), first..end, first, is_kept);
+                self.edges.truncate(first + kept);
+                node.filtered_at = Some(nodes.g(node.entry.node));
             }
             let new = &self.edges.waiting()[first..];
             let heap = new.iter().map(|edge| problem.heap_of(&edge.state)).sum();
@@ -141,33 +160,31 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
 /// What only workers do, since on one thread the relaxation does it as fast.
 #[cfg(feature = "rayon")]
 impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
-    /// Drops the edges that cannot improve a node.
+    /// Drops most of the edges that cannot improve a node.
     pub fn filter(
         &mut self,
         batch: &mut [BatchNode<C>],
         nodes: &Nodes<T, C>,
         problem: &dyn Problem<T, C>,
     ) {
+        let registry = nodes.registry();
         let edges = self.edges.waiting_mut();
         let mut next = 0;
         let mut kept = 0;
         for node in batch {
             let Some(count) = node.edge_count else { break };
             let g = nodes.g(node.entry.node);
-            let kept_before = kept;
-            for at in next..next + count {
-                let Successor { state, label: cost } = &edges[at];
-                // A bad cost stays, since it is an error once its node is closed.
-                let new_g = g.plus(*cost).filter(|_| cost.is_valid_cost());
-                let known = nodes.find(state, |state| problem.key(state));
-                let is_useful = known
-                    .zip(new_g)
-                    .is_none_or(|(to, new_g)| new_g < nodes.g(to));
-                edges.swap(kept, at);
-                kept += usize::from(is_useful);
-            }
+            let is_kept = |edge: &Successor<T, C>| {
+                let known = registry.guess(registry.key(&edge.state, |state| problem.key(state)));
+                // A bad cost stays, to become an error. `||` would be a branch that cannot be predicted.
+                let may_improve =
+                    (g.plus_at_most(edge.label) < known.g) | !edge.label.is_valid_cost();
+                may_improve | (known.state != edge.state)
+            };
+            let own = sift(edges, next..next + count, kept, is_kept);
             next += count;
-            node.edge_count = Some(kept - kept_before);
+            kept += own;
+            node.edge_count = Some(own);
             node.filtered_at = Some(g);
         }
         self.edges.truncate(kept);
@@ -184,4 +201,16 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
                 .extend(edges.map(|edge| heuristic(&edge.state)));
         }
     }
+}
+
+/// Moves those of the items in `range` that `is_kept` accepts down to `to`, in order and without a
+/// branch on the verdict. Returns how many they are.
+fn sift<I>(items: &mut [I], range: Range<usize>, to: usize, is_kept: impl Fn(&I) -> bool) -> usize {
+    let mut end = to;
+    for at in range {
+        let is_kept = is_kept(&items[at]);
+        items.swap(end, at);
+        end += usize::from(is_kept);
+    }
+    end - to
 }

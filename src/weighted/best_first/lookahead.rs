@@ -31,7 +31,6 @@ pub struct Context<'a, 'm, T, C> {
 
 /// A batch, cut into chunks for the workers.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "rayon"), expect(dead_code))]
 pub struct SharedBatch<'a, T, C: Cost> {
     pub batch: &'a mut [BatchNode<C>],
     pub chunks: &'a mut [Chunk<T, C>],
@@ -61,6 +60,7 @@ pub struct Lookahead<T, C> {
     batch: Vec<BatchNode<C>>,
     next: usize,
     chunks: Vec<Chunk<T, C>>,
+    /// A power of two, which spares each node a division.
     chunk_size: usize,
     /// The h of each edge that the last `pop` has given, last first, if workers have computed them.
     estimates: Vec<C>,
@@ -182,12 +182,13 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
         self.least_open = 0;
         self.batch.clear();
         self.next = 0;
-        self.chunk_size = match context.workers.filter(|_| plan.is_shared) {
+        let chunk_size = match context.workers.filter(|_| plan.is_shared) {
             Some(workers) => {
                 (plan.size / (workers.count() * CHUNKS_A_WORKER)).clamp(1, LARGEST_CHUNK)
             }
             None => plan.size,
         };
+        self.chunk_size = chunk_size.next_power_of_two();
         // All room is made first, since a batch that a limit cut short would change the order of ties.
         memory.reserve(&mut self.batch, plan.size)?;
         while self.chunks.len() * self.chunk_size < plan.size {
@@ -233,7 +234,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
                 budget,
             })?;
         } else if ties_are_distinct {
-            self.chunks[0].expand(batch, nodes, context.problem, budget);
+            self.chunks[0].expand(batch, nodes, filters, context.problem, budget);
         }
         let expanded = self.batch.iter().filter(|node| node.edge_count.is_some());
         context.monitor.stats.expanded += expanded.count() as u64;
@@ -253,8 +254,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
             edge_count,
             filtered_at,
         } = self.batch[self.next];
-        let chunk = &mut self.chunks[self.next / self.chunk_size];
-        if self.next.is_multiple_of(self.chunk_size) {
+        let chunk = &mut self.chunks[self.next >> self.chunk_size.ilog2()];
+        let place = self.next & (self.chunk_size - 1);
+        if place == 0 {
             chunk.prefetch(nodes, context.problem, memory);
         }
         if let Some(count) = edge_count {
@@ -268,7 +270,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
             }
         }
         self.next += 1;
-        if self.next.is_multiple_of(self.chunk_size) || self.next == self.batch.len() {
+        if place + 1 == self.chunk_size || self.next == self.batch.len() {
             chunk.finish(memory);
         }
         Ok(entry)

@@ -42,7 +42,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Workers<T, C> for Pool<'_, T, 
             if bytes.load(Relaxed) > most_bytes {
                 return;
             }
-            chunk.expand(batch, nodes, self.problem, budget);
+            chunk.expand(batch, nodes, filters, self.problem, budget);
             if filters {
                 chunk.prefetch(nodes, self.problem, budget.memory);
                 chunk.filter(batch, nodes, self.problem);

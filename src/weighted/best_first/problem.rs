@@ -24,7 +24,7 @@ pub trait Problem<T, C> {
     /// The rank of `state` in a dense search, or else its hash by the user's hasher.
     fn key(&self, state: &T) -> u64;
 
-    /// Use [`heap_of`](dyn@Problem::heap_of), which spares most states the call.
+    /// Use `heap_of`, which spares most states the call.
     fn heap_bytes(&self, state: &T) -> u64;
 }
 
