@@ -54,6 +54,9 @@ pub enum ErrorKind {
     Network,
     /// The question has an answer only in a space with no cycles, and the search came upon one.
     Cycle,
+    /// The search needs more expansions than [`Limits::expansions`](crate::Limits::expansions) allows
+    /// one call.
+    ExpansionLimit,
 }
 
 impl Error {
@@ -103,13 +106,13 @@ impl Error {
     }
 
     /// Whether one of the [`Limits`](crate::Limits) stopped the search, so that the same
-    /// [`Query`](crate::Query) can carry on. After a time limit, just ask again; after any other, first
-    /// give it new limits.
+    /// [`Query`](crate::Query) can carry on. After a limit on time or expansions, just ask again;
+    /// after any other, first give it new limits.
     pub fn is_limit(&self) -> bool {
-        use ErrorKind::{Cancelled, MemoryLimit, StateLimit, TimeLimit};
+        use ErrorKind::{Cancelled, ExpansionLimit, MemoryLimit, StateLimit, TimeLimit};
         matches!(
             self.kind(),
-            StateLimit | MemoryLimit | TimeLimit | Cancelled
+            StateLimit | MemoryLimit | TimeLimit | ExpansionLimit | Cancelled
         )
     }
 }

@@ -9,8 +9,9 @@ use crate::error::{Error, ErrorKind};
 
 /// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
 ///
-/// Time and cancellation are checked between short stretches of work, such as 128 expansions or one
-/// step of a table's growth. A call to `successors` is never interrupted.
+/// Time and cancellation are checked between short stretches of work, such as one step of a table's
+/// growth or up to 128 expansions. Under a time limit, the slower the expansions, the fewer they are.
+/// A call to `successors` is never interrupted.
 ///
 /// ```
 /// use statesearch::{Bfs, ErrorKind, Limits, from_fn};
@@ -26,6 +27,7 @@ pub struct Limits {
     pub(crate) states: Option<u64>,
     pub(crate) memory: Option<u64>,
     pub(crate) time: Option<Duration>,
+    pub(crate) expansions: Option<u64>,
     pub(crate) cancel: Option<Cancel>,
 }
 
@@ -45,10 +47,10 @@ impl Limits {
     /// The most bytes that the engine may hold at once. While a buffer moves to a larger one, both
     /// count. The answer that a question returns does not count, unless it is a table.
     ///
-    /// Heap that a state owns, such as a `String`'s text, counts only if the space reports it in
-    /// [`heap_bytes`](crate::SearchSpace::heap_bytes). It then counts in every engine, also on a
-    /// depth-first stack and in a beam. Only a small batch of successors for each thread goes uncounted
-    /// while it is looked up; a large one must fit the limit.
+    /// Heap that a state owns, such as a `String`'s text, counts in every engine, also on a
+    /// depth-first stack and in a beam. It is estimated unless the space reports it in
+    /// [`heap_bytes`](crate::SearchSpace::heap_bytes). Only a small batch of successors for each thread
+    /// goes uncounted while it is looked up; a large one must fit the limit.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -73,9 +75,35 @@ impl Limits {
     /// for a whole layer.
     ///
     /// `wasm32-unknown-unknown` has no clock, so there a search with this limit gives
-    /// [`ErrorKind::InvalidInput`]. Use [`states`](Limits::states), and raise it for each call.
+    /// [`ErrorKind::InvalidInput`]. Use [`expansions`](Limits::expansions).
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
+        self
+    }
+
+    /// How many states each call of a question may expand, on all threads together. Asking again
+    /// resumes with as many again, which spreads a search over frames with no clock. The answer is
+    /// that of a search with no limit. An iterator gets this many for all of its searching.
+    ///
+    /// Each call to `successors` counts, or to `predecessors` in a search backwards. The exception is
+    /// the path that has been found: a space that has actions lists its states' moves again to name
+    /// them, and so does a search from both ends, to see that none fails.
+    ///
+    /// A search on disk or on a cluster gives [`ErrorKind::InvalidInput`], since it resumes only from
+    /// a whole layer.
+    ///
+    /// ```
+    /// use statesearch::{Bfs, ErrorKind, Limits, from_fn};
+    ///
+    /// let mut bfs = Bfs::new(from_fn(|&n: &u32| [n + 1])).limits(Limits::new().expansions(200));
+    /// let mut query = bfs.start(0).target(300);
+    /// assert_eq!(query.distance().unwrap_err().kind(), ErrorKind::ExpansionLimit);
+    /// assert_eq!(query.stats().expanded, 200);
+    /// assert_eq!(query.distance()?, Some(300));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn expansions(mut self, expansions: u64) -> Self {
+        self.expansions = Some(expansions);
         self
     }
 
@@ -89,7 +117,8 @@ impl Limits {
     #[inline]
     pub(crate) fn check_target(&self) -> Result<(), Error> {
         if self.time.is_some() && !clock::RUNS {
-            let message = "this target has no clock for a time limit: use `Limits::states` instead";
+            let message =
+                "this target has no clock for a time limit: use `Limits::expansions` instead";
             return Err(Error::new(ErrorKind::InvalidInput, message));
         }
         Ok(())
@@ -161,6 +190,20 @@ impl<'a> Deadline<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// The time limit, if there is one.
+    #[inline]
+    pub fn time(&self) -> Option<Duration> {
+        self.due.map(|(_, time)| time)
+    }
+
+    /// Like `check`, for a caller that has just read the clock.
+    pub fn check_at(&self, now: Instant) -> Result<(), Error> {
+        if self.is_cancelled() || self.due.is_some_and(|(due, _)| now >= due) {
+            return Err(self.cause());
+        }
+        Ok(())
     }
 
     /// Like `check`, without a look at the clock.

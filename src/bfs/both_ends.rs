@@ -157,6 +157,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
             let reversed = rules.reversed().unwrap_or(*rules);
             (&mut self.backwards, &self.forwards, reversed, targets)
         };
+        rules.check_repeat(job.space, starts, job.monitor)?;
         let goal = OtherSide {
             store: other.reached.store(),
             hashing: &self.hashing,
@@ -166,6 +167,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
             rules: &rules,
             space: job.space,
             goal: &goal,
+            memory: job.monitor.memory,
         };
         let mut frontier = MemoryFrontier::new(&mut side.reached, &problem, &self.hashing, starts);
         frontier.found_elsewhere = other.reached.found();

@@ -75,6 +75,7 @@ where
         keep: Keep,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
+        job.monitor.refuse_expansion_limit()?;
         let cluster = &self.cluster;
         job.monitor.memory.release_all();
         let identity = Identity::of_search(rules, keep, job)

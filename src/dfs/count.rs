@@ -12,6 +12,7 @@ use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
+use crate::store::heap::heap_of;
 use crate::store::registry::{Keys, Slot};
 
 /// All paths.
@@ -84,7 +85,7 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for Counte
         match counts.lookup(key, state)?.0 {
             Slot::Occupied(number) => self.counted.revisit(number),
             Slot::Vacant(vacancy) => {
-                monitor.admit(space.heap_bytes(state) as u64)?;
+                monitor.admit(heap_of(space, state, monitor.memory))?;
                 self.room -= 1;
                 let is_goal = self.goal.is_reached(space, state);
                 self.counted.visit(vacancy, state.clone(), is_goal)

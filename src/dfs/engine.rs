@@ -131,8 +131,9 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
     }
 
     /// Readies this to start `job` over, or to resume it.
-    pub(super) fn ready<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) -> Result<(), Error> {
-        self.work.ready(job.fresh, job.monitor.budget())
+    pub(super) fn ready<G, P>(&mut self, job: &mut Job<'_, '_, S, G, P>) -> Result<(), Error> {
+        self.work.ready(job.fresh, job.monitor.budget())?;
+        job.check_repeat()
     }
 
     /// Forgets an answered search.

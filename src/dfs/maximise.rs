@@ -9,9 +9,11 @@ use super::walk::{DfsVisitor, Visit, WalkEnd};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
+use crate::search::job::Job;
 use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::replay::{PathOf, with_actions};
+use crate::search::samples::Samples;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -54,38 +56,36 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     pub fn maximise<V: PartialOrd>(
         &mut self,
         mut score: impl FnMut(&S::State) -> V,
-        upper_bound: impl FnMut(&S::State) -> V,
+        mut upper_bound: impl FnMut(&S::State) -> V,
     ) -> Result<Option<(Path<S::State, S::Action>, V)>, Error> {
         self.ask(Question::Maximum, |core, job| {
-            let memory = job.monitor.memory;
-            core.ready(job)?;
-            let Parts {
-                walk,
-                visited,
-                best,
-            } = core.parts(job.space);
-            let Some(first) = job.starts.first() else {
-                return Ok(None);
-            };
-            if best.is_empty() {
-                walk.catch_up(job.space, job.starts, job.monitor)?;
-                walk.stack.copy_path(best, job.space, memory)?;
+            let samples: Samples<Standing> = job.notes.take();
+            let work = &core.work;
+            if !job.fresh
+                && work.walk.is_under_way()
+                && let Some(best) = work.best.last()
+                && samples.differ(
+                    work.sampled(),
+                    &mut standing(best, &mut score, &mut upper_bound),
+                )
+            {
+                let found = job
+                    .monitor
+                    .stats
+                    .found
+                    .max(work.walk.stack.states().len() as u64);
+                job.start_over(found > job.starts.len() as u64);
             }
-            // An engine that held the score would need its type, so each call works it out again.
-            let record = score(best.last().unwrap_or(first));
-            let mut visitor = Bounded {
-                visited,
-                score,
-                upper_bound,
-                record,
-            };
-            while walk.run(job.space, job.starts, &mut visitor, job.monitor)? == WalkEnd::Stopped {
-                walk.stack.copy_path(best, job.space, memory)?;
+            let outcome = core.maximise(&mut score, &mut upper_bound, job);
+            let work = &core.work;
+            if outcome.as_ref().is_err_and(Error::is_limit)
+                && work.walk.is_under_way()
+                && let Some(best) = work.best.last()
+            {
+                let standing = &mut standing(best, &mut score, &mut upper_bound);
+                job.notes.keep(Samples::of(work.sampled(), standing));
             }
-            let record = visitor.record;
-            let path = core.best_path(job.space)?;
-            core.release(job);
-            Ok(path.map(|path| (path, record)))
+            outcome
         })
     }
 
@@ -110,7 +110,57 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     }
 }
 
-impl<S: SearchSpace, H> DfsCore<S, H> {
+/// How a state's score and upper bound compare with the best score. Only that steers the search, and
+/// unlike the scores themselves it can be kept from one call to the next.
+type Standing = [Option<Ordering>; 2];
+
+fn standing<T, V: PartialOrd>(
+    best: &T,
+    score: &mut dyn FnMut(&T) -> V,
+    upper_bound: &mut dyn FnMut(&T) -> V,
+) -> impl FnMut(&T) -> Standing {
+    let record = score(best);
+    move |state| [score(state), upper_bound(state)].map(|value| value.partial_cmp(&record))
+}
+
+impl<S: SearchSpace, H: BuildHasher> DfsCore<S, H> {
+    fn maximise<V: PartialOrd, P: FnMut(&Stats)>(
+        &mut self,
+        mut score: impl FnMut(&S::State) -> V,
+        upper_bound: impl FnMut(&S::State) -> V,
+        job: &mut Job<'_, '_, S, SpaceGoal, P>,
+    ) -> Result<Option<(PathOf<S>, V)>, Error> {
+        let memory = job.monitor.memory;
+        self.ready(job)?;
+        let Parts {
+            walk,
+            visited,
+            best,
+        } = self.parts(job.space);
+        let Some(first) = job.starts.first() else {
+            return Ok(None);
+        };
+        if best.is_empty() {
+            walk.catch_up(job.space, job.starts, job.monitor)?;
+            walk.stack.copy_path(best, job.space, memory)?;
+        }
+        // An engine that held the score would need its type, so each call works it out again.
+        let record = score(best.last().unwrap_or(first));
+        let mut visitor = Bounded {
+            visited,
+            score,
+            upper_bound,
+            record,
+        };
+        while walk.run(job.space, job.starts, &mut visitor, job.monitor)? == WalkEnd::Stopped {
+            walk.stack.copy_path(best, job.space, memory)?;
+        }
+        let record = visitor.record;
+        let path = self.best_path(job.space)?;
+        self.release(job);
+        Ok(path.map(|path| (path, record)))
+    }
+
     fn best_path(&self, space: &S) -> Result<Option<PathOf<S>>, Error> {
         // Until the walk is under way, `best` may be what an earlier search has left.
         if self.work.best.is_empty() || !self.work.walk.is_under_way() {

@@ -8,7 +8,8 @@ use crate::space::{SearchSpace, Successors};
 use crate::store::Appender;
 use crate::store::budget::{MemoryBudget, bytes};
 use crate::store::clearing::drop_in_steps;
-use crate::store::fused::{SPARE, heap_of};
+use crate::store::fused::SPARE;
+use crate::store::heap::heap_of;
 
 /// The states lie level after level: the starts, the successors of one of those, and so on. One state
 /// of each level is on the path. In the last level it is the *current* one.
@@ -67,7 +68,7 @@ impl<T: Clone> DfsStack<T> {
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         memory.reserve(&mut self.states, starts.len())?;
-        memory.charge(heap_of_all(space, starts))?;
+        memory.charge(heap_of_all(space, starts, memory))?;
         self.states.extend_from_slice(starts);
         Ok(())
     }
@@ -131,12 +132,13 @@ impl<T: Clone> DfsStack<T> {
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
         let outcome = listed.and_then(|()| memory.reserve(&mut self.states, self.overflow.len()));
-        if outcome.is_ok() {
-            self.states.append(&mut self.overflow);
-        } else {
-            memory.release(heap_of_all(space, &self.overflow));
+        if let Err(error) = &outcome {
+            memory.note_lost_successors(error);
+            memory.release(heap_of_all(space, &self.overflow, memory));
             self.overflow.clear();
             self.truncate(first, space, memory);
+        } else {
+            self.states.append(&mut self.overflow);
         }
         outcome
     }
@@ -161,9 +163,14 @@ impl<T: Clone> DfsStack<T> {
         memory: &MemoryBudget,
     ) {
         if needs_drop::<T>() {
-            memory.release(heap_of_all(space, &self.states[len..]));
+            memory.release(heap_of_all(space, &self.states[len..], memory));
         }
         self.states.truncate(len);
+    }
+
+    /// The states of all levels.
+    pub fn states(&self) -> &[T] {
+        &self.states
     }
 
     /// The number of moves to the current state.
@@ -188,8 +195,8 @@ impl<T: Clone> DfsStack<T> {
         let changed = self.path_from(self.copied);
         let missing = (self.depth() + 1).saturating_sub(copy.len());
         memory.reserve(copy, missing)?;
-        memory.charge(heap_of_all(space, changed.clone()))?;
-        memory.release(heap_of_all(space, &copy[self.copied..]));
+        memory.charge(heap_of_all(space, changed.clone(), memory))?;
+        memory.release(heap_of_all(space, &copy[self.copied..], memory));
         copy.truncate(self.copied);
         copy.extend(changed.cloned());
         self.copied = self.depth();
@@ -200,8 +207,12 @@ impl<T: Clone> DfsStack<T> {
 fn heap_of_all<'s, S: SearchSpace<State: 's>>(
     space: &S,
     states: impl IntoIterator<Item = &'s S::State>,
+    memory: &MemoryBudget,
 ) -> u64 {
-    states.into_iter().map(|state| heap_of(space, state)).sum()
+    states
+        .into_iter()
+        .map(|state| heap_of(space, state, memory))
+        .sum()
 }
 
 /// The `out` that a space sees. Nothing rare touches its own fields, so they can stay in registers.
@@ -241,7 +252,7 @@ impl<T> LevelSpill<'_, T> {
 impl<A, S: SearchSpace> Successors<A, S::State> for LevelSink<'_, '_, S> {
     #[inline(always)]
     fn push(&mut self, _: A, state: S::State) {
-        let heap = heap_of(self.space, &state);
+        let heap = heap_of(self.space, &state, self.memory);
         if self.list.has_room() && self.memory.charge(heap).is_ok() {
             self.list.push(state);
         } else {

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use crate::error::Error;
 use crate::search::monitor::{Monitor, state_limit};
 use crate::space::SearchSpace;
-use crate::store::fused::heap_of;
 use crate::store::hashing::check_rank;
+use crate::store::heap::heap_of;
 use crate::store::{Demand, Hashing, VisitedSet};
 
 /// A walk adds one state at a time, and has no queue.
@@ -53,7 +53,8 @@ impl<S: SearchSpace, H: BuildHasher> VisitedStates<'_, S, H> {
             self.seen.begin(keying.rank_count(space), monitor.memory)?;
         }
         let rank = keying.rank(space, state);
-        let heap_of = |state: &S::State| heap_of(space, state);
+        let memory = monitor.memory;
+        let heap_of = |state: &S::State| heap_of(space, state, memory);
         remember(self.seen, state, rank, &keying.hashing, &heap_of, monitor)
     }
 }

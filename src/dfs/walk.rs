@@ -5,9 +5,6 @@ use crate::error::Error;
 use crate::search::monitor::Monitor;
 use crate::space::SearchSpace;
 
-/// The limits are looked at after this many steps.
-const STEPS_A_CHECK: u32 = 128;
-
 /// What a question does with each state that the walk comes to.
 pub trait DfsVisitor<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it resumes.
@@ -79,7 +76,7 @@ impl<T: Clone> Walk<T> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
         loop {
-            for _ in 0..STEPS_A_CHECK {
+            for _ in 0..monitor.stride() {
                 let Some(state) = self.stack.current() else {
                     if !self.stack.ascend(space, memory) {
                         return Ok(WalkEnd::Exhausted);
@@ -89,6 +86,9 @@ impl<T: Clone> Walk<T> {
                 };
                 match visitor.arrive(state, monitor)? {
                     Visit::Enter => {
+                        monitor
+                            .spend_expansion()
+                            .inspect_err(|_| self.next_step = NextStep::Moves)?;
                         let listed = self.stack.descend(space, memory);
                         listed.inspect_err(|_| self.next_step = NextStep::Moves)?;
                         monitor.stats.expanded += 1;
@@ -101,7 +101,7 @@ impl<T: Clone> Walk<T> {
         }
     }
 
-    /// Looks at the limits, and does what is next_step. In a new walk the first start is then current.
+    /// Looks at the limits, and takes the next step. In a new walk the first start is then current.
     #[inline(never)]
     pub fn catch_up<S: SearchSpace<State = T>>(
         &mut self,
@@ -114,6 +114,7 @@ impl<T: Clone> Walk<T> {
         match self.next_step {
             NextStep::Starts => self.stack.seed(space, starts, memory)?,
             NextStep::Moves => {
+                monitor.spend_expansion()?;
                 self.stack.descend(space, memory)?;
                 monitor.stats.expanded += 1;
             }

@@ -6,6 +6,7 @@ use super::counts::PathCounts;
 use super::walk::Walk;
 use crate::error::Error;
 use crate::limits::Deadline;
+use crate::search::samples::spread;
 use crate::store::budget::bytes;
 use crate::store::clearing::drop_in_steps;
 use crate::store::{Budget, VisitedSet};
@@ -44,6 +45,11 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
             return Ok(());
         }
         self.finish_clearing(budget.deadline)
+    }
+
+    /// The states on which a stopped search samples its score.
+    pub fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
+        spread(self.walk.stack.states()).chain(spread(self.seen.items()))
     }
 
     /// Forgets an answered search. What finds no time now is left to the next query.

@@ -77,6 +77,7 @@ where
         keep: Keep,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Answer<S::State>, Error> {
+        job.monitor.refuse_expansion_limit()?;
         let identity = Identity::of_search(rules, keep, job);
         let (directory, sizes) = Directory::open(&self.directory, identity)?;
         let answer = resume(&directory, sizes, rules, threads, keep, job);

@@ -74,7 +74,8 @@ impl<'a, S: Packed> Expander<'a, S> {
         let expand = |states: &[_], batch: &mut _| {
             (self.rules.expand)(self.space, states, batch, self.memory)
         };
-        self.with_batch(|batch| spot_check(depth, codes, unpack, batch, expand))
+        let mut unlimited = u64::MAX;
+        self.with_batch(|batch| spot_check(depth, codes, unpack, batch, &mut unlimited, expand))
     }
 
     /// A function that gives the least of some codes that has a move to `child`. It is asked about

@@ -6,7 +6,9 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::goal::NoGoal;
 use super::monitor::MonitorWith;
-use crate::space::SearchSpace;
+use crate::error::Error;
+use crate::space::{SearchSpace, count_successors};
+use crate::stats::Stats;
 
 #[expect(missing_debug_implementations)]
 pub struct Job<'j, 'w, S: SearchSpace, G, P> {
@@ -50,6 +52,27 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             monitor: self.monitor,
             notes: self.notes,
         }
+    }
+
+    /// Turns a job that resumes into a fresh one. `has_edges` says whether the search had generated
+    /// any successor, which it will now do again.
+    #[cold]
+    pub fn start_over(&mut self, has_edges: bool) {
+        self.fresh = true;
+        *self.notes = Notes::default();
+        *self.monitor.stats = Stats::default();
+        self.monitor.memory.release_all();
+        if has_edges {
+            self.monitor.repeat.request();
+        }
+    }
+
+    /// Runs the check for a closure that remembers, if it is due.
+    #[inline]
+    pub fn check_repeat(&mut self) -> Result<(), Error> {
+        let space = self.space;
+        self.monitor
+            .check_repeat(self.starts, |start| count_successors(space, start))
     }
 
     pub(crate) fn origin(&self, unit: &'static str) -> Origin<S::State> {

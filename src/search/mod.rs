@@ -6,6 +6,8 @@ pub mod job;
 pub mod methods;
 pub mod monitor;
 pub mod query;
+pub mod repeat;
 pub mod replay;
 pub mod rules;
+pub mod samples;
 pub mod threads;

@@ -2,20 +2,30 @@
 
 use std::time::Duration;
 
+use super::repeat::RepeatCheck;
 use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
-use crate::limits::Deadline;
+use crate::limits::{Deadline, Limits};
 use crate::stats::Stats;
+use crate::store::batch::MOST_EXPANDED;
 use crate::store::{Budget, MemoryBudget};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
-/// `poll` checks the limits once in this many calls.
-const POLLS_A_CHECK: u32 = 64;
+/// The most steps between two checks of the deadline.
+const LONGEST_STRIDE: u32 = MOST_EXPANDED as u32;
+/// Under a time limit, the clock is to be read about this often in that time.
+const CHECKS_A_LIMIT: u32 = 16;
 
 #[cold]
 pub fn state_limit(most: u64) -> Error {
     let message = format!("stopped at the limit of {most} states");
     Error::new(ErrorKind::StateLimit, message)
+}
+
+#[cold]
+pub fn expansion_limit(most: u64) -> Error {
+    let message = format!("stopped at the limit of {most} expansions");
+    Error::new(ErrorKind::ExpansionLimit, message)
 }
 
 /// A query's progress callback, if it has one.
@@ -46,11 +56,19 @@ pub struct Monitor<'a, R: ?Sized = dyn Progress + 'a> {
     pub memory: &'a MemoryBudget,
     pub deadline: &'a Deadline<'a>,
     pub most_states: u64,
+    pub most_expansions: u64,
+    /// How many more calls to `successors` the limit allows.
+    pub expansions_left: u64,
+    /// It outlasts the call.
+    pub repeat: RepeatCheck,
     /// When `stats.elapsed` was last brought up to date.
     updated: Instant,
     /// Whether there is anything for `check` to do.
     has_checks: bool,
     has_checked: bool,
+    /// How many steps are taken between two checks, and when the clock was last read for one.
+    stride: u32,
+    checked: Instant,
     polls_until_check: u32,
     progress: R,
 }
@@ -90,6 +108,68 @@ impl<'a, R: ?Sized> Monitor<'a, R> {
         Ok(())
     }
 
+    /// Counts a call to `successors` that is about to be made, if the limit allows it.
+    #[inline]
+    pub fn spend_expansion(&mut self) -> Result<(), Error> {
+        if self.expansions_left == 0 {
+            return Err(expansion_limit(self.most_expansions));
+        }
+        self.expansions_left -= 1;
+        Ok(())
+    }
+
+    /// How many states may be expanded before the next `check`, which is at least one.
+    #[inline]
+    pub fn allowance(&self) -> Result<usize, Error> {
+        if self.expansions_left == 0 {
+            return Err(expansion_limit(self.most_expansions));
+        }
+        Ok(self.expansions_left.min(self.stride.into()) as usize)
+    }
+
+    /// Counts states that have been expanded within the limit.
+    #[inline]
+    pub fn count_expanded(&mut self, count: u64) {
+        self.stats.expanded += count;
+        self.expansions_left -= count;
+    }
+
+    /// How many short steps may be taken before the next `check`.
+    #[inline]
+    pub fn stride(&self) -> u32 {
+        self.stride
+    }
+
+    /// For an engine that resumes only from a whole layer.
+    #[cfg(feature = "disk")]
+    pub fn refuse_expansion_limit(&self) -> Result<(), Error> {
+        if self.most_expansions == u64::MAX {
+            return Ok(());
+        }
+        let message = "`Limits::expansions` is for searches in memory: on disk or on a cluster, \
+                       use `Limits::time` or `Limits::states`";
+        Err(Error::new(ErrorKind::InvalidInput, message))
+    }
+
+    /// Runs the [`RepeatCheck`] if it is due. `count` gives the number of a state's successors.
+    #[inline]
+    pub fn check_repeat<'s, T: 's>(
+        &mut self,
+        starts: impl IntoIterator<Item = &'s T>,
+        mut count: impl FnMut(&T) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
+        if !self.repeat.is_due() {
+            return Ok(());
+        }
+        let mut repeat = self.repeat;
+        let outcome = repeat.run(&mut starts.into_iter(), &mut |start| {
+            self.spend_expansion()?;
+            count(start)
+        });
+        self.repeat = repeat;
+        outcome
+    }
+
     /// For a step that did no work, so that the call still gets one that does.
     #[cfg(feature = "rayon")]
     pub fn excuse_next_check(&mut self) {
@@ -113,19 +193,27 @@ impl<'a, R: ?Sized> Monitor<'a, R> {
 impl<'a, R: Progress> Monitor<'a, R> {
     pub fn new(
         budget: Budget<'a>,
-        most_states: Option<u64>,
+        limits: &Limits,
         began: Instant,
         stats: &'a mut Stats,
         progress: R,
     ) -> Self {
+        let most_expansions = limits.expansions.unwrap_or(u64::MAX);
+        // Nothing is known yet of how long a step takes.
+        let stride = limits.time.map_or(LONGEST_STRIDE, |_| 1);
         Self {
             stats,
             memory: budget.memory,
             deadline: budget.deadline,
-            most_states: most_states.unwrap_or(u64::MAX),
+            most_states: limits.states.unwrap_or(u64::MAX),
+            most_expansions,
+            expansions_left: most_expansions,
+            repeat: RepeatCheck::default(),
             updated: began,
             has_checks: progress.is_wanted() || budget.deadline.is_set(),
             has_checked: false,
+            stride,
+            checked: began,
             polls_until_check: 0,
             progress,
         }
@@ -151,7 +239,7 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
         }
         if self.polls_until_check == 0 {
             self.check_now()?;
-            self.polls_until_check = POLLS_A_CHECK;
+            self.polls_until_check = self.stride;
         }
         self.polls_until_check -= 1;
         Ok(())
@@ -166,7 +254,20 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
         if self.progress.is_wanted() && self.updated.elapsed() >= REPORT_INTERVAL {
             self.report();
         }
-        self.deadline.check()
+        let Some(time) = self.deadline.time() else {
+            return self.deadline.check();
+        };
+        let now = Instant::now();
+        self.fit_stride(time / CHECKS_A_LIMIT, now);
+        self.deadline.check_at(now)
+    }
+
+    /// Has a stride take about `wanted`. It shrinks at once, but only doubles, as the last steps may
+    /// have been unusually quick.
+    fn fit_stride(&mut self, wanted: Duration, now: Instant) {
+        let taken = now - std::mem::replace(&mut self.checked, now);
+        let factor = wanted.div_duration_f32(taken).min(2.0);
+        self.stride = ((self.stride as f32 * factor) as u32).clamp(1, LONGEST_STRIDE);
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use super::engine::{Base, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
 use super::job::{Job, Notes};
 use super::monitor::Monitor;
+use super::repeat::RepeatCheck;
 use crate::clock::Instant;
 use crate::error::{Error, ErrorKind};
 use crate::limits::{Deadline, Limits};
@@ -153,7 +154,9 @@ impl<E> EngineRef<'_, E> {
 /// | [`AStar`](crate::AStar), [`IdaStar`](crate::IdaStar) | `cheapest_path` and `cost`, which take a heuristic |
 /// | [`Beam`](crate::Beam), [`Dfs`](crate::Dfs) | `some_path` |
 ///
-/// If a limit stops a question, asking it again resumes from there:
+/// If a limit stops a question, asking it again resumes from there. If its heuristic, score or measure
+/// has changed meanwhile, it starts over. A few stored states are tested for that, so to be sure that a
+/// small change counts, make a new query.
 ///
 /// ```
 /// use statesearch::{Bfs, Limits, from_fn};
@@ -190,6 +193,9 @@ struct Session {
     /// The question that can be resumed, and what it has noted.
     paused: Option<Question>,
     notes: Notes,
+    repeat: RepeatCheck,
+    /// The calls to `successors` that an iterator has made so far.
+    expansions: u64,
     /// The latest question, if the space called `fail` in it.
     failed: Option<Question>,
 }
@@ -204,6 +210,10 @@ impl Session {
             *stats = Stats::default();
             memory.restart();
             self.notes = Notes::default();
+            self.repeat = RepeatCheck::default();
+            self.expansions = 0;
+        } else if memory.has_lost_successors() {
+            self.repeat.request();
         }
         fresh
     }
@@ -241,6 +251,8 @@ impl<'e, E: Searcher> Query<'e, E> {
             most_moves: usize::MAX,
             paused: None,
             notes: Notes::default(),
+            repeat: RepeatCheck::default(),
+            expansions: 0,
             failed: None,
         };
         let terms = Terms {
@@ -407,7 +419,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
             deadline: &Deadline::new(limits, began, spent),
         };
         let progress = self.progress.as_mut();
-        let mut monitor = Monitor::new(budget, limits.states, began, &mut base.stats, progress);
+        let mut monitor = Monitor::new(budget, limits, began, &mut base.stats, progress);
+        monitor.expansions_left = monitor.expansions_left.saturating_sub(session.expansions);
+        monitor.repeat = session.repeat;
         let mut job = Job {
             space: &base.space,
             starts,
@@ -419,6 +433,10 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         };
         let result = answer(core, &mut job);
         monitor.update();
+        session.repeat = monitor.repeat;
+        if question.is_iterator() {
+            session.expansions = monitor.most_expansions - monitor.expansions_left;
+        }
         session.end(question, result.as_ref().err());
         result
     }

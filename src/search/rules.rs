@@ -4,11 +4,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::monitor::MonitorWith;
 use super::replay::{PathOf, replay, vanished, with_actions};
 use crate::error::Error;
 use crate::space::{Predecessors, Ranked, SearchSpace, Successors, Symmetric};
-use crate::store::fused::{Run, heap_of};
+use crate::store::fused::Run;
 use crate::store::hashing::scatter;
+use crate::store::heap::heap_of;
 use crate::store::{Batch, MemoryBudget, Thresholds, VisitedSet};
 
 /// Fills a batch from the first few states, and returns how many those were.
@@ -52,7 +54,7 @@ impl<S: SearchSpace> Rules<S> {
     pub fn new() -> Self {
         Self {
             expand: |space, states, batch, memory| {
-                let heap_of = |state: &S::State| heap_of(space, state);
+                let heap_of = |state: &S::State| heap_of(space, state, memory);
                 batch.fill_weighing(states, memory, heap_of, |state, out| {
                     space.successors(state, out)
                 })
@@ -85,7 +87,7 @@ impl<S: SearchSpace> Rules<S> {
     {
         self.undirected |= S::UNDIRECTED;
         self.expand_backwards = Some(|space, states, batch, memory| {
-            let heap_of = |state: &S::State| heap_of(space, state);
+            let heap_of = |state: &S::State| heap_of(space, state, memory);
             batch.fill_weighing(states, memory, heap_of, |state, out| {
                 space.list_predecessors(state, out)
             })
@@ -100,7 +102,7 @@ impl<S: SearchSpace> Rules<S> {
         self.is_plain = false;
         self.path = path_through_classes;
         self.expand = |space, states, batch, memory| {
-            let heap_of = |state: &S::State| heap_of(space, state);
+            let heap_of = |state: &S::State| heap_of(space, state, memory);
             batch.fill_weighing(states, memory, heap_of, |state, out| {
                 space.successors(state, &mut out.map(|_, next| ((), space.canonical(&next))));
             })
@@ -153,6 +155,23 @@ impl<S: SearchSpace> Rules<S> {
         }
     }
 
+    /// Runs the check for a closure that remembers, if it is due, in the direction of these rules.
+    #[inline]
+    pub fn check_repeat<P>(
+        &self,
+        space: &S,
+        starts: &[S::State],
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<(), Error> {
+        let memory = monitor.memory;
+        monitor.check_repeat(starts, |start| {
+            let mut batch = Batch::default();
+            let outcome = (self.expand)(space, std::slice::from_ref(start), &mut batch, memory);
+            memory.release(batch.bytes());
+            outcome.map(|_| batch.states().len())
+        })
+    }
+
     /// The state that the search keeps for `state`.
     pub fn kept_for<'s>(&self, space: &S, state: &'s S::State) -> Cow<'s, S::State> {
         match self.canonical {
@@ -186,17 +205,23 @@ fn path_through_classes<S: Symmetric>(
 }
 
 /// Tests one move out of a layer of a space that claims to be undirected. The move varies with the
-/// depth, so a search that a false claim sends round in circles comes upon the cause.
+/// depth, so a search that a false claim sends round in circles comes upon the cause. The test
+/// is left out where the limit on expansions has no room for it.
 pub fn spot_check<T: Clone + Eq, U>(
     depth: usize,
     layer: &[U],
     state_of: impl FnOnce(&U) -> T,
     batch: &mut Batch<T>,
+    expansions_left: &mut u64,
     expand: impl Fn(&[T], &mut Batch<T>) -> Result<usize, Error>,
 ) -> Result<(), Error> {
-    if layer.is_empty() {
+    if layer.is_empty() || *expansions_left < 2 {
         return Ok(());
     }
+    let expand = |states: &[T], batch: &mut Batch<T>| {
+        *expansions_left -= 1;
+        expand(states, batch)
+    };
     let from = state_of(&layer[scatter(&(depth, 1), layer.len())]);
     // A state that fails will do so again, if the search gets that far.
     let has_way_back = has_way_back(from, depth, batch, expand);
@@ -213,7 +238,7 @@ fn has_way_back<T: Clone + Eq>(
     from: T,
     depth: usize,
     batch: &mut Batch<T>,
-    expand: impl Fn(&[T], &mut Batch<T>) -> Result<usize, Error>,
+    mut expand: impl FnMut(&[T], &mut Batch<T>) -> Result<usize, Error>,
 ) -> Result<bool, Error> {
     expand(std::slice::from_ref(&from), batch)?;
     let picked = scatter(&(depth, 2), batch.states().len());

@@ -59,7 +59,11 @@ pub trait SearchSpace {
     }
 
     /// The heap that `state` owns, for the memory limit and the statistics. Equal states must
-    /// report the same. The default counts none.
+    /// report the same.
+    ///
+    /// The default is 0. For a state that needs a drop, a search under a memory limit then estimates
+    /// the heap from the bytes that `Hash` writes. That misses spare capacity and fields that are not
+    /// hashed, and counts data behind an `Rc` once for each state. Report 1 to have next to none counted.
     fn heap_bytes(&self, state: &Self::State) -> usize {
         let _ = state;
         0

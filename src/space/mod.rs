@@ -24,6 +24,6 @@ pub(crate) use cost::{
 };
 pub use facts::{Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
 pub use moves::list_moves;
-pub(crate) use moves::visit;
+pub(crate) use moves::{count_successors, visit};
 pub use successors::Successors;
 pub(crate) use successors::Visitor;

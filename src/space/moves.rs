@@ -28,6 +28,16 @@ pub fn list_moves<S: SearchSpace>(
     Ok(moves)
 }
 
+#[cold]
+pub(crate) fn count_successors<S: SearchSpace>(
+    space: &S,
+    state: &S::State,
+) -> Result<usize, Error> {
+    let mut count = 0;
+    visit(space, state, |_, _| count += 1)?;
+    Ok(count)
+}
+
 /// Calls `each` with every move from `state`.
 #[inline(always)]
 pub(crate) fn visit<S: SearchSpace>(

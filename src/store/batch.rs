@@ -190,7 +190,8 @@ impl<T: Clone> Batch<T> {
             failure => self.finish_filling(len, failure, memory),
         };
         memory.release(paid_heap);
-        if outcome.is_err() {
+        if let Err(error) = &outcome {
+            memory.note_lost_successors(error);
             self.drop_heavy_states();
         }
         outcome.map(|()| expanded)

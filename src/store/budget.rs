@@ -1,7 +1,7 @@
 //! Counts the memory of a search against its limit, and turns a refused allocation into an error.
 
 use std::collections::BinaryHeap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::raw::{self, Zeroable};
@@ -25,6 +25,7 @@ pub struct MemoryBudget {
     is_hurried: bool,
     used: AtomicU64,
     peak: AtomicU64,
+    has_lost_successors: AtomicBool,
 }
 
 /// The bytes that `buffer` holds.
@@ -37,6 +38,18 @@ impl MemoryBudget {
     pub fn restart(&mut self) {
         *self.used.get_mut() = 0;
         *self.peak.get_mut() = 0;
+        *self.has_lost_successors.get_mut() = false;
+    }
+
+    /// For an `error` that has made a search drop successors. After a limit they are generated again.
+    #[cold]
+    pub fn note_lost_successors(&self, error: &Error) {
+        self.has_lost_successors.fetch_or(error.is_limit(), Relaxed);
+    }
+
+    #[inline]
+    pub fn has_lost_successors(&self) -> bool {
+        self.has_lost_successors.load(Relaxed)
     }
 
     #[inline]

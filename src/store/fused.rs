@@ -8,6 +8,7 @@ use super::bitset::BitWriter;
 use super::budget::MemoryBudget;
 use super::buffer::{SuccessorBuffer, SuccessorWriter};
 use super::hashing::Hashing;
+use super::heap::heap_of;
 use super::index::{IndexWriter, Vacancy, is_at};
 use super::parents::Parents;
 use super::raw::Appender;
@@ -245,6 +246,7 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     let generated = rare.failure.map_or(Ok(()), Err);
     if let Err(error) = rare.overflow.finish(generated) {
         // Some successors are lost. Generating them all again adds nothing twice.
+        run.memory.note_lost_successors(&error);
         run.todo.start -= 1;
         run.testable = before;
         return Err(error);
@@ -299,7 +301,7 @@ impl<S: SearchSpace, F: Finder<S::State>> Sink<'_, '_, S, F> {
             Lookup::Nowhere => None,
         };
         let state = state.into_owned();
-        let heap = heap_of(self.space, &state);
+        let heap = heap_of(self.space, &state, self.rare.memory);
         match vacancy {
             Some(vacancy) if self.list.has_room() && (heap == 0 || self.rare.pays(heap)) => {
                 self.finder.fill(vacancy, self.list.len());
@@ -318,16 +320,6 @@ impl<S: SearchSpace, F: Finder<S::State>> Sink<'_, '_, S, F> {
     #[inline]
     fn end_run(&mut self) {
         self.longest_list = 0;
-    }
-}
-
-/// The heap that a stored state owns. One that needs no drop owns none.
-#[inline]
-pub fn heap_of<S: SearchSpace>(space: &S, state: &S::State) -> u64 {
-    if std::mem::needs_drop::<S::State>() {
-        space.heap_bytes(state) as u64
-    } else {
-        0
     }
 }
 

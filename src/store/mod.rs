@@ -15,6 +15,7 @@ pub mod clearing;
 pub mod fused;
 mod growth;
 pub mod hashing;
+pub mod heap;
 mod index;
 mod inline;
 pub mod on_path;

@@ -15,7 +15,7 @@ use crate::space::{
     Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, visit,
 };
 use crate::store::MemoryBudget;
-use crate::store::fused::heap_of;
+use crate::store::heap::heap_of;
 
 /// A state with more moves than this is a hub.
 const MANY_MOVES: usize = 256;
@@ -114,7 +114,7 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         C: Cost,
     {
         // A hash map has up to 2.3 slots for each entry.
-        let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, hub);
+        let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, hub, self.memory);
         let bytes = each * count as u64;
         let mut moves = HashMap::new();
         if bytes > self.memory.room() / 4 || moves.try_reserve(count).is_err() {

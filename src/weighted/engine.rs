@@ -7,12 +7,13 @@ use rustc_hash::FxBuildHasher;
 use super::best_first::{BestFirst, ByF, CostBuffers, Dag};
 use super::bound::Bound;
 use super::direction::Forwards;
-use super::host::{ContextOf, Host};
+use super::host::{ContextOf, Heuristic, Host};
 use super::paths::{Lead, LeadOf, Priced};
 use super::setup::{NodesOf, Setup};
 use crate::error::Error;
 use crate::search::engine::EveryState;
 use crate::search::job::{Job, Origin};
+use crate::search::samples::Samples;
 use crate::search::threads::OneThread;
 use crate::space::{Arithmetic, Weighted};
 
@@ -24,13 +25,15 @@ pub struct Core<S: Weighted, H, X, Y = EveryState> {
     pub(super) bound: Bound<S::Cost>,
     /// Only the questions about all cheapest paths have one.
     pub(super) dag: Option<Box<Dag<S::Cost>>>,
+    /// The heuristic's values when the search last stopped.
+    samples: Samples<S::Cost>,
     threads: X,
     classes: PhantomData<Y>,
 }
 
 impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     /// The cheapest path to a goal, and its cost.
-    pub fn cheapest_path<G, P, E>(
+    pub fn cheapest_path<G, P, E: Heuristic<S::State, S::Cost>>(
         &mut self,
         mut heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -43,7 +46,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     }
 
     /// The least cost of a goal.
-    pub fn cost<G, P, E>(
+    pub fn cost<G, P, E: Heuristic<S::State, S::Cost>>(
         &mut self,
         mut heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -58,7 +61,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     }
 
     /// Begins or resumes A*, and returns the node of the cheapest goal.
-    pub(super) fn find_goal<G, P, E>(
+    pub(super) fn find_goal<G, P, E: Heuristic<S::State, S::Cost>>(
         &mut self,
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -66,18 +69,27 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     where
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
-        self.begin(self.bound, job)?;
+        self.begin(self.bound, heuristic, job)?;
         self.run(&Forwards::new(), heuristic, job, |search, context| {
             search.find_goal(&mut ByF, context)
         })
     }
 
-    /// Starts the search over, unless the job resumes it.
+    /// Starts the search over, unless the job resumes it with the same heuristic.
     pub(super) fn begin<G, P>(
         &mut self,
         bound: Bound<S::Cost>,
-        job: &Job<'_, '_, S, G, P>,
+        heuristic: &mut impl Heuristic<S::State, S::Cost>,
+        job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
+        // They are taken, since they stand for states only until the search goes on.
+        let samples = std::mem::take(&mut self.samples);
+        if !job.fresh
+            && let Some(heuristic) = heuristic.get()
+            && samples.differ(self.nodes().sampled(), heuristic)
+        {
+            job.start_over(self.nodes().has_edges());
+        }
         if job.fresh {
             self.search.restart(job.monitor.memory);
             self.dag = None;
@@ -92,21 +104,37 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     }
 
     /// Has `steps` work on the search, in the engine's threads.
-    pub(super) fn run<G, P, E, D, R>(
+    pub(super) fn run<G, P, E: Heuristic<S::State, S::Cost>, D, R>(
         &mut self,
         direction: &D,
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
-        steps: impl FnOnce(&mut BestFirst<S::State, S::Cost>, &mut ContextOf<'_, '_, S>) -> R,
-    ) -> R
+        steps: impl FnOnce(
+            &mut BestFirst<S::State, S::Cost>,
+            &mut ContextOf<'_, '_, S>,
+        ) -> Result<R, Error>,
+    ) -> Result<R, Error>
     where
         X: Host<S, H, G, P, E, D>,
     {
         let search = &mut self.search;
-        self.threads
-            .with_context(&self.setup, direction, heuristic, job, |context| {
-                steps(search, context)
-            })
+        let outcome =
+            self.threads
+                .with_context(&self.setup, direction, heuristic, job, |context| {
+                    steps(search, context)
+                });
+        if outcome.as_ref().is_err_and(Error::is_limit) {
+            self.note_stop(heuristic);
+        }
+        outcome
+    }
+
+    /// Samples the heuristic for the next `begin`. `run` does so after a limit; a question that can
+    /// resume from any other place must call this there.
+    pub(super) fn note_stop(&mut self, heuristic: &mut impl Heuristic<S::State, S::Cost>) {
+        if let Some(heuristic) = heuristic.get() {
+            self.samples = Samples::of(self.nodes().sampled(), heuristic);
+        }
     }
 
     /// Ends the search with the path to `node`.
@@ -162,6 +190,7 @@ impl<S: Weighted> Core<S, FxBuildHasher, OneThread> {
             setup: Setup::default(),
             bound: Bound::default(),
             dag: None,
+            samples: Samples::default(),
             threads: OneThread,
             classes: PhantomData,
         }
@@ -181,6 +210,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
             setup,
             bound: self.bound,
             dag: None,
+            samples: Samples::default(),
             threads,
             classes: PhantomData,
         }

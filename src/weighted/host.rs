@@ -15,7 +15,7 @@ use crate::search::threads::Threads;
 use crate::space::{SearchSpace, Weighted};
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
-use crate::store::fused::heap_of;
+use crate::store::heap::heap_of;
 
 pub type ContextOf<'a, 'm, S> = Context<'a, 'm, <S as SearchSpace>::State, <S as Weighted>::Cost>;
 
@@ -109,6 +109,7 @@ where
                 goal,
                 setup,
                 direction,
+                memory: job.monitor.memory,
             },
             heuristic: heuristic.get().map(|heuristic| heuristic as _),
             workers: None,
@@ -141,6 +142,7 @@ where
             goal,
             setup,
             direction,
+            memory: job.monitor.memory,
         };
         let mut heuristic = heuristic.share();
         let pool = super::best_first::Pool {
@@ -162,6 +164,7 @@ struct UserProblem<'a, S: Weighted, H, G, D> {
     goal: &'a G,
     setup: &'a Setup<S, H>,
     direction: &'a D,
+    memory: &'a MemoryBudget,
 }
 
 impl<S, H, G, D> Problem<S::State, S::Cost> for UserProblem<'_, S, H, G, D>
@@ -183,11 +186,12 @@ where
             state,
             #[inline(always)]
             |cost, next| {
-                let heap = heap_of(self.space, &next);
+                let heap = heap_of(self.space, &next, memory);
                 writer.push(next, cost, heap);
             },
         );
-        writer.finish(generated)
+        let outcome = writer.finish(generated);
+        outcome.inspect_err(|error| memory.note_lost_successors(error))
     }
 
     fn is_goal(&self, state: &S::State) -> bool {
@@ -199,6 +203,6 @@ where
     }
 
     fn heap_bytes(&self, state: &S::State) -> u64 {
-        heap_of(self.space, state)
+        heap_of(self.space, state, self.memory)
     }
 }

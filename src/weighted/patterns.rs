@@ -208,7 +208,7 @@ where
     {
         self.ask(Question::Patterns, |core, job| {
             let memory = job.monitor.memory;
-            core.begin(core.bound, job)?;
+            core.begin(core.bound, &mut Blind, job)?;
             let backwards = Backwards::new(memory);
             core.run(
                 &backwards,

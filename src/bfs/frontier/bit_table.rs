@@ -73,6 +73,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)> Engine<S, X, G, 
             }
         };
         let scan = self.scan.insert(scan);
+        rules.check_repeat(job.space, job.starts, job.monitor)?;
         let mut frontier = BitFrontier {
             scan,
             rules,
@@ -191,7 +192,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> Frontier for BitFrontier<'_, S, X,
         }
         let size = self.close(depth, monitor.deadline)?;
         if size > 0 {
-            self.spot_check(depth, monitor.memory)?;
+            self.spot_check(depth, monitor)?;
             self.choose_direction(size);
         }
         Ok(size)
@@ -218,7 +219,10 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
 
     fn sweep_round(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let scan = &mut *self.scan;
-        let threads = if scan.is_narrow {
+        // Threads cannot share the last expansions that a limit allows, so those go to one.
+        let blocks = (scan.blocks.len() - scan.done).min(ROUND_BLOCKS * self.threads.count());
+        let may_run_out = monitor.expansions_left < blocks as u64 * BLOCK_RANKS;
+        let threads = if scan.is_narrow || may_run_out {
             1
         } else {
             self.threads.count()
@@ -243,6 +247,9 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             budget: monitor.budget(),
             allowance: (monitor.most_states < u64::MAX).then(|| monitor.states_left()),
             found: AtomicU64::new(0),
+            stride: monitor.stride().into(),
+            expansions_left: monitor.expansions_left,
+            most_expansions: monitor.most_expansions,
         };
         let shared = (self.space, self.goal);
         self.threads
@@ -251,7 +258,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
                 Ok(())
             })?;
 
-        monitor.stats.expanded += portions.iter().map(|portion| portion.expanded).sum::<u64>();
+        monitor.count_expanded(portions.iter().map(|portion| portion.expanded).sum());
         let found: u64 = portions.iter().map(|portion| portion.found).sum();
         let finished = portions.iter().take_while(|portion| portion.is_finished);
         let done: usize = finished.map(|portion| portion.blocks.len()).sum();
@@ -304,7 +311,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         Ok(scan.closed.take().unwrap_or(0))
     }
 
-    fn spot_check(&self, depth: usize, memory: &MemoryBudget) -> Result<(), Error> {
+    fn spot_check(&self, depth: usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if !self.rules.undirected {
             return Ok(());
         }
@@ -317,12 +324,14 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
         };
         let sample = ranks().nth(scatter(&depth, ranks().count()));
         let unrank = |&rank: &u64| self.space.unrank(rank);
+        let memory = monitor.memory;
         let mut batch = Batch::default();
         spot_check(
             depth,
             sample.as_slice(),
             unrank,
             &mut batch,
+            &mut monitor.expansions_left,
             |states, batch| (self.rules.expand)(self.space, states, batch, memory),
         )?;
         memory.release(batch.bytes());

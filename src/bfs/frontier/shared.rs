@@ -39,6 +39,7 @@ where
             self.restart(keep, job.monitor.memory);
             self.workers = WorkerSet::default();
         }
+        rules.check_repeat(job.space, job.starts, job.monitor)?;
         let problem = SpaceAndGoal::of(rules, job);
         let Job { starts, within, .. } = *job;
         let monitor = &mut *job.monitor;

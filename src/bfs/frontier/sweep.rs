@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::planes::{Planes, ranks_in};
 use crate::error::Error;
 use crate::search::goal::Goal;
+use crate::search::monitor::expansion_limit;
 use crate::search::rules::Rules;
 use crate::space::Ranked;
 use crate::store::budget::bytes;
@@ -51,6 +52,10 @@ pub struct Round<'a, S: Ranked> {
     /// under a limit.
     pub allowance: Option<u64>,
     pub found: AtomicU64,
+    /// As in the [`Monitor`](crate::search::monitor::Monitor). Only a portion that is alone can run out.
+    pub stride: u64,
+    pub expansions_left: u64,
+    pub most_expansions: u64,
 }
 
 /// One thread's buffers.
@@ -92,6 +97,9 @@ impl<S: Ranked> Round<'_, S> {
             if !std::mem::take(&mut is_first) {
                 self.budget.deadline.check()?;
             }
+            if portion.expanded == self.expansions_left {
+                return Err(expansion_limit(self.most_expansions));
+            }
             group.ranks.clear();
             group.states.clear();
             while let Some(at) = words.next_if(|_| group.ranks.len() < GROUP) {
@@ -131,9 +139,12 @@ impl<S: Ranked> Round<'_, S> {
         portion: &mut Portion<'_>,
         group: &mut Group<S::State>,
     ) -> Result<usize, Error> {
+        let left = self.expansions_left - portion.expanded;
+        let end = left.min(group.states.len() as u64) as usize;
+        let must_stop = || self.is_past_limit_by(GRACE) || self.budget.deadline.has_passed();
         let mut done = 0;
-        while done < group.states.len() && (done == 0 || !self.is_past_limit_by(GRACE)) {
-            let states = &group.states[done..];
+        while done < end && (done == 0 || !must_stop()) {
+            let states = &group.states[done..end.min(done + self.stride as usize)];
             let batch = &mut group.batch;
             done += (self.rules.expand)(space, states, batch, self.budget.memory)?;
             let before = portion.found;

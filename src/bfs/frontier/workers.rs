@@ -40,6 +40,8 @@ struct Worker<T> {
     shard: ShardBuffer<T>,
     /// Where its stretch ends.
     end: usize,
+    /// How many more states it may expand in this round.
+    allowance: usize,
     batch: Batch<T>,
     /// The positions of the states that it has found to have no move, if those are kept.
     stuck: Option<Vec<usize>>,
@@ -73,6 +75,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> WorkerSet<T> {
         hashing: &Hashing<H>,
         monitor: &mut Monitor<'_>,
     ) -> Result<bool, Error> {
+        let stride = monitor.allowance()?;
         let budget = monitor.budget();
         let store = search.store;
         store.allow_sharing(budget.memory);
@@ -81,12 +84,18 @@ impl<T: Clone + Eq + Hash + Send + Sync> WorkerSet<T> {
         self.deal(search.todo, search.stuck.is_some());
 
         let workers = &mut self.workers[..self.busy];
+        // The first workers come first, since the others' successors wait for theirs.
+        let mut left = monitor.expansions_left;
+        for worker in &mut *workers {
+            worker.allowance = left.min(worker.waiting() as u64) as usize;
+            left -= worker.allowance as u64;
+        }
         let waiting = |workers: &[Worker<T>]| workers.iter().map(Worker::waiting).sum::<usize>();
         let before = waiting(workers);
-        let work = |worker: &mut Worker<T>| worker.expand(store, problem, hashing, budget);
+        let work = |worker: &mut Worker<T>| worker.expand(store, problem, hashing, stride, budget);
         let outcomes = workers.par_iter_mut().with_max_len(1).map(work);
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
-        monitor.stats.expanded += (before - waiting(workers)) as u64;
+        monitor.count_expanded((before - waiting(workers)) as u64);
         outcome?;
 
         // The workers after one that has not finished must wait for it.
@@ -159,6 +168,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
         Self {
             shard: ShardBuffer::new(owners),
             end: 0,
+            allowance: 0,
             batch: Batch::default(),
             stuck: keeps_stuck.then(Vec::new),
             failure: Postponed::default(),
@@ -176,10 +186,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
         store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
+        stride: usize,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        while self.waiting() > 0 && !self.shard.is_full() && !self.failure.is_held() {
-            let outcome = self.expand_batch(store, problem, hashing, budget);
+        while self.allowance > 0 && !self.shard.is_full() && !self.failure.is_held() {
+            let outcome = self.expand_batch(store, problem, hashing, stride, budget);
             self.failure.hold_unless_limit(outcome)?;
             if budget.deadline.has_passed() {
                 break;
@@ -193,29 +204,43 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
         store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
+        stride: usize,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         let first = self.shard.next_parent();
         let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
-        let expanded = problem.expand_batch(states, batch, budget.memory)?;
+        let allowed = &states[..self.allowance.min(stride)];
+        let expanded = problem.expand_batch(allowed, batch, budget.memory)?;
+        self.allowance -= expanded;
         let next = batch.check_next();
+        let has_successors = batch.states().len() > 0;
+        let note_loss = |error: &Error| {
+            if has_successors {
+                budget.memory.note_lost_successors(error);
+            }
+        };
         problem.rank_keys(batch, store.rank_count())?;
         store.hash_keys(batch, hashing);
         // If a limit has this batch done again, its states are noted twice, which does no harm.
         if let Some(stuck) = &mut self.stuck {
-            budget.memory.reserve(stuck, expanded)?;
+            budget
+                .memory
+                .reserve(stuck, expanded)
+                .inspect_err(note_loss)?;
             batch.note_stuck(first..first + expanded, stuck);
         }
         let heap_of = |state: &T| problem.heap(state);
-        store.collect_survivors(
-            batch,
-            expanded,
-            states.len(),
-            &mut self.shard,
-            heap_of,
-            budget.memory,
-        )?;
+        store
+            .collect_survivors(
+                batch,
+                expanded,
+                states.len(),
+                &mut self.shard,
+                heap_of,
+                budget.memory,
+            )
+            .inspect_err(note_loss)?;
         next
     }
 }

@@ -210,6 +210,12 @@ impl Counting {
         rest.within = depth;
         core.search(Keep::TABLE, &mut rest)?;
 
+        if depth > 0 {
+            job.monitor.repeat.request();
+        }
+        core.rules
+            .check_repeat(job.space, job.starts, job.monitor)?;
+
         let engine = &mut core.engine;
         Layered::prepare(engine, job.monitor.budget())?;
         let len = engine.reached.store().len();
@@ -234,14 +240,13 @@ impl Counting {
     ) -> Result<(), Error> {
         let store = engine.reached.store();
         for position in (layer.start..store.len() - self.counts.len()).rev() {
-            if position % 64 == 0 {
-                job.monitor.check()?;
-            }
+            job.monitor.poll()?;
             let state = &store.items()[position];
             let mut count = Some(0);
             if self.layers_done == 0 {
                 count = Some(job.goal.is_reached(job.space, state).into());
             } else {
+                job.monitor.spend_expansion()?;
                 // A move leads at most one layer on, so any state past this layer is in the next.
                 visit(job.space, state, |_, next| {
                     let next = store.position(store.key(&next, &engine.hashing), &next);

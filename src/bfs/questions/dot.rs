@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::table::Table;
 use crate::error::Error;
-use crate::space::{SearchSpace, list_moves};
+use crate::search::repeat::RepeatCheck;
+use crate::space::{SearchSpace, count_successors, list_moves};
 
 /// Graphviz reads no string of 16 KiB or more, and lays out no node that is 65,536 points wide.
 const MOST_LABEL_BYTES: usize = 16_000;
@@ -29,7 +30,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// ```
     ///
     /// # Errors
-    /// If the space calls [`fail`](crate::Successors::fail).
+    /// If the space calls [`fail`](crate::Successors::fail), or no longer lists the moves of a start.
     pub fn to_dot<L: Display, M: Display>(
         &self,
         marked: Option<&S::State>,
@@ -37,6 +38,10 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
         mut action_label: impl FnMut(&S::Action) -> M,
     ) -> Result<String, Error> {
         const RED: &str = ", color=red, penwidth=2";
+        if !self.layer(1).is_empty() {
+            let count = &mut |start: &S::State| count_successors(&self.space, start);
+            RepeatCheck::default().run(&mut self.layer(0).iter(), count)?;
+        }
         let end = match marked {
             Some(state) => self.position(state),
             None => self

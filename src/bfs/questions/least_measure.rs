@@ -12,11 +12,9 @@ use crate::search::engine::EveryState;
 use crate::search::job::Job;
 use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
+use crate::search::samples::is_beaten;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
-
-/// How many states are measured between two checks of the limits.
-const STRETCH: usize = 128;
 
 /// The nearest state, where a goal is out of reach.
 impl<S, H, X, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, EveryState>, G, P>
@@ -111,16 +109,20 @@ impl Measuring {
     ) -> Result<(), Error> {
         // Notes cannot hold a measure, which may borrow, so each call works this one out again.
         let mut least = measure(&states[self.least]);
-        for stretch in states[self.measured..].chunks(STRETCH) {
-            monitor.check()?;
-            for state in stretch {
-                let value = measure(state);
-                if value.partial_cmp(&least).ok_or_else(unordered)? == Ordering::Less {
-                    least = value;
-                    self.least = self.measured;
-                }
-                self.measured += 1;
+        if is_beaten(&states[..self.measured], self.least, |state| {
+            measure(state) < least
+        }) {
+            *self = Self::default();
+            least = measure(&states[0]);
+        }
+        for state in &states[self.measured..] {
+            monitor.poll()?;
+            let value = measure(state);
+            if value.partial_cmp(&least).ok_or_else(unordered)? == Ordering::Less {
+                least = value;
+                self.least = self.measured;
             }
+            self.measured += 1;
         }
         Ok(())
     }

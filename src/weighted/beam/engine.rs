@@ -11,6 +11,7 @@ use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
+use crate::search::samples::Samples;
 use crate::search::threads::OneThread;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
@@ -72,6 +73,7 @@ impl<S: Weighted> Beam<S> {
                 search: BeamSearch::new(width, CostBuffers::default()),
                 setup: Setup::default(),
                 bound: Bound::default(),
+                samples: Samples::default(),
             },
         }
     }
@@ -83,30 +85,37 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
     /// A path to the cheapest goal of the first layer that has one. The heuristic may overestimate.
     pub fn some_path(
         &mut self,
-        heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
+        mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
         self.ask(Question::Path, |core, job| {
             let BeamCore {
                 search,
                 setup,
                 bound,
+                samples,
             } = core;
             let (space, starts) = (job.space, job.starts);
+            if !job.fresh && samples.differ(search.sampled(), &mut heuristic) {
+                job.start_over(search.nodes().has_edges());
+            }
             if job.fresh {
                 search.restart(job.monitor.memory);
             }
             let goal = OneThread.with_context(
                 setup,
                 &FORWARDS,
-                &mut Informed(heuristic),
+                &mut Informed(&mut heuristic),
                 job,
                 |context| {
                     search.seed(starts, setup.layout(space), *bound, context)?;
                     search.find_goal(context)
                 },
-            )?;
+            );
+            if goal.as_ref().is_err_and(Error::is_limit) {
+                *samples = Samples::of(search.sampled(), &mut heuristic);
+            }
             let mut outcome = BeamOutcome::Inconclusive;
-            if let Some(goal) = goal {
+            if let Some(goal) = goal? {
                 let path = setup.path(space, starts, search.nodes(), goal)?;
                 outcome = BeamOutcome::MaybeNotCheapest(path, search.nodes().g(goal));
             }
@@ -137,6 +146,8 @@ pub struct BeamCore<S: Weighted, H> {
     setup: Setup<S, H>,
     /// It belongs to the query.
     bound: Bound<S::Cost>,
+    /// The heuristic's values when the search last stopped.
+    samples: Samples<S::Cost>,
 }
 
 impl<S: Weighted, H> BeamCore<S, H> {
@@ -145,6 +156,7 @@ impl<S: Weighted, H> BeamCore<S, H> {
             search: self.search,
             setup: self.setup.with_hasher(hasher),
             bound: self.bound,
+            samples: self.samples,
         }
     }
 

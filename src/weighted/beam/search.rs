@@ -70,6 +70,12 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         &self.buffers.nodes
     }
 
+    /// The states on which a stopped search samples its heuristic.
+    pub fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
+        let best = self.candidates.best().map(|best| &best.edge.state);
+        self.nodes().sampled().chain(best)
+    }
+
     pub fn most_promising(&self) -> Option<u32> {
         self.least_h.map(|(_, node)| node)
     }
@@ -110,6 +116,10 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
             } else if !edges.is_empty() {
                 self.consider_first_edge(context)?;
             } else if layer.start < layer.end {
+                if context.monitor.repeat.is_due() {
+                    context.check_repeat(nodes)?;
+                }
+                context.monitor.spend_expansion()?;
                 context
                     .problem
                     .expand(nodes.state(layer.start), edges, context.monitor.memory)?;

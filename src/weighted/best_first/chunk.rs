@@ -114,7 +114,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
             }
             let new = &self.edges.waiting()[first..];
             let heap = new.iter().map(|edge| problem.heap_of(&edge.state)).sum();
-            if budget.memory.charge(heap).is_err() {
+            if let Err(error) = budget.memory.charge(heap) {
+                budget.memory.note_lost_successors(&error);
                 return self.edges.truncate(first);
             }
             self.heap += heap;

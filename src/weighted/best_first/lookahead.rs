@@ -7,14 +7,14 @@
 use std::hash::Hash;
 
 use super::chunk::{BatchNode, Chunk};
-use super::nodes::Nodes;
+use super::nodes::{NO_NODE, Nodes};
 use super::open_list::{Entry, OpenList};
 use super::problem::{Edges, Problem};
 use super::schedule::{History, Plan, Thresholds};
 use crate::error::{Error, ErrorKind};
 use crate::search::monitor::Monitor;
 use crate::space::Cost;
-use crate::store::{Budget, MemoryBudget};
+use crate::store::Budget;
 
 const LARGEST_CHUNK: usize = 64;
 const CHUNKS_A_WORKER: usize = 8;
@@ -27,6 +27,18 @@ pub struct Context<'a, 'm, T, C> {
     pub heuristic: Option<&'a mut dyn FnMut(&T) -> C>,
     pub workers: Option<&'a dyn Workers<T, C>>,
     pub monitor: &'a mut Monitor<'m>,
+}
+
+impl<T, C: Cost> Context<'_, '_, T, C> {
+    /// Runs the check for a closure that remembers, if it is due. The starts must be in `nodes`.
+    #[cold]
+    pub fn check_repeat(&mut self, nodes: &Nodes<T, C>) -> Result<(), Error> {
+        let (problem, memory) = (self.problem, self.monitor.memory);
+        let starts = nodes.all().iter().filter(|node| node.parent == NO_NODE);
+        let starts = starts.map(|node| &node.state);
+        self.monitor
+            .check_repeat(starts, |start| problem.count_edges(start, memory))
+    }
 }
 
 /// A batch, cut into chunks for the workers.
@@ -117,12 +129,18 @@ impl<T, C: Cost> Lookahead<T, C> {
     /// Returns `error`, unless it is the memory limit and freeing the edges of the batch makes room:
     /// those must not crowd out the search itself. Their nodes are expanded again when they are closed.
     #[cold]
-    pub fn give_way(&mut self, error: Error, memory: &MemoryBudget) -> Result<(), Error> {
+    pub fn give_way(&mut self, error: Error, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if error.kind() != ErrorKind::MemoryLimit {
             return Err(error);
         }
         for node in &mut self.batch {
-            node.edge_count = None;
+            if node.edge_count.take().is_some_and(|count| count > 0) {
+                monitor.repeat.request();
+            }
+        }
+        let memory = monitor.memory;
+        if memory.has_lost_successors() {
+            monitor.repeat.request();
         }
         let freed: u64 = self.chunks.iter_mut().map(|chunk| chunk.free(memory)).sum();
         if freed > 0 { Ok(()) } else { Err(error) }
@@ -221,7 +239,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
         let budget = context.monitor.budget();
-        let batch = &mut self.batch[..];
+        // The nodes past the limit stay in the batch, and are expanded when they are closed.
+        let allowed = context.monitor.expansions_left.min(self.batch.len() as u64);
+        let batch = &mut self.batch[..allowed as usize];
         // Rounding can give one node two entries among A*'s ties, and it would be expanded twice.
         let ties_are_distinct = !C::IS_ROUNDED || context.heuristic.is_none();
         if let Some(workers) = context.workers.filter(|_| plan.is_shared) {
@@ -237,7 +257,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
             self.chunks[0].expand(batch, nodes, filters, context.problem, budget);
         }
         let expanded = self.batch.iter().filter(|node| node.edge_count.is_some());
-        context.monitor.stats.expanded += expanded.count() as u64;
+        context.monitor.count_expanded(expanded.count() as u64);
+        // Workers expand nodes whose g may yet fall, and those are expanded again.
+        if budget.memory.has_lost_successors() || plan.is_shared && nodes.has_edges() {
+            context.monitor.repeat.request();
+        }
         Ok(())
     }
 
@@ -246,7 +270,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
         &mut self,
         nodes: &Nodes<T, C>,
         edges: &mut Edges<T, C>,
-        context: &Context<'_, '_, T, C>,
+        context: &mut Context<'_, '_, T, C>,
     ) -> Result<Entry<C>, Error> {
         let memory = context.monitor.memory;
         let BatchNode {
@@ -267,6 +291,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
             if !self.has_given_edges {
                 edges.clear();
                 self.estimates.clear();
+                if nodes.parent(entry.node).is_some() {
+                    context.monitor.repeat.request();
+                }
             }
         }
         self.next += 1;

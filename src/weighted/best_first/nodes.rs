@@ -7,6 +7,7 @@ use super::problem::Problem;
 use crate::error::Error;
 use crate::limits::Deadline;
 use crate::path::room_for_path;
+use crate::search::samples::spread;
 use crate::space::{Cost, Sum};
 use crate::store::budget::bytes;
 use crate::store::buffer::Successor;
@@ -98,6 +99,16 @@ impl<T, C: Cost> Nodes<T, C> {
 
     pub fn parent(&self, node: u32) -> Option<u32> {
         Some(self.all()[node as usize].parent).filter(|&parent| parent != NO_NODE)
+    }
+
+    /// Whether any node has a parent.
+    pub fn has_edges(&self) -> bool {
+        self.all().iter().rev().any(|node| node.parent != NO_NODE)
+    }
+
+    /// The states on which a stopped search samples its heuristic.
+    pub fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
+        spread(self.all()).map(|node| &node.state)
     }
 
     /// The cost of the edge from the parent. The layout must keep those.

@@ -38,4 +38,12 @@ impl<T, C> dyn Problem<T, C> + '_ {
             0
         }
     }
+
+    /// How many edges lead from `state`.
+    pub fn count_edges(&self, state: &T, memory: &MemoryBudget) -> Result<usize, Error> {
+        let mut edges = Edges::default();
+        let outcome = self.expand(state, &mut edges, memory);
+        memory.release(edges.bytes());
+        outcome.map(|()| edges.len())
+    }
 }

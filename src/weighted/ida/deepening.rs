@@ -9,13 +9,11 @@ use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::monitor::{MonitorWith, state_limit};
+use crate::search::samples::Samples;
 use crate::space::{Cost, Sum, Weighted, by_cost, overflow};
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
 use crate::weighted::bound::Bound;
-
-/// A dive takes this many steps between two looks at the limits.
-pub const STEPS_A_CHECK: u32 = 64;
 
 pub type Solution<'a, T, C> = Option<(Trail<'a, T, C>, C)>;
 
@@ -31,6 +29,10 @@ pub struct Deepening<T, C: Cost> {
     pub(super) findings: Findings<C>,
     /// How the search ends, unless an unfinished dive ends it sooner.
     pub(super) ending: Option<Ending<C>>,
+    /// How many of the found states are starts, which each iteration counts again.
+    starts_found: u64,
+    /// The heuristic's values when the search last stopped.
+    samples: Samples<C>,
 }
 
 #[derive(Debug)]
@@ -53,12 +55,44 @@ impl<T, C: Cost> Default for Deepening<T, C> {
             within: Bound::default(),
             findings: Findings::default(),
             ending: None,
+            starts_found: 0,
+            samples: Samples::default(),
         }
     }
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
-    pub fn restart(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+    /// Starts the search over, unless the job resumes it with the same heuristic.
+    pub fn begin<S: Weighted<State = T>, G, P>(
+        &mut self,
+        heuristic: &mut dyn FnMut(&T) -> C,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        if !job.fresh && self.samples.differ(self.sampled(), heuristic) {
+            job.start_over(self.has_edges());
+        }
+        if job.fresh {
+            self.restart(job.monitor.memory)?;
+        }
+        Ok(())
+    }
+
+    /// Samples the heuristic for the next `begin`, if `error` lets the search resume.
+    pub fn note_stop(&mut self, error: &Error, heuristic: &mut dyn FnMut(&T) -> C) {
+        if error.is_limit() {
+            self.samples = Samples::of(self.sampled(), heuristic);
+        }
+    }
+
+    fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
+        self.dives[0].sampled()
+    }
+
+    fn has_edges(&self) -> bool {
+        self.findings.found > self.starts_found
+    }
+
+    fn restart(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         self.dives.resize_with(1, Dive::default);
         self.dives[0].restart(memory);
         self.unfinished.clear();
@@ -66,6 +100,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         self.findings = Findings::default();
         self.findings.next_bound = Some(Sum::zero());
         self.ending = None;
+        self.starts_found = 0;
         self.within.check()
     }
 
@@ -94,12 +129,19 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
             if job.monitor.stats.found > job.monitor.most_states {
                 return Err(state_limit(job.monitor.most_states));
             }
+            // An iteration has found no goal, which proves something only if its moves were all there.
+            if self.unfinished.is_empty() && self.has_edges() {
+                job.monitor.repeat.request();
+            }
+            job.check_repeat()?;
+            let is_spent = job.monitor.expansions_left == 0;
             let mut terrain = Terrain {
                 space: job.space,
                 goal: job.goal,
                 bound: self.bound,
                 within: self.within,
                 memory: job.monitor.memory,
+                spent_limit: is_spent.then_some(job.monitor.most_expansions),
             };
             let outcome = if !self.unfinished.is_empty() {
                 work(self, &terrain, heuristic, job.monitor)
@@ -110,7 +152,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
                 return Ok(true);
             };
             job.monitor.stats.found = self.findings.found;
-            job.monitor.stats.expanded = self.findings.expanded;
+            job.monitor
+                .count_expanded(self.findings.expanded - job.monitor.stats.expanded);
             outcome?;
             if self.ending.is_some() && self.unfinished.is_empty() {
                 return Ok(true);
@@ -128,6 +171,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         self.dives[0].offer_starts(starts, terrain, heuristic)?;
         self.bound = terrain.bound;
         self.findings.next_bound = None;
+        self.starts_found += starts.len() as u64;
         self.collect(0);
         self.unfinished.push(0);
         Ok(())
@@ -144,7 +188,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     ) -> Result<(), Error> {
         let dive = self.unfinished[self.unfinished.len() - 1];
         let most_found = monitor.states_left();
-        let goal = self.dives[dive].run(STEPS_A_CHECK, most_found, terrain, rule, heuristic);
+        // With no expansion left, one step may still come to the goal.
+        let steps = monitor.expansions_left.clamp(1, monitor.stride().into());
+        let goal = self.dives[dive].run(steps, most_found, terrain, rule, heuristic);
         self.collect(dive);
         if let Some((depth, cost)) = goal? {
             self.ending = Some(Ending::Goal { dive, depth, cost });

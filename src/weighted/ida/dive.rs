@@ -7,10 +7,12 @@ use super::pruning::MoveRule;
 use super::trail::Trail;
 use crate::error::Error;
 use crate::search::goal::Goal;
+use crate::search::monitor::expansion_limit;
+use crate::search::samples::spread;
 use crate::space::{Cost, Sum, Weighted, add_cost, add_estimate, visit};
 use crate::store::MemoryBudget;
 use crate::store::budget::bytes;
-use crate::store::fused::heap_of;
+use crate::store::heap::heap_of;
 use crate::store::on_path::OnPath;
 use crate::weighted::bound::Bound;
 
@@ -76,6 +78,8 @@ pub struct Terrain<'a, S: Weighted, G> {
     pub bound: Sum<S::Cost>,
     pub within: Bound<S::Cost>,
     pub memory: &'a MemoryBudget,
+    /// The limit on expansions, once it is used up.
+    pub spent_limit: Option<u64>,
 }
 
 /// Neither stack ever shrinks: old entries are overwritten, which reuses the heap that they own.
@@ -172,6 +176,12 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         self.least_estimate.zip(Some(trail))
     }
 
+    /// The states on which a stopped search samples its heuristic.
+    pub fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
+        let waiting = spread(&self.stack).map(|waiting| &waiting.state);
+        spread(&self.path).chain(waiting)
+    }
+
     /// Puts the starts that are within the bound on the empty stack.
     pub fn offer_starts<S: Weighted<State = T, Cost = C>, G>(
         &mut self,
@@ -201,7 +211,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
     #[inline(never)]
     pub fn run<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
-        steps: u32,
+        steps: u64,
         most_found: u64,
         terrain: &Terrain<'_, S, G>,
         rule: impl MoveRule<S>,
@@ -233,6 +243,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 .is_none_or(|least| arrival.estimate < least)
             {
                 self.note_lead(depth, arrival.estimate, terrain)?;
+            }
+            if let Some(most) = terrain.spent_limit {
+                return Err(expansion_limit(most));
             }
             self.expand(top, arrival, terrain, rule, &mut heuristic)?;
         }
@@ -268,11 +281,12 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
                 };
                 let real_step = R::CANONICAL.map(|_| space.cost(state, &action, &next));
                 let next = rule.kept_for(space, next);
-                // The way straight back is by far the commonest repeat, and needs no estimate.
-                if parent == Some(&next) {
+                let step = real_step.unwrap_or_else(|| space.cost(state, &action, &next));
+                // The way straight back is by far the commonest repeat, and needs no estimate. A bad
+                // cost goes on, to become an error.
+                if parent == Some(&next) && step.is_valid_cost() {
                     return;
                 }
-                let step = real_step.unwrap_or_else(|| space.cost(state, &action, &next));
                 if R::CANONICAL.is_some() && stack.has_twin(top, &next, step) {
                     return;
                 }
@@ -303,6 +317,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
             height, next_bound, ..
         } = stack;
         if let Some(error) = refusal {
+            terrain.memory.note_lost_successors(&error);
             // A successor may have taken its place.
             let state = state.clone();
             self.stack[top] = Waiting { state, arrival };
@@ -325,7 +340,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Dive<T, C> {
         let heap = |states: &[T]| {
             states
                 .iter()
-                .map(|state| heap_of(terrain.space, state))
+                .map(|state| heap_of(terrain.space, state, terrain.memory))
                 .sum()
         };
         let new = &self.path[self.in_common..=depth];
@@ -396,11 +411,15 @@ fn put<S: Weighted, G>(
 ) -> Result<(), Error> {
     let Terrain { space, memory, .. } = *terrain;
     if let Some(slot) = path.get_mut(depth) {
-        heap.exchange(heap_of(space, slot), heap_of(space, state), memory)?;
+        heap.exchange(
+            heap_of(space, slot, memory),
+            heap_of(space, state, memory),
+            memory,
+        )?;
         slot.clone_from(state);
     } else {
         memory.reserve(path, 1)?;
-        heap.exchange(0, heap_of(space, state), memory)?;
+        heap.exchange(0, heap_of(space, state, memory), memory)?;
         path.push(state.clone());
     }
     Ok(())
@@ -481,10 +500,13 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
             lower_to(&mut self.next_bound, f);
             return Ok(());
         }
-        let heap = heap_of(self.space, &state);
+        let heap = heap_of(self.space, &state, self.memory);
         if let Some(slot) = self.stack.get_mut(self.height) {
-            self.heap
-                .exchange(heap_of(self.space, &slot.state), heap, self.memory)?;
+            self.heap.exchange(
+                heap_of(self.space, &slot.state, self.memory),
+                heap,
+                self.memory,
+            )?;
             match state {
                 Cow::Owned(state) => slot.state = state,
                 Cow::Borrowed(state) => slot.state.clone_from(state),

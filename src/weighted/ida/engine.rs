@@ -163,18 +163,17 @@ impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
             threads: OneThread,
             rule,
         } = self;
-        if job.fresh {
-            search.restart(job.monitor.memory)?;
-        }
+        search.begin(&mut heuristic, job)?;
         let starts = kept_starts::<S, R>(job.space, job.starts);
-        search.search(
+        let outcome = search.search(
             &mut job.with_starts(&starts),
             &mut heuristic,
             |search, terrain, heuristic, monitor| {
                 search.dive_alone(terrain, *rule, heuristic, monitor)
             },
             |_| false,
-        )?;
+        );
+        outcome.inspect_err(|error| search.note_stop(error, &mut heuristic))?;
         search.answer()
     }
 }
@@ -189,13 +188,13 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost, R> IdaCore<T, C, Threads, R> {
     where
         R: MoveRule<S>,
     {
-        if job.fresh {
-            self.search.restart(job.monitor.memory)?;
-        }
+        self.search.begin(&mut &heuristic, job)?;
         let starts = kept_starts::<S, R>(job.space, job.starts);
         let job = &mut job.with_starts(&starts);
-        self.search
-            .search_on(&self.threads, job, self.rule, heuristic)?;
+        let outcome = self
+            .search
+            .search_on(&self.threads, job, self.rule, &heuristic);
+        outcome.inspect_err(|error| self.search.note_stop(error, &mut &heuristic))?;
         self.search.answer()
     }
 }

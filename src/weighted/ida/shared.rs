@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::deepening::{Deepening, Ending, STEPS_A_CHECK};
-use super::dive::{Dive, Terrain};
+use super::deepening::{Deepening, Ending};
+use super::dive::{Dive, Findings, Terrain};
 use super::pruning::MoveRule;
 use crate::error::{Error, Postponed};
 use crate::limits::Deadline;
@@ -78,10 +78,12 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             .unfinished
             .last()
             .and_then(|&dive| self.dives[dive].top());
-        if next.is_none_or(|next| next.arrival.depth > DEEPEST_SHARED) {
+        let count = rayon::current_num_threads();
+        let most_expanded = monitor.expansions_left / count as u64;
+        if most_expanded == 0 || next.is_none_or(|next| next.arrival.depth > DEEPEST_SHARED) {
             return self.dive_alone(terrain, rule, heuristic, monitor);
         }
-        let mut divers = self.idle_divers(rayon::current_num_threads(), terrain)?;
+        let mut divers = self.idle_divers(count, terrain)?;
         let length = (monitor.stats.found / ROUNDS_SO_FAR).min(LONGEST_ROUND);
         let round = SharedRound {
             dealer: Mutex::new(Dealer {
@@ -90,6 +92,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
                 next_ticket: 0,
             }),
             most_found: length.min(monitor.states_left() / divers.len() as u64),
+            most_expanded,
+            stride: monitor.stride().into(),
             is_over: AtomicBool::new(false),
             deadline: monitor.deadline,
         };
@@ -159,6 +163,9 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
 struct SharedRound<'a, T, C: Cost> {
     dealer: Mutex<Dealer<'a, T, C>>,
     most_found: u64,
+    /// Each thread's share of the expansions that are left, and its steps between two looks at the clock.
+    most_expanded: u64,
+    stride: u64,
     is_over: AtomicBool,
     deadline: &'a Deadline<'a>,
 }
@@ -205,10 +212,16 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
             if self.dive.is_finished() && !self.take_next(round, terrain)? {
                 return Ok(None);
             }
+            let steps = round
+                .stride
+                .min(round.most_expanded - self.dive.findings.expanded);
             let goal = self
                 .dive
-                .run(STEPS_A_CHECK, round.most_found, terrain, rule, &heuristic)?;
-            let has_had_enough = self.dive.findings.found >= round.most_found;
+                .run(steps, round.most_found, terrain, rule, &heuristic)?;
+            let Findings {
+                found, expanded, ..
+            } = self.dive.findings;
+            let has_had_enough = found >= round.most_found || expanded == round.most_expanded;
             if goal.is_some()
                 || has_had_enough
                 || round.is_over.load(Relaxed)

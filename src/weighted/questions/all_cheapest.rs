@@ -19,7 +19,7 @@ use crate::weighted::best_first::{Dag, Nodes};
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
-use crate::weighted::host::{Blind, Host, Informed};
+use crate::weighted::host::{Blind, Heuristic, Host, Informed};
 use crate::weighted::paths::{Hop, path_of_hops};
 
 /// All cheapest paths with [`Dijkstra`].
@@ -119,7 +119,7 @@ macro_rules! questions {
 for_each_host!("All cheapest paths", questions);
 
 impl<S: Weighted, H, X> Core<S, H, X> {
-    fn count_cheapest<G, P: FnMut(&Stats), E>(
+    fn count_cheapest<G, P: FnMut(&Stats), E: Heuristic<S::State, S::Cost>>(
         &mut self,
         heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -132,7 +132,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         count
     }
 
-    fn states_on_cheapest<G, P: FnMut(&Stats), E>(
+    fn states_on_cheapest<G, P: FnMut(&Stats), E: Heuristic<S::State, S::Cost>>(
         &mut self,
         heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -149,7 +149,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
     }
 
     /// Searches until every cheapest goal is closed, and then counts backwards from those.
-    fn count_paths<G, P: FnMut(&Stats), E>(
+    fn count_paths<G, P: FnMut(&Stats), E: Heuristic<S::State, S::Cost>>(
         &mut self,
         mut heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
@@ -157,7 +157,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
     where
         X: Host<S, H, G, P, E>,
     {
-        self.begin(self.bound, job)?;
+        self.begin(self.bound, &mut heuristic, job)?;
         let mut counts = match job.notes.take::<Option<PathCounts>>() {
             Some(counts) => counts,
             None => {
@@ -173,6 +173,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         match counts.complete(self.dag(), self.nodes(), job.monitor) {
             Ok(()) => Ok(counts),
             Err(error) => {
+                self.note_stop(&mut heuristic);
                 job.notes.keep(Some(counts));
                 Err(error)
             }

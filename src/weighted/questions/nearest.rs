@@ -7,6 +7,7 @@ use crate::path::Path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
+use crate::search::samples::is_beaten;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
 use crate::space::Weighted;
@@ -16,11 +17,8 @@ use crate::weighted::best_first::ByF;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
-use crate::weighted::host::{Blind, Host, Informed};
+use crate::weighted::host::{Blind, Heuristic, Host, Informed};
 use crate::weighted::paths::Priced;
-
-/// The limits are looked at after this many states are measured.
-const STATES_A_CHECK: u32 = 256;
 
 /// The nearest state with [`Dijkstra`].
 impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
@@ -93,7 +91,7 @@ struct Scan {
 }
 
 impl<S: Weighted, H, X> Core<S, H, X> {
-    fn path_to_nearest<G, P: FnMut(&Stats), E, M: PartialOrd>(
+    fn path_to_nearest<G, P: FnMut(&Stats), E: Heuristic<S::State, S::Cost>, M: PartialOrd>(
         &mut self,
         measure: impl FnMut(&S::State) -> M,
         mut heuristic: E,
@@ -102,7 +100,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
     where
         X: Host<S, H, G, P, E>,
     {
-        self.begin(self.bound.ignoring_h(), job)?;
+        self.begin(self.bound.ignoring_h(), &mut heuristic, job)?;
         let scan: Scan = job.notes.take();
         let mut end = None;
         // Measuring begins only once the search has found no goal.
@@ -128,6 +126,13 @@ impl<S: Weighted, H, X> Core<S, H, X> {
             return Ok(None);
         };
         let mut least = (measure(&nearest.state), nearest.g);
+        let measured = &nodes[..scan.measured as usize];
+        if is_beaten(measured, scan.nearest as usize, |node| {
+            measure(&node.state) < least.0
+        }) {
+            scan = Scan::default();
+            least = (measure(&nodes[0].state), nodes[0].g);
+        }
         for node in &nodes[scan.measured as usize..] {
             let own = (measure(&node.state), node.g);
             match own.partial_cmp(&least) {
@@ -143,9 +148,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
                 }
             }
             scan.measured += 1;
-            if scan.measured.is_multiple_of(STATES_A_CHECK) {
-                job.monitor.check().inspect_err(|_| job.notes.keep(scan))?;
-            }
+            job.monitor.poll().inspect_err(|_| job.notes.keep(scan))?;
         }
         Ok(Some(scan.nearest))
     }

@@ -96,6 +96,13 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         search: &mut BestFirst<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<Option<(&[Hop<T, C>], C)>, Error> {
+        // Every further search expands some states of the last one again.
+        if let Some([start, _, ..]) = self.given.last().map(Vec::as_slice) {
+            let (problem, monitor) = (context.problem, &mut *context.monitor);
+            let memory = monitor.memory;
+            monitor.repeat.request();
+            monitor.check_repeat([&start.state], |start| problem.count_edges(start, memory))?;
+        }
         loop {
             context.monitor.poll()?;
             // No path is cheaper than the last. So while one ties with that, nothing need be split.
@@ -193,6 +200,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         };
         let (parent, root_g, cost) = (*parent, sums[root_len - 1], sums[sums.len() - 1].value);
         let hops = &self.given[parent];
+        context.monitor.spend_expansion()?;
         let mut edges = Edges::default();
         let memory = context.monitor.memory;
         context

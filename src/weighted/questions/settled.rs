@@ -114,7 +114,7 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>> Core<S, H, OneThread, Y> {
         job: &mut Job<'_, '_, S, G, P>,
         is_last: &mut dyn FnMut(u32, &S::State) -> bool,
     ) -> Result<bool, Error> {
-        self.begin(self.bound, job)?;
+        self.begin(self.bound, &mut Blind, job)?;
         let job = &mut job.without_goal();
         self.run(&Forwards::<Y>::new(), &mut Blind, job, |search, context| {
             search.close_until(is_last, context)

@@ -16,7 +16,7 @@ use crate::weighted::a_star::{AStar, for_each_host};
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
-use crate::weighted::host::{Blind, Host, Informed};
+use crate::weighted::host::{Blind, Heuristic, Host, Informed};
 use crate::weighted::paths::{Hop, Priced, path_of_hops};
 
 /// Paths in order of cost with [`Dijkstra`].
@@ -85,6 +85,7 @@ where
     S: Weighted,
     H: BuildHasher,
     X: Host<S, H, G, P, E>,
+    E: Heuristic<S::State, S::Cost>,
     B: Searcher<Space = S, Core = Core<S, H, X>>,
     P: FnMut(&Stats),
 {

@@ -69,6 +69,7 @@ where
         if job.fresh {
             self.restart(keep, job.monitor.memory);
         }
+        rules.check_repeat(job.space, job.starts, job.monitor)?;
         let problem = SpaceAndGoal::of(rules, job);
         self.run(&problem, job.starts, job.within, job.monitor)
     }
@@ -209,6 +210,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
                 states,
                 T::clone,
                 &mut reached.batch,
+                &mut monitor.expansions_left,
                 |states, batch| problem.expand_batch(states, batch, monitor.memory),
             )?;
         }
@@ -237,6 +239,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
     /// those states is `expand` in `store/fused.rs`.
     #[inline(always)]
     fn expand_fused(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+        let allowance = monitor.allowance()?;
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
         reached.make_room(SPARE, self.hashing, monitor.budget())?;
@@ -254,7 +257,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         }
         let first = reached.todo.start;
         let mut run = Run {
-            todo: first..reached.todo.end.min(first + MOST_EXPANDED),
+            todo: first..reached.todo.end.min(first + allowance),
             // Long enough to pay for its set-up, and short enough for the limits.
             longest_list: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
@@ -276,7 +279,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         }
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
-        monitor.stats.expanded += (reached.todo.start - first) as u64;
+        monitor.count_expanded((reached.todo.start - first) as u64);
         reached.failure.hold_unless_limit(outcome)?;
         reached.doubtful = doubtful;
         Ok(())

@@ -10,7 +10,8 @@ use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::rules::Rules;
 use crate::space::SearchSpace;
-use crate::store::fused::{Run, heap_of};
+use crate::store::fused::Run;
+use crate::store::heap::heap_of;
 use crate::store::{Batch, Hashing, MemoryBudget, Thresholds, VisitedSet};
 
 /// What a search knows of its problem without a call.
@@ -67,12 +68,19 @@ pub struct SpaceAndGoal<'a, S: SearchSpace, G> {
     pub rules: &'a Rules<S>,
     pub space: &'a S,
     pub goal: &'a G,
+    pub memory: &'a MemoryBudget,
 }
 
 impl<'a, S: SearchSpace, G> SpaceAndGoal<'a, S, G> {
     pub fn of<P>(rules: &'a Rules<S>, job: &Job<'a, '_, S, G, P>) -> Self {
         let Job { space, goal, .. } = *job;
-        Self { rules, space, goal }
+        let memory = job.monitor.memory;
+        Self {
+            rules,
+            space,
+            goal,
+            memory,
+        }
     }
 }
 
@@ -132,7 +140,7 @@ impl<S: SearchSpace, G: Goal<S>, H: BuildHasher> BfsProblem<S::State, H>
     }
 
     fn heap_of(&self, state: &S::State) -> u64 {
-        heap_of(self.space, state)
+        heap_of(self.space, state, self.memory)
     }
 }
 

@@ -76,10 +76,11 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         } = &mut self.reached;
         monitor.memory.reserve(stuck, MOST_EXPANDED)?;
         let states = &store.items()[todo.clone()];
+        let states = &states[..states.len().min(monitor.allowance()?)];
         let expanded = (rules.expand)(space, states, batch, monitor.memory)?;
         batch.note_stuck(todo.start..todo.start + expanded, stuck);
         todo.start += expanded;
-        monitor.stats.expanded += expanded as u64;
+        monitor.count_expanded(expanded as u64);
         Ok(())
     }
 

@@ -18,11 +18,8 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
     /// Generates the successors of the next states, and then stores them all at once.
     #[inline(never)]
     pub(super) fn expand_batch(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
-        let most = if self.is_eager(monitor) {
-            1
-        } else {
-            usize::MAX
-        };
+        let allowance = monitor.allowance()?;
+        let most = if self.is_eager(monitor) { 1 } else { allowance };
         let reached = &mut *self.reached;
         if reached.keep.stuck {
             monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
@@ -40,7 +37,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
         reached.tries_batches &= batch.states().len() <= FEW_MOVES * expanded;
         reached.batch_parent = Some(first);
         reached.todo.start += expanded;
-        monitor.stats.expanded += expanded as u64;
+        monitor.count_expanded(expanded as u64);
         self.finish_leftovers(monitor.budget())
     }
 

@@ -116,9 +116,10 @@ impl Draft {
         while links.state_count() < store.len() {
             job.monitor.check()?;
             let states = &store.items()[links.state_count()..];
+            let states = &states[..states.len().min(job.monitor.allowance()?)];
             let expanded = (core.rules.expand)(job.space, states, batch, memory)?;
             links.extend(batch, expanded, store, hashing, memory)?;
-            job.monitor.stats.expanded += expanded as u64;
+            job.monitor.count_expanded(expanded as u64);
         }
         Ok(())
     }

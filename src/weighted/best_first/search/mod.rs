@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::evaluator::{ByF, Evaluator, RelaxedEdge};
 use super::lookahead::{Context, Lookahead};
-use super::nodes::Nodes;
+use super::nodes::{NO_NODE, Nodes};
 use super::open_list::{Entry, OpenList};
 use super::problem::Edges;
 use crate::error::Error;
@@ -61,7 +61,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                     self.is_expanded = true;
                     return Ok(goal);
                 }
-                Err(error) => self.lookahead.give_way(error, context.monitor.memory)?,
+                Err(error) => self.lookahead.give_way(error, context.monitor)?,
             }
         }
     }
@@ -90,7 +90,12 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<Option<u32>, Error> {
         context.monitor.poll()?;
+        // The check needs the starts, which are stored before the first node is closed.
+        if context.monitor.repeat.is_due() && self.current != NO_NODE {
+            context.check_repeat(&self.nodes)?;
+        }
         if !self.is_expanded {
+            context.monitor.spend_expansion()?;
             let state = self.nodes.state(self.current);
             let memory = context.monitor.memory;
             context.problem.expand(state, &mut self.edges, memory)?;
@@ -158,8 +163,10 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             let priority = evaluator.priority(state, g, h)?;
             self.open
                 .reserve_if_infinite(priority, context.monitor.memory)?;
-            if let Slot::Vacant(_) = slot {
-                context.monitor.admit(problem.heap_of(state))?;
+            match slot {
+                Slot::Vacant(_) => context.monitor.admit(problem.heap_of(state))?,
+                Slot::Occupied(to) if self.nodes.is_closed(to) => context.monitor.repeat.request(),
+                Slot::Occupied(_) => {}
             }
 
             let edge = self.edges.take_first();
