@@ -63,6 +63,7 @@ impl<T, C> Chunk<T, C> {
 
     /// For a chunk whose nodes have all been taken. It keeps buffers of the usual size.
     pub fn finish(&mut self, memory: &MemoryBudget) {
+        self.edges.clear();
         memory.release(take(&mut self.heap));
         if self.bytes() > MOST_BYTES / 4 {
             self.free(memory);
