@@ -220,25 +220,36 @@ impl<N> Registry<N> {
     where
         N: Borrow<T>,
     {
-        let records = &self.records[..];
+        // Most lookups end at their first slot, and a loop's set-up would cost each a fifth more
+        // instructions. A dense registry has no slots.
+        match self.index.first_probe(key) {
+            Some(Err(vacancy)) => return Ok((Slot::Vacant(vacancy), None)),
+            Some(Ok(number)) if is_at(&self.records, number, state) => {
+                return Ok((Slot::Occupied(number as u32), Some(&self.records[number])));
+            }
+            _ => {}
+        }
         if let Keys::Ranks(count) = self.keys {
             let slot = check_rank(key, count)? as usize;
             let number = self.by_rank[slot].wrapping_sub(1);
-            return Ok(match records.get(number as usize) {
+            return Ok(match self.records.get(number as usize) {
                 None => (Slot::Vacant(Vacancy { slot, tag: 0 }), None),
                 record => (Slot::Occupied(number), record),
             });
         }
-        Ok(
-            match self
-                .index
-                .writer()
-                .probe(key, |at| is_at(records, at, state))
-            {
-                Ok(number) => (Slot::Occupied(number as u32), Some(&records[number])),
-                Err(vacancy) => (Slot::Vacant(vacancy), None),
-            },
-        )
+        Ok(match self.probe_after_collision(key, state) {
+            Ok(number) => (Slot::Occupied(number as u32), Some(&self.records[number])),
+            Err(vacancy) => (Slot::Vacant(vacancy), None),
+        })
+    }
+
+    #[inline(never)]
+    fn probe_after_collision<T: Eq>(&mut self, key: u64, state: &T) -> Result<usize, Vacancy>
+    where
+        N: Borrow<T>,
+    {
+        let is_it = |at| is_at(&self.records, at, state);
+        self.index.writer().probe(key, is_it)
     }
 
     /// Adds a record for whose state `lookup` has just given `vacancy`. There must be room.

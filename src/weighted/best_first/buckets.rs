@@ -6,8 +6,6 @@ use crate::store::budget::{MemoryBudget, bytes};
 use crate::store::check_positions;
 
 pub const BUCKETS: usize = 2048;
-/// The far bucket mixes priorities, so it must stay out of range.
-const HIGHEST_FLOOR: u64 = FAR_BUCKET - BUCKETS as u64;
 const NO_LINK: u32 = u32::MAX;
 
 /// A node in the open list.
@@ -103,17 +101,20 @@ impl<C: Cost> Buckets<C> {
     /// Has the range of empty buckets begin at `least`.
     pub fn move_to(&mut self, least: C) {
         debug_assert_eq!(self.len, 0);
-        self.floor = least.bucket(self.width).min(HIGHEST_FLOOR);
+        self.floor = least.bucket(self.width);
     }
 
     /// Says whether it has taken `entry`. There must be room.
     #[inline(always)]
     pub fn try_push(&mut self, entry: Entry<C>) -> bool {
         let bucket = entry.priority.bucket(self.width);
-        let is_in_range = bucket.wrapping_sub(self.floor) < BUCKETS as u64;
-        let Some(heads) = self.heads.first_mut().filter(|_| is_in_range) else {
+        let [heads] = &mut self.heads[..] else {
             return false;
         };
+        // The far bucket mixes priorities, so it is never in range.
+        if bucket.wrapping_sub(self.floor) >= BUCKETS as u64 || bucket == FAR_BUCKET {
+            return false;
+        }
         let at = bucket as usize % BUCKETS;
         let next = heads.tops[at];
         if !self.width.is_exact
@@ -170,7 +171,7 @@ impl<C: Cost> Buckets<C> {
         heads.tops[at] = next;
         // Whether the bucket is empty now is hard to predict, so this takes no branch.
         heads.occupied[at / 64] &= !(u64::from(next == NO_LINK) << (at % 64));
-        self.floor = bucket.min(HIGHEST_FLOOR);
+        self.floor = bucket;
         self.len -= 1;
         link.entry
     }

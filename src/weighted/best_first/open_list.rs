@@ -98,13 +98,18 @@ impl<C: Cost> OpenList<C> {
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<C>, g: C) {
         if entry.priority.is_infinite_cost() {
-            self.infinity = entry.priority;
-            self.infinite.push(g.to_queue_word(entry.node));
+            self.push_infinite(entry, g);
         } else if !(C::HAS_BUCKETS && self.buckets.try_push(entry)) {
             debug_assert!(self.heap.len() < self.heap.capacity());
             self.heap_pushes += 1;
             self.heap.push(entry.priority.to_queue_word(entry.node));
         }
+    }
+
+    #[cold]
+    fn push_infinite(&mut self, entry: Entry<C>, g: C) {
+        self.infinity = entry.priority;
+        self.infinite.push(g.to_queue_word(entry.node));
     }
 
     /// The least finite priority.

@@ -115,79 +115,93 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
         let (from, from_g) = (self.current, self.current_g);
-        let problem = context.problem;
-        while let (edges_left, Some(edge)) = (self.edges.len(), self.edges.first()) {
-            let (state, cost) = (&edge.state, edge.label);
+        while let Some(edge) = self.edges.first() {
+            let cost = edge.label;
             evaluator.reserve(context.monitor.memory)?;
             let Some(g) = add_cost(from_g.value, cost)? else {
                 self.set_overflow_aside(context)?;
                 continue;
             };
-            let (slot, old_g) = self.nodes.lookup(state, problem)?;
-            if let Slot::Occupied(to) = slot
-                && (g >= old_g
-                    || self.bound.is_none() && self.nodes.is_settled_at(to, || from_g.plus(cost)))
-            {
-                self.edges.discard_first();
-                let improved = None;
-                evaluator.on_edge(
-                    RelaxedEdge {
+            match self.nodes.lookup(&edge.state, context.problem)? {
+                (Slot::Occupied(to), old_g) if g >= old_g || self.is_rounding_only(to, cost) => {
+                    self.edges.discard_first();
+                    let edge = RelaxedEdge {
                         from,
                         to,
                         cost,
-                        improved,
-                    },
-                    &self.nodes,
-                );
-                continue;
+                        improved: None,
+                    };
+                    evaluator.on_edge(edge, &self.nodes);
+                }
+                // A copy of `improve` for each kind of slot saves a tenth of the loop's instructions.
+                (slot @ Slot::Occupied(_), _) => self.improve(slot, g, evaluator, context)?,
+                (slot @ Slot::Vacant(_), _) => self.improve(slot, g, evaluator, context)?,
             }
-            // Growth moves the slots, so the edge is then looked up again.
-            if self.room == 0 {
-                self.reserve(context)?;
-                continue;
-            }
-            let sum = from_g.plus(cost);
-            if self.bound.excludes(sum) || !evaluator.admits(state) {
-                self.edges.discard_first();
-                continue;
-            }
+        }
+        Ok(())
+    }
 
-            let h = match &mut context.heuristic {
-                None => C::no_cost(),
-                Some(heuristic) => self
-                    .lookahead
-                    .h(edges_left)
-                    .unwrap_or_else(|| heuristic(state)),
-            };
-            let f = add_estimate(g, h)?;
-            let priority = evaluator.priority(state, g, h)?;
-            self.open
-                .reserve_if_infinite(priority, context.monitor.memory)?;
-            match slot {
-                Slot::Vacant(_) => context.monitor.admit(problem.heap_of(state))?,
-                Slot::Occupied(to) if self.nodes.is_closed(to) => context.monitor.repeat.request(),
-                Slot::Occupied(_) => {}
-            }
+    /// Whether an edge of this cost lowers the g of a closed node only through rounding.
+    #[inline]
+    fn is_rounding_only(&self, to: u32, cost: C) -> bool {
+        self.bound.is_none() && self.nodes.is_settled_at(to, || self.current_g.plus(cost))
+    }
 
-            let edge = self.edges.take_first();
-            let to = self.nodes.store(slot, edge, from, sum);
-            self.room -= 1;
-            let improved = Some(h);
-            evaluator.on_edge(
-                RelaxedEdge {
-                    from,
-                    to,
-                    cost,
-                    improved,
-                },
-                &self.nodes,
-            );
-            if evaluator.queues(to) && !self.bound.rules_out(f, h) {
-                self.open.push(Entry { priority, node: to }, g);
-            }
-            if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
-                self.least_h = Some((h, to));
-            }
+    /// Stores and queues the state of the first edge, which gives it its first `g` or a lower one.
+    #[inline(always)]
+    fn improve(
+        &mut self,
+        slot: Slot,
+        g: C,
+        evaluator: &mut impl Evaluator<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        // Growth moves the slots, so the edge stays first and is looked up again.
+        if self.room == 0 {
+            return self.reserve(context);
+        }
+        let edges_left = self.edges.len();
+        let edge = self.edges.first().expect("an edge is being relaxed");
+        let (from, state, cost) = (self.current, &edge.state, edge.label);
+        let rounding = self.current_g.plus(cost).rounding;
+        let sum = Sum { value: g, rounding };
+        if self.bound.excludes(sum) || !evaluator.admits(state) {
+            self.edges.discard_first();
+            return Ok(());
+        }
+
+        let h = match &mut context.heuristic {
+            None => C::no_cost(),
+            Some(heuristic) => self
+                .lookahead
+                .h(edges_left)
+                .unwrap_or_else(|| heuristic(state)),
+        };
+        let f = add_estimate(g, h)?;
+        let priority = evaluator.priority(state, g, h)?;
+        self.open
+            .reserve_if_infinite(priority, context.monitor.memory)?;
+        match slot {
+            Slot::Vacant(_) => context.monitor.admit(context.problem.heap_of(state))?,
+            Slot::Occupied(to) if self.nodes.is_closed(to) => context.monitor.repeat.request(),
+            Slot::Occupied(_) => {}
+        }
+
+        let edge = self.edges.take_first();
+        let to = self.nodes.store(slot, edge, from, sum);
+        self.room -= 1;
+        let edge = RelaxedEdge {
+            from,
+            to,
+            cost,
+            improved: Some(h),
+        };
+        evaluator.on_edge(edge, &self.nodes);
+        if evaluator.queues(to) && !self.bound.rules_out(f, h) {
+            self.open.push(Entry { priority, node: to }, g);
+        }
+        if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
+            self.least_h = Some((h, to));
         }
         Ok(())
     }
