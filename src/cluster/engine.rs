@@ -1,5 +1,7 @@
 //! `on_cluster`, and the engine that it gives.
 
+use std::sync::atomic::AtomicBool;
+
 use super::mesh::Mesh;
 use super::process::run;
 use super::search::{Found, WorkerJob};
@@ -8,6 +10,7 @@ use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::{Bfs, InMemory};
 use crate::disk::expand::Expander;
 use crate::disk::identity::Identity;
+use crate::disk::spot_check::SpotChecked;
 use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::{Goal, Identifiable};
@@ -18,7 +21,7 @@ use crate::space::Packed;
 use crate::stats::Stats;
 
 /// Changes whenever peers of different releases could misunderstand each other.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// States are spread over a cluster, after [`on_cluster`](Bfs::on_cluster).
 #[derive(Debug)]
@@ -100,10 +103,14 @@ where
             is_keyed: self.is_keyed,
             most_states: job.monitor.most_states,
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
+            is_spot_checked: AtomicBool::new(job.notes.take::<SpotChecked>().0),
         };
         let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
         let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
-        match run(cluster, &terms, worker_job.expander.deadline, lead, follow)? {
+        let found = run(cluster, &terms, worker_job.expander.deadline, lead, follow);
+        job.notes
+            .keep(SpotChecked(worker_job.is_spot_checked.into_inner()));
+        match found? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => {
                 let mut states = room_for_path(codes.len())?;

@@ -2,12 +2,14 @@
 //! owner, and after each layer agrees with the others on the layer's size and on any goal.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::mesh::Mesh;
 use super::owned::{CHUNK, Owned, codes_in};
 use crate::disk::directory::{Directory, Name, layers_within};
 use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
+use crate::disk::spot_check::Sample;
 use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
 use crate::search::monitor::{Monitor, state_limit};
@@ -28,6 +30,8 @@ pub struct WorkerJob<'a, S: Packed, G> {
     pub is_keyed: bool,
     pub most_states: u64,
     pub checkpoints: Option<(&'a Path, Identity)>,
+    /// Whether every worker's checkpoint has passed the spot check, in this call or an earlier one.
+    pub is_spot_checked: AtomicBool,
 }
 
 pub enum Found<C> {
@@ -247,14 +251,23 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                 );
                 return Err(Error::new(ErrorKind::Damaged, message));
             }
-            // Nobody changes a file before all have accepted the count.
-            mesh.gather([])?;
             sizes.truncate(count as usize);
         }
+        let first_needed = self.first_needed(sizes.len());
+        if !sizes.is_empty() && !self.is_spot_checked.load(SeqCst) {
+            let sample = Sample::new(&self.expander, self.starts, sizes.len() - 1)?;
+            sample.check_layers(&directory, &sizes, self.goal)?;
+            let is_kept = |name| matches!(name, Name::Layer(depth) if depth >= first_needed);
+            let is_owned = |code| owner(code, mesh.workers()) == mesh.index();
+            sample.check_files(&directory, is_kept, is_owned)?;
+        }
+        // Nobody changes a file before all have accepted the checkpoint.
+        mesh.gather([])?;
+        self.is_spot_checked.store(true, SeqCst);
         directory.publish(&sizes)?;
         let mut codes = Vec::<S::Code>::new();
         for depth in 0..sizes.len() {
-            if depth >= self.first_needed(sizes.len()) {
+            if depth >= first_needed {
                 let mut file = directory.read(Name::Layer(depth))?;
                 while file.read(CHUNK, &mut codes)? {
                     self.expander.deadline.check()?;

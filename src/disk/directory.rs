@@ -4,7 +4,9 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::codes::{CodeReader, CodeWriter};
-use super::file::{Reader, Writer, attempt, create_directories, damaged, publish, sync_entry};
+use super::file::{
+    Reader, Writer, attempt, attempt_if_supported, create_directories, damaged, publish, sync_entry,
+};
 use super::identity::Identity;
 use crate::error::{Error, ErrorKind};
 use crate::space::Code;
@@ -70,7 +72,7 @@ impl Directory {
                     format!("{} is in use by another search", path.display()),
                 ));
             }
-            locked => attempt("lock", &lock_path, || Ok(locked?))?,
+            locked => attempt_if_supported("lock", &lock_path, || Ok(locked?))?,
         }
         let directory = Self {
             path: path.into(),
@@ -99,6 +101,10 @@ impl Directory {
             ));
         }
         Ok((directory, sizes))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     fn file(&self, stem: &str) -> (PathBuf, Identity) {

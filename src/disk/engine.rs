@@ -37,6 +37,10 @@ impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// earlier states unless the search is [`undirected`](Bfs::undirected), so this engine suits
     /// spaces that are wide and not millions of moves deep.
     ///
+    /// A query that finds a checkpoint searches its first few thousand states again, and fails with
+    /// [`Mismatch`](crate::ErrorKind::Mismatch) if the goal or the rules have changed there. Only
+    /// [`Packed::identity`] can tell of a change further on.
+    ///
     /// ```
     /// use statesearch::spaces::Pancakes;
     /// use statesearch::{Bfs, Limits};

@@ -11,6 +11,8 @@ use crate::{Bfs, Error, ErrorKind};
 thread_local! {
     /// How many more operations succeed. All later ones fail.
     static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
+    /// What the file system says to a lock, or to the sync of a directory, if it refuses them.
+    static REFUSAL: Cell<Option<fn() -> io::Error>> = const { Cell::new(None) };
     static FAILED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
     static SYNCED: RefCell<Vec<PathBuf>> = const { RefCell::new(Vec::new()) };
 }
@@ -18,6 +20,11 @@ thread_local! {
 pub fn inject(verb: &str, path: &Path) -> io::Result<()> {
     if verb == "sync" {
         SYNCED.with_borrow_mut(|paths| paths.push(path.into()));
+    }
+    if let Some(refusal) = REFUSAL.get()
+        && (verb == "lock" || (verb == "sync" && path.is_dir()))
+    {
+        return Err(refusal());
     }
     if LEFT.get() == Some(0) {
         FAILED.with_borrow_mut(|verbs| verbs.push(verb.into()));
@@ -113,6 +120,35 @@ fn a_fault_while_saving_leaves_the_old_table() {
         saved.is_err()
     });
     assert!(failures.count() > 5);
+}
+
+#[test]
+fn a_search_runs_without_locks_or_syncs_of_directories() {
+    let hanoi = Hanoi::new(1).unwrap();
+    let layers = |refusal: fn() -> io::Error| {
+        let directory = tempfile::tempdir().unwrap();
+        let mut bfs = Bfs::new(hanoi).on_disk(directory.path().join("new"));
+        REFUSAL.set(Some(refusal));
+        let layers = bfs.start(hanoi.all_on(0)).layers();
+        REFUSAL.set(None);
+        layers.map_err(|error| error.kind())
+    };
+    assert_eq!(layers(|| io::ErrorKind::Unsupported.into()), Ok(vec![1, 3]));
+    assert_eq!(
+        layers(|| io::ErrorKind::InvalidInput.into()),
+        Ok(vec![1, 3])
+    );
+    if cfg!(target_os = "linux") {
+        const ENOLCK: i32 = 37;
+        assert_eq!(
+            layers(|| io::Error::from_raw_os_error(ENOLCK)),
+            Ok(vec![1, 3])
+        );
+    }
+    assert_eq!(
+        layers(|| io::ErrorKind::StorageFull.into()),
+        Err(ErrorKind::Io)
+    );
 }
 
 #[test]

@@ -26,6 +26,40 @@ pub fn attempt<T>(
     })
 }
 
+/// Like `attempt`, for a safeguard that some file systems lack, as network shares may.
+pub fn attempt_if_supported(
+    verb: &str,
+    path: &Path,
+    operation: impl FnOnce() -> io::Result<()>,
+) -> Result<(), Error> {
+    attempt(verb, path, operation).or_else(|error| {
+        let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref());
+        if cause.is_some_and(is_unsupported) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
+    // The standard library has no kind for these codes.
+    let codes: &[i32] = if cfg!(windows) {
+        &[1, 50] // ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED
+    } else if cfg!(target_os = "linux") {
+        &[37] // ENOLCK
+    } else {
+        &[45, 77] // ENOTSUP and ENOLCK, on macOS and the BSDs
+    };
+    // `fsync` gives EINVAL for what cannot be synced.
+    matches!(
+        error.kind(),
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+    ) || error
+        .raw_os_error()
+        .is_some_and(|code| codes.contains(&code))
+}
+
 pub fn damaged(path: &Path, fault: &str) -> Error {
     Error::new(ErrorKind::Damaged, format!("{} {fault}", path.display()))
 }
@@ -66,6 +100,19 @@ impl Writer {
         })
     }
 
+    /// Gives the file the Unix mode of `old`, if that exists.
+    pub fn copy_mode_of(&self, old: &Path) -> Result<(), Error> {
+        attempt_if_supported("keep the mode of", old, || {
+            let file = self.file.get_ref();
+            let own = file.metadata()?.permissions();
+            match fs::metadata(old).map(|old| old.permissions()) {
+                // A file system with one fixed mode may refuse even a change to that mode.
+                Ok(mode) if cfg!(unix) && mode != own => file.set_permissions(mode),
+                _ => Ok(()),
+            }
+        })
+    }
+
     /// An empty frame ends the file.
     pub fn frame(&mut self, payload: &[u8]) -> Result<(), Error> {
         self.checksum = checksum(self.checksum, payload);
@@ -94,7 +141,7 @@ pub fn sync_entry(path: &Path) -> Result<(), Error> {
         .parent()
         .filter(|parent| parent != &Path::new(""))
         .unwrap_or(Path::new("."));
-    attempt("sync", directory, || {
+    attempt_if_supported("sync", directory, || {
         if !cfg!(unix) {
             return Ok(());
         }

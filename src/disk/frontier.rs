@@ -9,12 +9,13 @@ use super::directory::{Directory, Name, layers_within};
 use super::expand::Expander;
 use super::plan::Plan;
 use super::sort::{Runs, Sorter};
+use super::spot_check::{Sample, SpotChecked};
 use crate::bfs::engine::{Answer, Keep};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::goal::Goal;
-use crate::search::job::Job;
+use crate::search::job::{Job, Notes};
 use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
@@ -97,7 +98,7 @@ pub fn resume<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
         runs: Runs::new(directory, memory),
         fan_in: plan.fan_in,
     };
-    frontier.verify_checkpoint(job.monitor)?;
+    frontier.verify_checkpoint(job.monitor, job.notes)?;
     job.monitor.stats.found = frontier.found;
     if layers.count() > 0 && job.monitor.stats.depth != Some(layers.count() - 1) {
         job.monitor.finish_layer(layers.count() - 1);
@@ -196,8 +197,15 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         !self.is_exhausted() && (is_kept || self.known().contains(&name))
     }
 
-    /// Tests the files of the checkpoint, and only then removes all others.
-    fn verify_checkpoint(&self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    /// Tests the checkpoint against the space and its checksums, and only then removes all other files.
+    fn verify_checkpoint(&self, monitor: &mut Monitor<'_>, notes: &mut Notes) -> Result<(), Error> {
+        let SpotChecked(has_passed) = notes.take();
+        if !has_passed && !self.sizes.is_empty() {
+            let sample = Sample::new(&self.expander, self.starts, self.sizes.len() - 1)?;
+            sample.check_layers(self.directory, &self.sizes, self.goal)?;
+            sample.check_files(self.directory, |name| self.is_needed(name), |_| true)?;
+        }
+        notes.keep(SpotChecked(true));
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {

@@ -12,6 +12,7 @@ mod frontier;
 pub(crate) mod identity;
 mod plan;
 mod sort;
+pub(crate) mod spot_check;
 mod tables;
 
 pub use engine::OnDisk;

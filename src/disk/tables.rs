@@ -3,14 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use super::expand::Expander;
 use super::file::{Reader, Writer, publish};
 use super::identity::Identity;
+use super::spot_check::Sample;
 use crate::bfs::{Bfs, BitTable, DistanceTable, InMemory};
 use crate::error::{Error, ErrorKind};
 use crate::search::engine::EveryState;
 use crate::search::goal::SpaceGoal;
 use crate::search::job::{Job, MOVES, Origin};
 use crate::search::query::{Query, Question};
+use crate::search::rules::Rules;
 use crate::space::{Cost, FileForm, Packed, Ranked, Weighted};
 use crate::stats::Stats;
 use crate::store::bitset::Bitset;
@@ -36,12 +39,16 @@ fn save(
         ".{:x}.draft",
         RandomState::new().hash_one(std::process::id())
     ));
-    publish(draft.as_ref(), path, identity, fill)
+    publish(draft.as_ref(), path, identity, |out| {
+        // This comes first, so that a private table never lies in a public draft.
+        out.copy_mode_of(path)?;
+        fill(out)
+    })
 }
 
 impl<S: Ranked + Packed> DistanceTable<S> {
     /// Writes the table to `path`, for [`load_distance_table`](Query::load_distance_table). An earlier
-    /// file there is replaced whole or not at all.
+    /// file there is replaced whole or not at all, and keeps its mode.
     ///
     /// # Errors
     /// [`ErrorKind::Io`], if writing fails.
@@ -82,7 +89,8 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, is of a newer format, was built by another query, or
-    /// does not fit in the memory limit.
+    /// does not fit in the memory limit. A few thousand states are searched again, and
+    /// [`ErrorKind::Mismatch`] is also the error if they show that the rules have changed.
     pub fn load_distance_table(
         &mut self,
         path: impl AsRef<Path>,
@@ -106,12 +114,12 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
             file.values(Some(residues.word_count()), |at, word| {
                 residues.set_word(at, u64::from_le_bytes(word))
             })?;
-            file.finish().map(|()| DistanceTable {
-                space,
-                origin,
-                residues,
-                layer_count,
-            })
+            file.finish()?;
+            let table = DistanceTable::new(space, origin, residues, layer_count);
+            let rules = Rules::new();
+            let sample = Sample::new(&Expander::new(&rules, job), job.starts, job.within)?;
+            sample.check_distances(&table, path.as_ref())?;
+            Ok(table)
         })
     }
 }
@@ -126,7 +134,7 @@ fn file_form<C: Cost>() -> Result<FileForm<C>, Error> {
 
 impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     /// Writes the database to `path`, for the `load_pattern_database` of the query that built it. An
-    /// earlier file there is replaced whole or not at all.
+    /// earlier file there is replaced whole or not at all, and keeps its mode.
     ///
     /// ```
     /// use statesearch::Bfs;
@@ -165,6 +173,7 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
         path: &Path,
         job: &Job<'_, '_, S, G, P>,
         origin: Origin<S::State>,
+        cost_of: impl Fn(&S::State, &S::Action, &S::State) -> C,
     ) -> Result<Self, Error>
     where
         S: Clone,
@@ -188,12 +197,15 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
             return Err(Error::new(ErrorKind::Overflow, message));
         }
         file.values(Some(len), |_, [entry]| entries.push(entry))?;
-        file.finish().map(|()| Self {
+        file.finish()?;
+        let database = Self {
             space,
             origin,
             entries,
             levels,
-        })
+        };
+        database.spot_check(&Expander::new(&Rules::new(), job), cost_of, path)?;
+        Ok(database)
     }
 }
 
@@ -212,7 +224,7 @@ where
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES))
+            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES), |_, _, _| 1)
         })
     }
 }
@@ -233,7 +245,7 @@ where
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S>, Error> {
         self.ask(Question::Load, |_, job| {
-            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES))
+            PatternDatabase::load(path.as_ref(), job, job.origin(MOVES), |_, _, _| 1)
         })
     }
 }
@@ -251,7 +263,8 @@ impl<S: Ranked + Packed + Weighted + Clone, H, X, P: FnMut(&Stats)>
         path: impl AsRef<Path>,
     ) -> Result<PatternDatabase<S, S::Cost>, Error> {
         self.ask(Question::Load, |core, job| {
-            PatternDatabase::load(path.as_ref(), job, core.origin(job))
+            let cost_of = |from: &_, action: &_, to: &_| job.space.cost(from, action, to);
+            PatternDatabase::load(path.as_ref(), job, core.origin(job), cost_of)
         })
     }
 }

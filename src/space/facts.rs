@@ -230,6 +230,7 @@ pub trait Packed: SearchSpace {
 
     /// The space's name and every parameter that affects its moves, goals, costs, codes or ranks.
     /// Files and peers with another identity are refused, so change it when the rules change.
+    /// Stored data is also spot-checked, but only on a few thousand states.
     fn identity(&self) -> String;
 
     /// The code of `state`, which no other state shares.

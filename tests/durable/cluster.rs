@@ -13,7 +13,7 @@ use crate::models::{Spread, Wheel, assert_error, coded_wheel, hooked_wheel, refe
 const SHORT: Duration = Duration::from_millis(300);
 
 /// Free ports on loopback. They lie below those that systems hand out, so no other socket takes one.
-fn hosts(count: usize) -> Vec<String> {
+pub fn hosts(count: usize) -> Vec<String> {
     static NEXT: AtomicU16 = AtomicU16::new(0);
     let first = 10_000 + (std::process::id() % 40) as u16 * 500;
     let hosts =
@@ -25,7 +25,7 @@ fn hosts(count: usize) -> Vec<String> {
 }
 
 /// Runs each member of a cluster on a thread of its own, over real sockets.
-fn members<R: Send>(hosts: &[String], run: impl Fn(usize, Cluster) -> R + Sync) -> Vec<R> {
+pub fn members<R: Send>(hosts: &[String], run: impl Fn(usize, Cluster) -> R + Sync) -> Vec<R> {
     thread::scope(|scope| {
         let run = &run;
         let member =
@@ -39,7 +39,7 @@ fn members<R: Send>(hosts: &[String], run: impl Fn(usize, Cluster) -> R + Sync) 
     })
 }
 
-fn layers(space: Wheel, cluster: Cluster) -> Result<Vec<u64>, Error> {
+pub fn layers(space: Wheel, cluster: Cluster) -> Result<Vec<u64>, Error> {
     Bfs::new(space).on_cluster(cluster).start(1).layers()
 }
 

@@ -351,6 +351,27 @@ fn two_saves_to_one_path_leave_one_whole_table() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_over_a_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let directory = tempdir().unwrap();
+    let file = directory.path().join("table");
+    let mut bfs = Bfs::new(hanoi()).bit_table();
+    let table = bfs.start(hanoi().all_on(3)).distance_table().unwrap();
+    let database = bfs.start(hanoi().all_on(3)).pattern_database().unwrap();
+    let mode_now = || file.metadata().unwrap().permissions().mode() & 0o777;
+    table.save(&file).unwrap();
+    for mode in [0o600, 0o666, 0o400] {
+        fs::set_permissions(&file, fs::Permissions::from_mode(mode)).unwrap();
+        table.save(&file).unwrap();
+        assert_eq!(mode_now(), mode);
+        database.save(&file).unwrap();
+        assert_eq!(mode_now(), mode);
+    }
+}
+
 #[test]
 fn tables_of_many_frames_survive_saving() {
     let (directory, hanoi) = (tempdir().unwrap(), Hanoi::new(10).unwrap());

@@ -8,3 +8,4 @@ mod files;
 mod models;
 #[cfg(target_os = "linux")]
 mod permissions;
+mod stale;

@@ -23,7 +23,7 @@ use crate::store::hashing::checked_rank;
 /// them is nearer, and a lookup walks down to a start.
 pub struct DistanceTable<S: SearchSpace> {
     pub(crate) space: S,
-    #[cfg_attr(not(feature = "disk"), expect(dead_code))]
+    /// Its starts are in the order of their ranks.
     pub(crate) origin: Origin<S::State>,
     pub(crate) residues: Bitset,
     pub(crate) layer_count: usize,
@@ -57,13 +57,41 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
             core.engine
                 .search(&rules, &core.threads, Keep::TABLE, job)?;
             let (residues, layer_count) = core.engine.take_residues();
-            Ok(DistanceTable {
-                space: job.space.clone(),
-                origin: job.origin(MOVES),
+            let origin = job.origin(MOVES);
+            Ok(DistanceTable::new(
+                job.space.clone(),
+                origin,
                 residues,
                 layer_count,
-            })
+            ))
         })
+    }
+}
+
+impl<S: Ranked> DistanceTable<S> {
+    pub(crate) fn new(
+        space: S,
+        mut origin: Origin<S::State>,
+        residues: Bitset,
+        layer_count: usize,
+    ) -> Self {
+        origin
+            .starts
+            .sort_unstable_by_key(|start| space.rank(start));
+        Self {
+            space,
+            origin,
+            residues,
+            layer_count,
+        }
+    }
+
+    fn is_start(&self, state: &S::State) -> bool {
+        let rank = |state: &S::State| self.space.rank(state);
+        self.origin
+            .starts
+            .binary_search_by_key(&rank(state), rank)
+            .is_ok()
     }
 }
 
@@ -129,12 +157,13 @@ impl<S: Ranked + Undirected> DistanceTable<S> {
                     leave(std::mem::replace(&mut here, next), action)?;
                     residue = nearer;
                 }
-                None if residue == 1 => return Ok(Some(here)),
+                None if self.is_start(&here) => return Ok(Some(here)),
                 None => break,
             }
         }
         Err(Error::contract(
-            "the space claims to be `Undirected`, but no moves lead back to a start",
+            "no moves lead back to a start: the space is not `Undirected` as it claims, or its moves \
+             have changed since the table was built",
         ))
     }
 }
