@@ -24,7 +24,8 @@ pub struct Search {
     /// For disk and cluster: keep finished layers here, so that the same command carries on after a stop
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// For cluster: one host:port a line, the same for every process [default: this process alone]
+    /// For cluster: one host:port a line, the same for every process. Unless all are loopback, every
+    /// process needs the same secret in STATESEARCH_CLUSTER_SECRET [default: this process alone]
     #[arg(long, value_name = "FILE", requires = "process")]
     hosts: Option<PathBuf>,
     /// Which of the hosts this process is, counted from 0

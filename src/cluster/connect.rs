@@ -1,18 +1,17 @@
 //! Opens two sockets to each peer, and checks that it runs the same search. Timely's own set-up
 //! would retry for ever, print to standard output and trust any connection.
 
-use std::io::{self, Read, Write};
-use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::io;
+use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use super::settings::Cluster;
+use super::handshake::{Credentials, Greeting, Handshake, LinkSlot, new_challenge};
+use super::settings::{Cluster, is_loopback};
 use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
 use crate::limits::Deadline;
 
-const HELLO: &str = "statesearch ";
-const LONGEST_GREETING: usize = 4096;
-/// Connections that have not greeted yet. Past this many strangers, the oldest is dropped.
+/// Accepted connections that have not greeted yet. Past this many strangers, the oldest is dropped.
 const MOST_STRANGERS: usize = 64;
 /// After a refusal, the time that other peers get to learn of it too.
 const LINGER: Duration = Duration::from_secs(1);
@@ -20,76 +19,20 @@ const LINGER: Duration = Duration::from_secs(1);
 /// The sockets to one peer: for Timely's data, and for heartbeats.
 pub type Pair = [TcpStream; 2];
 
-/// A socket's place: the peer, and which of the pair it is.
-type LinkSlot = (usize, usize);
-
-struct Pending {
-    socket: TcpStream,
-    /// The slot, if this process dialled.
-    dialled: Option<LinkSlot>,
-    heard: Vec<u8>,
-}
-
 pub fn network_error(message: String, cause: io::Error) -> Error {
     Error::new(ErrorKind::Network, message).with_source(cause)
 }
 
-/// Appends what has arrived on a socket that does not block. An ended socket is an error.
-pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) -> io::Result<()> {
-    match Read::take(&mut socket, most as u64).read_to_end(heard) {
-        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(()),
-        Ok(count) if count == most => Ok(()),
-        Ok(_) => Err(io::Error::new(
-            io::ErrorKind::UnexpectedEof,
-            "it closed the connection",
-        )),
-        Err(error) => Err(error),
-    }
+/// With no secret only loopback addresses count, whatever the system says that `localhost` is.
+fn resolve(host: &str, secret: &[u8]) -> io::Result<Vec<SocketAddr>> {
+    let is_allowed = |address: &SocketAddr| !secret.is_empty() || is_loopback(address.ip());
+    Ok(host.to_socket_addrs()?.filter(is_allowed).collect())
 }
 
-/// The slot and terms in a whole greeting.
-fn parse_greeting(heard: &[u8]) -> Option<(LinkSlot, String)> {
-    let text = str::from_utf8(&heard[HELLO.len()..heard.len() - 1]).ok()?;
-    let (slot, terms) = text.split_once('\n')?;
-    let (process, channel) = slot.split_once(' ')?;
-    let process = process.parse().ok()?;
-    let channel = channel.parse().ok().filter(|&channel| channel < 2)?;
-    Some(((process, channel), terms.into()))
-}
-
-fn listen(host: &str) -> io::Result<TcpListener> {
-    let listener = TcpListener::bind(host)?;
+fn listen(host: &str, secret: &[u8]) -> io::Result<TcpListener> {
+    let listener = TcpListener::bind(&resolve(host, secret)?[..])?;
     listener.set_nonblocking(true)?;
     Ok(listener)
-}
-
-impl Pending {
-    fn new(socket: TcpStream, dialled: Option<LinkSlot>) -> io::Result<Self> {
-        socket.set_nodelay(true)?;
-        socket.set_nonblocking(true)?;
-        Ok(Self {
-            socket,
-            dialled,
-            heard: Vec::new(),
-        })
-    }
-
-    /// The peer's slot and terms, once its greeting is whole. It reads nothing past that.
-    fn greeting(&mut self) -> io::Result<Option<(LinkSlot, String)>> {
-        while !self.heard.ends_with(b"\n\n") {
-            let before = self.heard.len();
-            read_available(&self.socket, &mut self.heard, 1)?;
-            if self.heard.len() > LONGEST_GREETING
-                || !self.heard.iter().zip(HELLO.bytes()).all(|(a, b)| *a == b)
-            {
-                return Err(io::ErrorKind::InvalidData.into());
-            } else if self.heard.len() == before {
-                return Ok(None);
-            }
-        }
-        let greeting = parse_greeting(&self.heard).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(Some(greeting))
-    }
 }
 
 /// The sockets to each process but this one. Of two processes, the later dials.
@@ -101,33 +44,37 @@ pub fn connect(
     let me = cluster.process;
     let count = cluster.process_count();
     let began = Instant::now();
+    let secret = cluster.required_secret()?;
     if count == 1 {
         return Ok(vec![None]);
     }
-    let listener = listen(&cluster.hosts[me])
+    let listener = listen(&cluster.hosts[me], &secret)
         .map_err(|cause| network_error(format!("{} could not listen", cluster.name(me)), cause))?;
-    let greet = |mut socket: &TcpStream, channel| {
-        socket.write_all(format!("{HELLO}{me} {channel}\n{}\n", terms.text()).as_bytes())
+    let credentials = Credentials {
+        process: me,
+        process_count: count,
+        secret: &secret,
+        terms,
     };
-    let dial = |(peer, channel): LinkSlot| {
+    let dial = |(peer, channel): LinkSlot, challenge| {
         let patience = cluster
             .timeout
             .saturating_sub(began.elapsed())
             .clamp(Duration::from_millis(1), LINGER);
-        let mut attempts = cluster.hosts[peer]
-            .to_socket_addrs()?
+        let mut attempts = resolve(&cluster.hosts[peer], &secret)?
+            .into_iter()
             .map(|to| TcpStream::connect_timeout(&to, patience));
         // A host may have several addresses. If none answers, the first one's error is given.
         let first = attempts
             .next()
             .unwrap_or(Err(io::ErrorKind::NotFound.into()));
         let socket = first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?;
-        greet(&socket, channel)?;
-        Pending::new(socket, Some((peer, channel)))
+        Handshake::begin(socket, Some((peer, channel)), challenge, &credentials)
     };
 
     let mut sockets: Vec<[Option<TcpStream>; 2]> = (0..count).map(|_| [None, None]).collect();
-    let mut pending: Vec<Pending> = Vec::new();
+    let mut pending: Vec<Handshake<'_>> = Vec::new();
+    let mut saw_wrong_secret = false;
     // The first peer with other terms: when it was heard, and how they differ.
     let mut refusal: Option<(Instant, Error)> = None;
     loop {
@@ -143,8 +90,11 @@ pub fn connect(
         };
         let mut cause = io::Error::from(io::ErrorKind::TimedOut);
         for &slot in missing.iter().filter(|slot| slot.0 < me) {
-            if pending.iter().all(|waiting| waiting.dialled != Some(slot)) {
-                match dial(slot) {
+            if pending
+                .iter()
+                .all(|waiting| waiting.dialled() != Some(slot))
+            {
+                match dial(slot, new_challenge()?) {
                     Ok(waiting) => pending.push(waiting),
                     Err(error) if slot.0 == absent => cause = error,
                     Err(_) => {}
@@ -158,41 +108,47 @@ pub fn connect(
             .incoming()
             .take(MOST_STRANGERS)
             .map_while(Result::ok);
-        pending.extend(accepted.filter_map(|socket| Pending::new(socket, None).ok()));
+        for socket in accepted {
+            pending.extend(Handshake::begin(
+                socket,
+                None,
+                new_challenge()?,
+                &credentials,
+            ));
+        }
 
         for mut waiting in std::mem::take(&mut pending) {
-            match waiting.greeting() {
-                Ok(None) => pending.push(waiting),
-                Ok(Some((slot @ (peer, channel), theirs))) => {
-                    let is_expected = match waiting.dialled {
-                        Some(dialled) => slot == dialled,
-                        None => {
-                            greet(&waiting.socket, channel).is_ok()
-                                && (me + 1..count).contains(&peer)
-                        }
-                    };
+            match waiting.advance() {
+                Ok(Greeting::Unfinished) => pending.push(waiting),
+                Ok(Greeting::WrongSecret) => saw_wrong_secret = true,
+                Ok(Greeting::Accepted((peer, channel), theirs)) => {
                     if let Err(error) = terms.require(&theirs, cluster.name(peer))
                         && refusal.is_none()
                     {
                         refusal = Some((Instant::now(), error));
                     }
-                    if is_expected {
-                        sockets[peer][channel] = Some(waiting.socket);
-                    }
+                    sockets[peer][channel] = Some(waiting.into_socket());
                 }
                 // A stranger is dropped, and a peer that hung up is dialled again.
                 Err(_) => {}
             }
         }
-        pending.drain(..pending.len().saturating_sub(MOST_STRANGERS + 2 * count));
+        let excess = pending.len().saturating_sub(MOST_STRANGERS + 2 * count);
+        let oldest_accepted = pending.extract_if(.., |waiting| waiting.dialled().is_none());
+        oldest_accepted.take(excess).for_each(drop);
 
         if let Some((since, _)) = &refusal {
             if since.elapsed() > LINGER.min(cluster.timeout) {
                 break;
             }
         } else if began.elapsed() > cluster.timeout {
+            let hint = if saw_wrong_secret {
+                "a connection had a wrong secret or none, and all processes need the same"
+            } else {
+                "no connection failed authentication"
+            };
             let message = format!(
-                "{} did not join within {:?}",
+                "{} did not join within {:?}; {hint}",
                 cluster.name(absent),
                 cluster.timeout
             );

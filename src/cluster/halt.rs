@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use super::connect::{network_error, read_available};
+use super::connect::network_error;
+use super::handshake::read_available;
 use super::settings::Cluster;
 use crate::error::{Error, ErrorKind};
 

@@ -3,6 +3,7 @@
 mod connect;
 mod engine;
 mod halt;
+mod handshake;
 mod link;
 mod mesh;
 mod owned;

@@ -1,20 +1,27 @@
 //! Which processes make up a cluster.
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, fmt};
 
+use crate::error::{Error, ErrorKind};
 use crate::search::threads::or_every_core;
+
+const SECRET_VARIABLE: &str = "STATESEARCH_CLUSTER_SECRET";
 
 /// The processes of a search, for [`on_cluster`](crate::Bfs::on_cluster). Each runs the same program with the
 /// same hosts and its own index.
 ///
-/// **Use it on trusted networks only.** Nothing is encrypted or authenticated, and whoever can reach
-/// a port before the search begins can pose as a peer.
+/// Peers prove a shared [`secret`](Cluster::secret) to each other, which is required unless all hosts
+/// are loopback. **Traffic is not encrypted:** whoever is on the path between two peers can read or
+/// alter it.
 ///
 /// ```no_run
 /// use statesearch::spaces::Pancakes;
 /// use statesearch::{Bfs, Cluster};
 ///
+/// // Both machines have the same STATESEARCH_CLUSTER_SECRET in their environment.
 /// let process = std::env::args().nth(1).unwrap().parse()?; // 0 on one machine, 1 on the other
 /// let cluster = Cluster::new(["192.0.2.1:7000", "192.0.2.2:7000"], process).workers(8).checkpoints("pancakes");
 ///
@@ -30,6 +37,33 @@ pub struct Cluster {
     pub(super) workers: usize,
     pub(super) timeout: Duration,
     pub(super) checkpoints: Option<PathBuf>,
+    secret: Secret,
+}
+
+/// Keeps its bytes out of `Debug` output. An empty one is none.
+#[derive(Clone, Default)]
+struct Secret(Vec<u8>);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secret").finish_non_exhaustive()
+    }
+}
+
+pub(super) fn is_loopback(address: IpAddr) -> bool {
+    address.to_canonical().is_loopback()
+}
+
+/// Whether `host` may be another machine. No name is looked up, since that could open a socket.
+fn may_be_remote(host: &str) -> bool {
+    // With no port it is no address at all, which listening or dialling will report.
+    let Some((name, _port)) = host.rsplit_once(':') else {
+        return false;
+    };
+    match name.trim_matches(['[', ']']).parse() {
+        Ok(address) => !is_loopback(address),
+        Err(_) => !name.eq_ignore_ascii_case("localhost"),
+    }
 }
 
 impl Cluster {
@@ -43,6 +77,7 @@ impl Cluster {
             workers: 0,
             timeout: Duration::from_secs(30),
             checkpoints: None,
+            secret: Secret::default(),
         }
         .workers(0)
     }
@@ -72,6 +107,38 @@ impl Cluster {
     pub fn checkpoints(mut self, directory: impl Into<PathBuf>) -> Self {
         self.checkpoints = Some(directory.into());
         self
+    }
+
+    /// The secret that all processes share. They prove it to each other on every socket, by challenge
+    /// and response, and never send or store it. Choose a long random one, since a recorded handshake
+    /// lets guesses be tested.
+    ///
+    /// The default is the environment variable `STATESEARCH_CLUSTER_SECRET`. An empty secret counts as
+    /// not given. With neither, a search is refused with [`ErrorKind::InvalidInput`] unless each host
+    /// is a loopback address or `localhost`.
+    pub fn secret(mut self, secret: impl AsRef<[u8]>) -> Self {
+        self.secret = Secret(secret.as_ref().into());
+        self
+    }
+
+    /// The secret, which is empty only if all hosts are loopback.
+    pub(super) fn required_secret(&self) -> Result<Vec<u8>, Error> {
+        let mut secret = self.secret.0.clone();
+        if secret.is_empty() {
+            let variable = env::var_os(SECRET_VARIABLE).unwrap_or_default();
+            secret = variable.into_encoded_bytes();
+        }
+        if secret.is_empty()
+            && let Some(remote) = self.hosts.iter().position(|host| may_be_remote(host))
+        {
+            let message = format!(
+                "{} is not a loopback address or `localhost`, so the cluster needs a secret: give \
+                 every process the same one, in the variable {SECRET_VARIABLE} or by `Cluster::secret`",
+                self.name(remote)
+            );
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        Ok(secret)
     }
 
     pub(super) fn process_count(&self) -> usize {

@@ -8,4 +8,5 @@ mod files;
 mod models;
 #[cfg(target_os = "linux")]
 mod permissions;
+mod secret;
 mod stale;

@@ -94,6 +94,7 @@ fn version_1_tables_load() {
 #[test]
 #[ignore = "needs STATESEARCH_PEER, the `layers` example built for another target"]
 fn peers_of_different_widths_share_a_search() {
+    const SECRET: &str = "known to both peers";
     let free_ports = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let hosts = free_ports.map(|port| port.local_addr().unwrap().to_string());
     let directory = tempdir().unwrap();
@@ -102,12 +103,13 @@ fn peers_of_different_widths_share_a_search() {
     let peer = Command::new(env::var_os("STATESEARCH_PEER").unwrap())
         .args("pancake 7 --engine cluster --process 1 --hosts".split(' '))
         .arg(host_file)
+        .env("STATESEARCH_CLUSTER_SECRET", SECRET)
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
 
     let pancakes = Pancakes::new(7).unwrap();
-    let cluster = Cluster::new(&hosts, 0).workers(1);
+    let cluster = Cluster::new(&hosts, 0).workers(1).secret(SECRET);
     let mut bfs = Bfs::new(&pancakes).undirected().on_cluster(cluster);
     let layers = bfs.start(pancakes.sorted()).layers();
     let output = peer.wait_with_output().unwrap();
