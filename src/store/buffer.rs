@@ -8,6 +8,8 @@ use crate::error::Error;
 
 /// A new buffer is as large as the blocks that allocators keep at hand.
 const FIRST_BYTES: usize = 1024;
+/// Successors that own no more than this need not fit the memory limit. Most are soon dropped.
+const UNCOUNTED_HEAP: u64 = 64 << 10;
 const MOST_SPARES: usize = 64;
 
 /// A generated state. Its label is what the engine must know of the edge, such as the cost.
@@ -194,8 +196,8 @@ impl<T: Clone, L> SuccessorWriter<'_, T, L> {
     #[inline]
     fn push_within_limit(&mut self, state: Cow<'_, T>, label: L, heap: u64) {
         let items = &mut self.buffer.items;
-        if items.len() == items.capacity() || heap > 0 {
-            self.heap += heap;
+        self.heap += heap;
+        if items.len() == items.capacity() || heap > 0 && self.heap > UNCOUNTED_HEAP {
             if self.error.is_none() {
                 self.error = make_room(items, self.heap, self.memory).err();
             }
@@ -241,5 +243,8 @@ fn make_room<I>(items: &mut Vec<I>, heap: u64, memory: &MemoryBudget) -> Result<
         _ => 1,
     };
     memory.reserve(items, more)?;
-    memory.afford(heap)
+    if heap > UNCOUNTED_HEAP {
+        memory.afford(heap)?;
+    }
+    Ok(())
 }
