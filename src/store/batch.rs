@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use super::budget::{MemoryBudget, bytes};
 use super::hashing::check_rank;
-use super::raw::prefetch_heap;
 use crate::bits::{ones, retain, verdicts};
 use crate::error::{Error, ErrorKind, Postponed, Source};
 use crate::space::{Ranked, Successors};
@@ -167,9 +166,6 @@ impl<T: Clone> Batch<T> {
         };
         let mut len = 0;
         for source in sources.iter().take(MOST_EXPANDED) {
-            if let Some(soon) = sources.get(out.parent as usize + 2) {
-                prefetch_heap(soon);
-            }
             list(source, &mut out);
             if out.spill.error.is_some() {
                 break;

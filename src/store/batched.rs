@@ -13,9 +13,6 @@ use super::sizing::Demand;
 use super::visited::{TableKind, VisitedSet, is_small};
 use crate::error::Error;
 
-/// A known state's heap is prefetched this many comparisons before its own.
-const HEAP_LOOKAHEAD: usize = 16;
-
 impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Gives each candidate its key, unless the store is dense: then it has its rank already.
     pub fn hash_keys(&self, batch: &mut Batch<T>, hashing: &Hashing<impl BuildHasher>) {
@@ -34,13 +31,7 @@ impl<T: Clone + Eq + Hash> VisitedSet<T> {
     /// Starts loading the slots of `keys`, and then the states to which they seem to lead.
     fn prefetch(&self, keys: &[u64]) {
         match self.kind {
-            TableKind::Index => {
-                self.index.prefetch_items(keys, &self.list);
-                if keys.len() >= FEW_KEYS {
-                    keys.iter()
-                        .for_each(|&key| self.index.prefetch_heap_of::<T, _>(key, &self.list));
-                }
-            }
+            TableKind::Index => self.index.prefetch_items(keys, &self.list),
             TableKind::Inline => keys.iter().for_each(|&key| self.inline.prefetch(key)),
             TableKind::Bits => {}
         }
@@ -101,11 +92,7 @@ impl<T: Clone + Eq + Hash> VisitedSet<T> {
             TableKind::Bits => self.bits.filter(batch),
             _ => {
                 self.index.prefetch_items(batch.keys(), &self.list);
-                batch.select_ahead(
-                    HEAP_LOOKAHEAD,
-                    |key| self.index.prefetch_heap_of::<T, _>(key, &self.list),
-                    |key, state| self.position(key, state).is_none(),
-                );
+                batch.select(|key, state| self.position(key, state).is_none());
             }
         }
     }

@@ -3,11 +3,10 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 use std::hint::select_unpredictable;
-use std::mem::needs_drop;
 
 use super::batch::LOOKAHEAD;
 use super::budget::{MemoryBudget, bytes};
-use super::raw::{prefetch, prefetch_heap};
+use super::raw::prefetch;
 use super::strides::{Strides, may_fit};
 use crate::error::{Error, ErrorKind};
 
@@ -243,16 +242,6 @@ impl Index {
         }
     }
 
-    /// Starts loading the heap of the state of `list` to which `key` seems to lead.
-    #[inline]
-    pub fn prefetch_heap_of<T, N: Borrow<T>>(&self, key: u64, list: &[N]) {
-        if needs_drop::<T>()
-            && let Some(item) = list.get(self.guess(key, list.len()))
-        {
-            prefetch_heap::<T>(item.borrow());
-        }
-    }
-
     /// Starts a rebuild.
     pub fn renew(&mut self, shape: Shape, memory: &MemoryBudget) -> Result<(), Error> {
         let Shape {
@@ -316,9 +305,6 @@ impl Index {
     ) {
         let mut keys = [0; LOOKAHEAD];
         for (first, items) in (first..).step_by(LOOKAHEAD).zip(items.chunks(LOOKAHEAD)) {
-            for item in items {
-                prefetch_heap::<T>(item.borrow());
-            }
             for (key, item) in keys.iter_mut().zip(items) {
                 *key = self.key(item.borrow(), &hash);
                 self.prefetch(*key);

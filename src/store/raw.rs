@@ -1,11 +1,9 @@
-//! The crate's only `unsafe` code: three hints to the hardware, one allocation, and appending to a
+//! The crate's only `unsafe` code: two hints to the hardware, one allocation, and appending to a
 //! list while it is read. None of it depends on what user code returns. docs/architecture.md says
 //! what each is worth.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc_zeroed};
-use std::mem::needs_drop;
-use std::ptr;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// Starts loading the item at `index` into the cache. The address need not be valid.
@@ -23,50 +21,6 @@ pub fn prefetch<T>(items: *const T, index: usize) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
-}
-
-/// Starts loading the heap that `value` owns. Nothing says where that is, so each of its words that
-/// could be an address is taken for one. A wrong guess costs only the prefetch.
-#[inline(always)]
-pub fn prefetch_heap<T>(value: &T) {
-    /// Lengths and capacities are mostly below this, and no heap is.
-    const LOWEST_ADDRESS: usize = 1 << 16;
-    const MOST_WORDS: usize = 16;
-    /// Enough for a short list, or for a node of a `BTreeSet`.
-    const CACHE_LINES: usize = 4;
-
-    if !needs_drop::<T>() || align_of::<T>() < align_of::<usize>() {
-        return;
-    }
-    for at in 0..MOST_WORDS.min(size_of::<T>() / size_of::<usize>()) {
-        let word = word_of(value, at);
-        if word >= LOWEST_ADDRESS {
-            for line in 0..CACHE_LINES {
-                prefetch(ptr::without_provenance::<[u8; 64]>(word), line);
-            }
-        }
-    }
-}
-
-/// Whatever bits lie in this word of `value`, on x86-64 and AArch64. Elsewhere it is 0.
-#[inline]
-fn word_of<T>(value: &T, at: usize) -> usize {
-    assert!(at < size_of::<T>() / size_of::<usize>() && align_of::<T>() >= align_of::<usize>());
-    let _address = ptr::from_ref(value).cast::<usize>().wrapping_add(at);
-    #[allow(unused_mut, unused_assignments)]
-    let mut word = 0;
-    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
-    // SAFETY: the word is aligned and lies within `value`. Rust code may not read padding, or a
-    // field that another thread is changing, but one load instruction may: it gives some integer.
-    unsafe {
-        std::arch::asm!("mov {}, [{}]", lateout(reg) word, in(reg) _address, options(nostack, readonly, preserves_flags));
-    }
-    #[cfg(all(target_arch = "aarch64", target_pointer_width = "64", not(miri)))]
-    // SAFETY: as above.
-    unsafe {
-        std::arch::asm!("ldr {}, [{}]", lateout(reg) word, in(reg) _address, options(nostack, readonly, preserves_flags));
-    }
-    word
 }
 
 /// Asks Linux to back a large buffer with huge pages, which spares most page faults and TLB misses.

@@ -282,15 +282,9 @@ impl<N> Registry<N> {
         number.map(|number| number as u32)
     }
 
-    /// Starts loading all that lookups of `keys` will read. The registry must not be dense.
-    pub fn prefetch<T>(&self, keys: &[u64])
-    where
-        N: Borrow<T>,
-    {
+    /// Starts loading the slots and records that lookups of `keys` will read. The registry must not be dense.
+    pub fn prefetch(&self, keys: &[u64]) {
         self.index.prefetch_items(keys, &self.records);
-        for &key in keys {
-            self.index.prefetch_heap_of::<T, N>(key, &self.records);
-        }
     }
 
     pub fn prefetch_slot(&self, key: u64) {

@@ -137,7 +137,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
                 |edge: &Successor<T, C>| registry.key(&edge.state, |state| problem.key(state));
             self.keys.extend(self.edges.waiting().iter().map(key_of));
             for keys in self.keys.chunks(256) {
-                registry.prefetch::<T>(keys);
+                registry.prefetch(keys);
             }
         }
     }
