@@ -71,7 +71,7 @@ impl<S: SearchSpace, H> Dfs<S, H> {
     ///
     /// It is several times as fast in a tree, such as a series of choices, where few states can be
     /// reached in two ways. Any that can are searched and counted as found each time. Answers stay the
-    /// same, but **the space must have no cycle**: only a limit would end the search.
+    /// same, but the space must have no cycle: going round one gives [`Cycle`](crate::ErrorKind::Cycle).
     ///
     /// ```
     /// use statesearch::{Dfs, from_fn};

@@ -188,6 +188,10 @@ where
     U: FnMut(&S::State) -> V,
     V: PartialOrd,
 {
+    fn is_forgetful(&self) -> bool {
+        self.visited.is_forgetful
+    }
+
     #[inline(always)]
     fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         let score = (self.score)(state);

@@ -47,6 +47,10 @@ struct ToGoal<'a, S: SearchSpace, H, G> {
 }
 
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for ToGoal<'_, S, H, G> {
+    fn is_forgetful(&self) -> bool {
+        self.visited.is_forgetful
+    }
+
     #[inline(always)]
     fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
         if !self.visited.admit(state, monitor)? {

@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use crate::error::{Error, Source};
+use crate::error::{Error, ErrorKind, Source};
 use crate::limits::Deadline;
 use crate::space::{SearchSpace, Successors};
 use crate::store::Appender;
@@ -176,6 +176,27 @@ impl<T: Clone> DfsStack<T> {
     /// The number of moves to the current state.
     pub fn depth(&self) -> usize {
         self.levels.len()
+    }
+
+    /// Looks for the middle state of the path in its second half. A walk that goes round a cycle
+    /// comes to have it there, once the path is long enough (Brent, 1980).
+    pub fn check_for_cycle(&self) -> Result<(), Error>
+    where
+        T: Eq,
+    {
+        let mut path = self.levels[self.depth() / 2..]
+            .iter()
+            .map(|level| &self.states[level.chosen]);
+        let middle = path.next();
+        let Some(between) = path.position(|state| Some(state) == middle) else {
+            return Ok(());
+        };
+        let message = format!(
+            "a `forgetful` search needs a space with no cycle, and this has one of length {}; \
+             leave out `forgetful`",
+            between + 1
+        );
+        Err(Error::new(ErrorKind::Cycle, message))
     }
 
     /// The path to the current state, from this `depth` on.

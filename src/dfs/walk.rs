@@ -10,6 +10,11 @@ pub trait DfsVisitor<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it resumes.
     fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Visit, Error>;
 
+    /// Whether it would enter a state that is on the path again.
+    fn is_forgetful(&self) -> bool {
+        false
+    }
+
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline]
     fn leave(&mut self) -> Result<(), Error> {
@@ -35,6 +40,8 @@ pub enum WalkEnd {
 pub struct Walk<T> {
     pub stack: DfsStack<T>,
     next_step: NextStep,
+    /// The depth at which the path was last tested for a cycle.
+    tested_depth: usize,
 }
 
 /// What must be done before the visitor sees another state.
@@ -51,14 +58,16 @@ impl<T> Default for Walk<T> {
         Self {
             stack: DfsStack::default(),
             next_step: NextStep::Starts,
+            tested_depth: 0,
         }
     }
 }
 
-impl<T: Clone> Walk<T> {
+impl<T: Clone + Eq> Walk<T> {
     /// The stack must be cleared before the next `run`.
     pub fn end(&mut self) {
         self.next_step = NextStep::Starts;
+        self.tested_depth = 0;
     }
 
     pub fn is_under_way(&self) -> bool {
@@ -76,6 +85,7 @@ impl<T: Clone> Walk<T> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
         loop {
+            self.check_for_cycle(visitor)?;
             for _ in 0..monitor.stride() {
                 let Some(state) = self.stack.current() else {
                     if !self.stack.ascend(space, memory) {
@@ -99,6 +109,16 @@ impl<T: Clone> Walk<T> {
             }
             monitor.check()?;
         }
+    }
+
+    /// Tests the path each time its length has doubled, so the work stays linear.
+    #[inline]
+    fn check_for_cycle(&mut self, visitor: &impl DfsVisitor<T>) -> Result<(), Error> {
+        if self.stack.depth() <= 2 * self.tested_depth || !visitor.is_forgetful() {
+            return Ok(());
+        }
+        self.tested_depth = self.stack.depth();
+        self.stack.check_for_cycle()
     }
 
     /// Looks at the limits, and takes the next step. In a new walk the first start is then current.

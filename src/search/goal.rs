@@ -5,6 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::error::Error;
 use crate::space::SearchSpace;
 
 /// Up to this many targets are compared one by one.
@@ -15,6 +16,16 @@ pub trait Goal<S: SearchSpace> {
     /// Whether no state can be a goal, so that none need be tested.
     #[doc(hidden)]
     const NEVER: bool = false;
+
+    /// Whether a search under symmetry must call `check_class` on each successor.
+    #[doc(hidden)]
+    const CHECKS_CLASSES: bool = false;
+
+    /// Refuses a goal that would be missed because the search keeps `canonical` in place of `state`.
+    #[doc(hidden)]
+    fn check_class(&self, _state: &S::State, _canonical: &S::State) -> Result<(), Error> {
+        Ok(())
+    }
 
     #[doc(hidden)]
     fn is_reached(&self, space: &S, state: &S::State) -> bool;

@@ -19,12 +19,15 @@ use crate::space::successors::Successors;
 ///
 /// The closure is not called again to build a path, except under symmetry. So it may prune what it
 /// has listed before, keep a budget, or run a search of its own. But one that prunes serves just
-/// one question, and loses states wherever a state is expanded twice:
+/// one question, and gives [`BrokenContract`](crate::ErrorKind::BrokenContract) before a state is
+/// expanded twice:
 ///
-/// - on a bit table, on disk or on a cluster;
-/// - for all shortest paths, `explore_graph` and `paths_by_cost`, and in [`IdaStar`](crate::IdaStar);
+/// - for all shortest paths, `explore_graph`, `to_dot` and `paths_by_cost`, and in [`IdaStar`](crate::IdaStar);
 /// - in A\* with a heuristic that is not consistent, and in a search by cost on threads;
-/// - in a search that has come up against its memory limit.
+/// - in a search that starts over, or has dropped successors at its memory limit.
+///
+/// The test is that a start still has its moves, so it cannot see every change. On disk and on a
+/// cluster the closure must list the same moves on every call.
 ///
 /// ```
 /// use statesearch::{Bfs, from_fn};

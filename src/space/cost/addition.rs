@@ -39,13 +39,36 @@ pub trait Addition<T> {
     /// be less than `total`, and must not fall as either rises. An estimate is added in the same way.
     ///
     /// The questions about all cheapest paths see only those that are cheapest to each of their
-    /// states. So they miss some if different totals can give the same sum, as with `max`.
+    /// states. So they need different totals to give different sums, and are refused with
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) once a move shows otherwise, as with `max`.
     fn sum(total: T, step: T) -> T;
 
     /// Writes `cost` for error messages, `Debug` and `Display`. The default names only its type.
     fn show(cost: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let _ = cost;
         write!(f, "a value of `{}`", type_name::<T>())
+    }
+
+    /// Whether costs have fields that `has_wrapped_field` tests. No part of the API.
+    #[doc(hidden)]
+    const HAS_FIELDS: bool = false;
+
+    /// Given a total, a step and their sum, whether a field after the first has wrapped round. No
+    /// part of the API.
+    #[doc(hidden)]
+    fn has_wrapped_field(_: [T; 3], _is_less: impl Fn(&T, &T) -> bool) -> bool {
+        false
+    }
+}
+
+/// Whether `sum` has moved from `total` against the sign of `step`. A field need not be `Ord`, so each
+/// of the three is a whole cost whose other fields are zero.
+#[inline]
+fn has_wrapped<T>([total, step, sum]: [T; 3], zero: T, is_less: impl Fn(&T, &T) -> bool) -> bool {
+    if is_less(&step, &zero) {
+        is_less(&total, &sum)
+    } else {
+        is_less(&sum, &total)
     }
 }
 
@@ -88,6 +111,21 @@ impl<T: Copy + Default + Add<Output = T> + Debug, const N: usize> Addition<[T; N
     fn show(cost: &[T; N], f: &mut fmt::Formatter<'_>) -> fmt::Result {
         cost.fmt(f)
     }
+
+    const HAS_FIELDS: bool = true;
+
+    #[inline]
+    fn has_wrapped_field(costs: [[T; N]; 3], is_less: impl Fn(&[T; N], &[T; N]) -> bool) -> bool {
+        let zero = [T::default(); N];
+        (1..N).any(|field| {
+            let alone = costs.map(|cost| {
+                let mut alone = zero;
+                alone[field] = cost[field];
+                alone
+            });
+            has_wrapped(alone, zero, &is_less)
+        })
+    }
 }
 
 macro_rules! tuple {
@@ -105,6 +143,25 @@ macro_rules! tuple {
 
             fn show(cost: &($($part),+), f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 cost.fmt(f)
+            }
+
+            const HAS_FIELDS: bool = true;
+
+            #[inline]
+            fn has_wrapped_field(
+                [total, step, sum]: [($($part),+); 3],
+                is_less: impl Fn(&($($part),+), &($($part),+)) -> bool,
+            ) -> bool {
+                let zero = <($($part),+)>::default;
+                let wrapped = [$({
+                    let alone = [total.$field, step.$field, sum.$field].map(|value| {
+                        let mut alone = zero();
+                        alone.$field = value;
+                        alone
+                    });
+                    has_wrapped(alone, zero(), &is_less)
+                }),+];
+                wrapped[1..].contains(&true)
             }
         }
     };

@@ -13,6 +13,9 @@ pub trait Arithmetic: Sized {
     const NAME: &str;
     /// Whether sums are rounded.
     const IS_ROUNDED: bool = false;
+    /// Whether a sum that overflows is always dearer than one that does not. With fields it is not:
+    /// (1, 300) does not fit a `(u8, u8)`, and is less than (2, 0).
+    const OVERFLOW_IS_DEAREST: bool = true;
 
     fn no_cost() -> Self;
     /// Whether a move may cost this.
@@ -21,6 +24,10 @@ pub trait Arithmetic: Sized {
     fn is_infinite_cost(&self) -> bool;
     /// The sum, unless it overflows.
     fn plus(self, other: Self) -> Option<Self>;
+    /// Whether the sum overflows in a field after the first.
+    fn overflows_a_field(self, _: Self) -> bool {
+        false
+    }
     /// The sum, or else the largest value.
     fn plus_at_most(self, other: Self) -> Self;
     /// The difference, if it is not negative and needs no rounding.

@@ -37,7 +37,11 @@ costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 #[inline(always)]
 pub fn add_cost<C: Cost>(total: C, step: C) -> Result<Option<C>, Error> {
     #[cold]
-    fn refusal<C: Cost>(step: C) -> Result<Option<C>, Error> {
+    fn refusal<C: Cost>(total: C, step: C) -> Result<Option<C>, Error> {
+        // Such a path may still be the cheapest, so it cannot be left out.
+        if step.is_valid_cost() && total.overflows_a_field(step) {
+            return Err(overflow(total, step));
+        }
         if step.is_valid_cost() {
             return Ok(None);
         }
@@ -46,7 +50,7 @@ pub fn add_cost<C: Cost>(total: C, step: C) -> Result<Option<C>, Error> {
     }
     match total.plus(step) {
         Some(sum) if step >= C::no_cost() => Ok(Some(sum)),
-        _ => refusal(step),
+        _ => refusal(total, step),
     }
 }
 

@@ -34,7 +34,7 @@ use super::stored::{FileForm, Stored};
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 ///
-/// A cost below zero is an error. The rest is the type's own affair: no value means "no way", a sum
+/// A cost below zero is an error, and so is a field that wraps round. The rest is the type's own affair: no value means "no way", a sum
 /// that overflows may panic, and A\* expands a state again even for a gain that is mere rounding.
 /// Primitive floats need no wrapper and are faster. A pattern database of such costs cannot be saved.
 pub struct Custom<T, A = ByAdd> {
@@ -117,6 +117,7 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     type RoundingOfSum = ();
 
     const NAME: &str = "its type";
+    const OVERFLOW_IS_DEAREST: bool = !A::HAS_FIELDS;
 
     #[inline]
     fn no_cost() -> Self {
@@ -136,7 +137,13 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
         // A sum that has wrapped round could make a state its own ancestor.
-        Some(self.plus_at_most(other)).filter(|&sum| sum >= self)
+        Some(self.plus_at_most(other)).filter(|&sum| sum >= self && !self.overflows_a_field(other))
+    }
+
+    #[inline]
+    fn overflows_a_field(self, other: Self) -> bool {
+        let sum = self.plus_at_most(other);
+        A::has_wrapped_field([self.value, other.value, sum.value], T::lt)
     }
 
     #[inline]

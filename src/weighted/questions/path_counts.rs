@@ -76,6 +76,7 @@ impl PathCounts {
             UNSEEN => self.enter(from, dag, nodes, memory),
             ON_STACK => Err(self.free_cycle(from, nodes.g(from))),
             place => {
+                check_strict(nodes.g(from), dag.edge(edge).cost)?;
                 visit.count = add(visit.count, self.counted[place as usize - 1].1);
                 visit.edge = dag.next_in_edge(nodes, visit.node, Some(edge));
                 Ok(())
@@ -128,6 +129,22 @@ impl PathCounts {
         let message = "the count of cheapest paths overflows u128";
         total.ok_or_else(|| Error::new(ErrorKind::Overflow, message))
     }
+}
+
+/// The DAG has only paths that are cheapest to each of their nodes. If `cost` adds nothing the second
+/// time, two totals give one sum, and a path that is dearer at first can be among the cheapest.
+#[inline]
+fn check_strict<C: Cost>(g: C, cost: C) -> Result<(), Error> {
+    let sum = g.plus_at_most(cost);
+    if C::IS_ROUNDED || sum == g || sum.plus(cost) != Some(sum) {
+        return Ok(());
+    }
+    let message = format!(
+        "all cheapest paths cannot be found with the `Addition` rule of `{}`, since two different \
+         totals give it the same sum, as with `max`; use `paths_by_cost`",
+        std::any::type_name::<C>()
+    );
+    Err(Error::new(ErrorKind::InvalidInput, message))
 }
 
 fn add(a: Count, b: Count) -> Count {

@@ -274,7 +274,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
                 subproblem.budget = subproblem.budget.saturating_mul(2);
                 return Ok(evaluator.nodes_left == 0);
             }
-            Err(error) if error.kind() == ErrorKind::Overflow => {
+            Err(error) if error.kind() == ErrorKind::Overflow && C::OVERFLOW_IS_DEAREST => {
                 self.overflow = Postponed::from(Some(error));
                 return Ok(false);
             }

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::rules::Rules;
-use crate::space::SearchSpace;
+use crate::space::{SearchSpace, Successors};
 use crate::store::fused::Run;
 use crate::store::heap::heap_of;
 use crate::store::{Batch, Hashing, MemoryBudget, Thresholds, VisitedSet};
@@ -116,7 +116,26 @@ impl<S: SearchSpace, G: Goal<S>, H: BuildHasher> BfsProblem<S::State, H>
         batch: &mut Batch<S::State>,
         memory: &MemoryBudget,
     ) -> Result<usize, Error> {
-        (self.rules.expand)(self.space, states, batch, memory)
+        let Self { space, goal, .. } = *self;
+        // As a constant, this spares other goals a second copy of the space's code.
+        if const { G::CHECKS_CLASSES }
+            && let Some(canonical) = self.rules.canonical
+        {
+            let heap_of = |state: &S::State| heap_of(space, state, memory);
+            return batch.fill_weighing(states, memory, heap_of, |state, out| {
+                let mut outcome = Ok(());
+                let to_class = |_, next| {
+                    let class = canonical(space, &next);
+                    if outcome.is_ok() {
+                        outcome = goal.check_class(&next, &class);
+                    }
+                    ((), class)
+                };
+                space.successors(state, &mut out.map(to_class));
+                out.require(outcome);
+            });
+        }
+        (self.rules.expand)(space, states, batch, memory)
     }
 
     fn first_goal(&self, states: &[S::State]) -> Option<usize> {

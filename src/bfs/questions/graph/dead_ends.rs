@@ -36,10 +36,12 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     /// ```
     ///
     /// States beyond a goal count too, so give a goal no moves if the game ends there. Under
-    /// symmetry `is_goal` must give one answer for all states of a class.
+    /// symmetry `is_goal` must give one answer for all states of a class. Each state is
+    /// expanded again to test that.
     ///
     /// # Errors
-    /// If memory runs out, or the space no longer generates a move of the trace.
+    /// If the graph has no start, if `is_goal` tells the states of a class apart, if memory runs out,
+    /// or if the space no longer generates a move of the trace.
     pub fn dead_ends(
         &self,
         is_goal: impl FnMut(&S::State) -> bool,

@@ -55,10 +55,12 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     ///
-    /// Under symmetry `is_goal` must give one answer for all states of a class.
+    /// Under symmetry `is_goal` must give one answer for all states of a class. Each state is
+    /// expanded again to test that.
     ///
     /// # Errors
-    /// If memory runs out, or the space no longer generates a move of the trace.
+    /// If the graph has no start, if `is_goal` tells the states of a class apart, if memory runs out,
+    /// or if the space no longer generates a move of the trace.
     pub fn eventually(
         &self,
         is_goal: impl FnMut(&S::State) -> bool,

@@ -18,10 +18,11 @@ use links::Links;
 use rustc_hash::FxBuildHasher;
 
 use super::table::Table;
+use super::verify::require_start;
 use crate::error::Error;
 use crate::path::room_for_path;
 use crate::search::replay::PathOf;
-use crate::space::SearchSpace;
+use crate::space::{SearchSpace, visit};
 use crate::store::MemoryBudget;
 use crate::store::bitset::Bitset;
 
@@ -102,6 +103,8 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
         mut test: impl FnMut(&S::State) -> bool,
         memory: &MemoryBudget,
     ) -> Result<Bitset, Error> {
+        require_start(&self.table.starts)?;
+        self.check_symmetry(&mut test)?;
         let marks = Bitset::for_states(self.states().len(), memory)?;
         for (number, state) in (0..).zip(self.states()) {
             if test(state) {
@@ -109,6 +112,30 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
             }
         }
         Ok(marks)
+    }
+
+    /// Under symmetry, tests each start and each successor beside its canonical form.
+    fn check_symmetry(&self, test: &mut dyn FnMut(&S::State) -> bool) -> Result<(), Error> {
+        let Table {
+            space,
+            rules,
+            starts,
+            ..
+        } = &self.table;
+        let Some(canonical) = rules.canonical else {
+            return Ok(());
+        };
+        let mut differs = |state: &S::State| test(state) != test(&canonical(space, state));
+        let mut is_symmetric = !starts.iter().any(&mut differs);
+        for state in self.states() {
+            visit(space, state, |_, next| is_symmetric &= !differs(&next))?;
+        }
+        if !is_symmetric {
+            return Err(Error::contract(
+                "`is_goal` tells the states of a class apart, so it needs a graph without symmetry",
+            ));
+        }
+        Ok(())
     }
 
     /// The real path through these numbers, from whichever of `starts` the first stands for.

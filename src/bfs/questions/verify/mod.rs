@@ -15,7 +15,7 @@ use report::Cut;
 use crate::bfs::engine::{Core, Engine, Keep};
 use crate::bfs::frontier::{InMemory, Located};
 use crate::bfs::options::Bfs;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
@@ -50,11 +50,12 @@ where
     /// With `within`, every trace of up to that many moves is found. A verdict that needs the whole
     /// space is undecided, unless no state lies that deep.
     ///
-    /// Under [`symmetric`](Bfs::symmetric), **each test must give one answer for all states of a
-    /// class**. Only one of them is tested, so a test that tells them apart can get a false verdict.
+    /// Under [`symmetric`](Bfs::symmetric), each test must give one answer for all states of a
+    /// class. Each start and successor is tested beside its canonical form, and a difference gives
+    /// [`BrokenContract`](crate::ErrorKind::BrokenContract). States that are never generated are not.
     ///
     /// # Errors
-    /// If there is no property, or two have one name. If the space calls
+    /// If there is no start, no property, or two properties of one name. If the space calls
     /// [`fail`](crate::Successors::fail) before all are decided, and then
     /// [`path_to_failure`](Query::path_to_failure) gives the trace.
     pub fn verify<'p>(
@@ -65,6 +66,7 @@ where
         InMemory<S::State, H>: Engine<S, X, AnyWitness<'p, S::State>, P>,
     {
         properties.validate()?;
+        require_start(self.real_starts())?;
         // A limit has to leave `ask` as an error, for the query to resume. So the findings,
         // which are wanted then too, leave by this way.
         let mut findings = Vec::new();
@@ -93,13 +95,26 @@ where
     }
 }
 
-/// The goal of a search for properties: a state that decides any of these.
+/// With no start every claim about all states would hold.
+pub(super) fn require_start<T>(starts: &[T]) -> Result<(), Error> {
+    if starts.is_empty() {
+        let message = "the query has no start, so there is nothing to verify: give it at least one";
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    }
+    Ok(())
+}
+
+/// The goal of a search for properties: a state that decides any of these by itself.
 pub struct AnyWitness<'p, T>(Vec<&'p Property<'p, T>>);
 
 impl<T> AnyWitness<'_, T> {
+    fn about_any_state(&self) -> impl Iterator<Item = &&Property<'_, T>> {
+        self.0.iter().filter(|each| each.claim != Claim::NoDeadlock)
+    }
+
     fn first(&self, states: &[T]) -> Option<usize> {
         let mut first = None;
-        for property in &self.0 {
+        for property in self.about_any_state() {
             let earlier = &states[..first.unwrap_or(states.len())];
             first = property.first_witness(earlier).or(first);
         }
@@ -108,8 +123,20 @@ impl<T> AnyWitness<'_, T> {
 }
 
 impl<S: SearchSpace> Goal<S> for AnyWitness<'_, S::State> {
+    const CHECKS_CLASSES: bool = true;
+
+    fn check_class(&self, state: &S::State, canonical: &S::State) -> Result<(), Error> {
+        for property in &self.0 {
+            if property.has_witness(state) && !property.has_witness(canonical) {
+                return Err(not_symmetric(property));
+            }
+        }
+        Ok(())
+    }
+
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
-        self.0.iter().any(|property| property.has_witness(state))
+        self.about_any_state()
+            .any(|property| property.has_witness(state))
     }
 
     fn first_among(&self, _: &S, states: &[S::State]) -> Option<usize> {
@@ -155,6 +182,11 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Verification<'p, T> {
         };
         let start_count = job.starts.len();
         let mut goal = self.goal();
+        if let Some(canonical) = core.rules.canonical.filter(|_| job.fresh) {
+            for start in job.starts {
+                Goal::<S>::check_class(&goal, start, &canonical(job.space, start))?;
+            }
+        }
         loop {
             let answer = core.search(keep, &mut job.with_goal(&goal));
             job.fresh = false;
@@ -201,9 +233,7 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Verification<'p, T> {
     }
 
     fn goal(&self) -> AnyWitness<'p, T> {
-        let undecided = self.undecided();
-        let about_any_state = undecided.filter(|each| each.claim != Claim::NoDeadlock);
-        AnyWitness(about_any_state.collect())
+        AnyWitness(self.undecided().collect())
     }
 
     /// Takes the states with no move from the engine, and says whether there were any.
@@ -254,11 +284,15 @@ fn trace_to<S: SearchSpace, H, X, G, P>(
     let trace = core.rules.path(job.space, job.starts, states)?;
     // The real path may end in another state of the witness's class.
     if core.rules.canonical.is_some() && !property.has_witness(trace.end()) {
-        return Err(Error::contract(format!(
-            "the property {:?} tells the states of a class apart, so it cannot be verified \
-             under symmetry",
-            property.name
-        )));
+        return Err(not_symmetric(property));
     }
     Ok(trace)
+}
+
+#[cold]
+fn not_symmetric<T>(property: &Property<'_, T>) -> Error {
+    Error::contract(format!(
+        "the property {:?} tells the states of a class apart, so it cannot be verified under symmetry",
+        property.name
+    ))
 }
