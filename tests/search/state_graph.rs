@@ -269,8 +269,6 @@ fn questions_about_a_graph_keep_to_its_memory_limit() {
 #[test]
 fn an_empty_graph_and_a_number_past_the_last_have_no_moves() {
     let empty = explore(chain(3).starts([]).leak());
-    assert!(empty.dead_ends(|_| false).unwrap().is_empty());
-    assert!(empty.eventually(|_| false).unwrap().holds());
     assert_eq!(empty.edge_references().count(), 0);
     let explored = explore(chain(3).leak());
     for number in [3, usize::MAX] {

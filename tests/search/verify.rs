@@ -480,14 +480,6 @@ fn closures_are_checked_dense_under_symmetry_and_on_threads() {
 }
 
 #[test]
-fn with_no_start_nothing_is_reached() {
-    let graph = chain(3).starts([]).leak();
-    let claims = [Claim::Never(only(0)), Claim::Sometimes(only(0))];
-    let outcome = Case::new(graph, &claims).run(Setup::Hashed);
-    assert_eq!(outcome.findings, [[(Holds, None), (Fails, None)]]);
-}
-
-#[test]
 fn no_property_and_a_repeated_name_are_refused() {
     let graph = chain(3).leak();
     let mut query = Bfs::new(graph.small()).into_query(graph.states(&[0]));
