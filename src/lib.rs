@@ -72,13 +72,15 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use search::query::Query;
 pub use space::{
-    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, Pruned, Ranked,
-    Reversible, SearchSpace, Successors, Symmetric, Undirected, UnitCost, Weighted,
-    WeightedFnSpace, from_fn, from_sync_fn, from_weighted_fn, from_weighted_sync_fn, list_moves,
+    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, PrimitiveCost,
+    Pruned, Ranked, Reversible, SearchSpace, Shared, Successors, Symmetric, Undirected, UnitCost,
+    Weighted, WeightedFnSpace, from_action_fn, from_fn, from_sync_fn, from_weighted_action_fn,
+    from_weighted_fn, from_weighted_sync_fn, list_moves,
 };
 pub use stats::Stats;
 pub use weighted::{
-    AStar, Beam, BeamOutcome, CostBuffers, CostTable, Dijkstra, IdaStar, Lead, PatternDatabase,
+    AStar, Beam, BeamOutcome, Bidirectional, CostBuffers, CostTable, Dijkstra, FlowField, IdaStar,
+    Landmarks, Lead, PatternDatabase, Solution,
 };
 
 pub mod closures {
@@ -86,8 +88,8 @@ pub mod closures {
     //! need naming only in a struct.
 
     pub use crate::space::closures::{
-        Codes, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated, WeightedMoves,
-        WeightedSyncFnSpace,
+        ActionMoves, Codes, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated,
+        WeightedActionMoves, WeightedMoves, WeightedPredecessors, WeightedSyncFnSpace,
     };
 }
 
@@ -111,7 +113,7 @@ pub mod engines {
     #[cfg(feature = "rayon")]
     pub use crate::search::threads::Threads;
     pub use crate::space::{Predecessors, ViaReversible, ViaUndirected};
-    pub use crate::weighted::{EveryMove, PrunedMoves};
+    pub use crate::weighted::{EveryMove, Guided, PrunedMoves};
 }
 
 /// Makes the tests compile and run the code in the manual.

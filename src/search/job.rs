@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::panic::AssertUnwindSafe;
 
 use super::goal::NoGoal;
 use super::monitor::MonitorWith;
@@ -97,21 +97,25 @@ pub(crate) struct Origin<T> {
 
 pub(crate) const MOVES: &str = "moves";
 
-/// Where a question keeps its own progress while a limit holds it up. The bounds leave a query's
-/// auto traits as they are.
+/// Where a question keeps its own progress while a limit holds it up. No search resumes after a
+/// panic, so a query stays unwind safe.
 #[derive(Default)]
-pub struct Notes(Option<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>);
+pub struct Notes(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
 
 impl Notes {
     /// What the last call kept, or else a new `N`.
     pub fn take<N: Any + Default>(&mut self) -> N {
-        let kept = self.0.take().map(|kept| kept as Box<dyn Any>);
-        let kept = kept.and_then(|kept| kept.downcast().ok());
-        kept.map_or_else(N::default, |kept| *kept)
+        self.take_or(N::default)
     }
 
-    pub fn keep(&mut self, notes: impl Any + Send + Sync + UnwindSafe + RefUnwindSafe) {
-        self.0 = Some(Box::new(notes));
+    pub fn take_or<N: Any>(&mut self, new: impl FnOnce() -> N) -> N {
+        let kept = self.0.take().map(|kept| kept.0 as Box<dyn Any>);
+        let kept = kept.and_then(|kept| kept.downcast().ok());
+        kept.map_or_else(new, |kept| *kept)
+    }
+
+    pub fn keep(&mut self, notes: impl Any + Send + Sync) {
+        self.0 = Some(AssertUnwindSafe(Box::new(notes)));
     }
 }
 

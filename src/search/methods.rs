@@ -1,9 +1,9 @@
 //! The methods that every engine has.
 
-/// Gives an engine with the fields `base` and `core` the words that all engines share. `$option` is
+/// Gives an engine with the fields `base` and `core` the methods that all engines share. Each `$option` is
 /// where the core keeps an option that lasts for one query.
 macro_rules! engine_methods {
-    ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty $(, $($option:ident).+)?) => {
+    ($engine:ident<S: $bound:ident $(, $param:ident)*>, $core:ty $(, $($option:ident).+)*) => {
         impl<S: $bound $(, $param)*> $crate::search::query::Searcher for $engine<S $(, $param)*> {
             type Space = S;
             type Core = $core;
@@ -16,12 +16,10 @@ macro_rules! engine_methods {
                 (&mut self.base, &mut self.core)
             }
 
-            $(
-                #[inline]
-                fn forget_query(&mut self) {
-                    self.core.$($option).+ = Default::default();
-                }
-            )?
+            #[inline]
+            fn forget_query(&mut self) {
+                $(self.core.$($option).+ = Default::default();)*
+            }
         }
 
         impl<S: $bound $(, $param)*> $engine<S $(, $param)*> {

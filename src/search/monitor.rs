@@ -220,6 +220,22 @@ impl<'a, R: Progress> Monitor<'a, R> {
     }
 }
 
+impl Monitor<'_> {
+    /// Lends `work` a monitor with no limit but that of `memory`, whose counts go nowhere.
+    pub fn unlimited<R>(memory: &MemoryBudget, work: impl FnOnce(&mut Monitor<'_>) -> R) -> R {
+        let (deadline, stats) = (&Deadline::default(), &mut Stats::default());
+        let budget = Budget { memory, deadline };
+        let progress = None::<&mut fn(&Stats)>;
+        work(&mut Monitor::new(
+            budget,
+            &Limits::new(),
+            Instant::now(),
+            stats,
+            progress,
+        ))
+    }
+}
+
 impl<R: Progress + ?Sized> Monitor<'_, R> {
     /// Checks the deadline, and reports progress when that is due. Call it before each short step.
     #[inline]

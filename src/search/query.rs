@@ -98,6 +98,12 @@ pub enum Question {
     /// With the identity of the properties.
     Verify(u64),
     SettledTable,
+    /// With the bits of the factor.
+    Suboptimal(u64),
+    Greedy,
+    /// It resumes after each of its items too.
+    Anytime,
+    Landmarks(usize),
     /// An iterator, as is `Iterate`.
     IteratePaths,
     #[cfg(feature = "disk")]
@@ -107,14 +113,20 @@ pub enum Question {
 impl Question {
     #[inline]
     fn is_iterator(self) -> bool {
-        matches!(self, Self::Iterate | Self::IteratePaths)
+        matches!(self, Self::Iterate | Self::IteratePaths | Self::Anytime)
     }
 
     #[inline]
     fn needs_goal(self) -> bool {
         matches!(
             self,
-            Self::Distance | Self::Path | Self::AllPaths | Self::IteratePaths
+            Self::Distance
+                | Self::Path
+                | Self::AllPaths
+                | Self::IteratePaths
+                | Self::Suboptimal(_)
+                | Self::Greedy
+                | Self::Anytime
         )
     }
 }
@@ -196,6 +208,8 @@ struct Session {
     repeat: RepeatCheck,
     /// The calls to `successors` that an iterator has made so far.
     expansions: u64,
+    /// The time that the query had taken when that iterator began.
+    elapsed_before: Duration,
     /// The latest question, if the space called `fail` in it.
     failed: Option<Question>,
 }
@@ -212,6 +226,7 @@ impl Session {
             self.notes = Notes::default();
             self.repeat = RepeatCheck::default();
             self.expansions = 0;
+            self.elapsed_before = Duration::ZERO;
         } else if memory.has_lost_successors() {
             self.repeat.request();
         }
@@ -220,7 +235,7 @@ impl Session {
 
     /// Notes whether `question` can be resumed, and whether the space has failed.
     fn end(&mut self, question: Question, error: Option<&Error>) {
-        if question.is_iterator() || error.is_some_and(Error::is_limit) {
+        if error.map_or(question.is_iterator(), Error::is_limit) {
             self.paused = Some(question);
         }
         if error.is_some_and(|error| error.kind() == ErrorKind::Failed) {
@@ -253,6 +268,7 @@ impl<'e, E: Searcher> Query<'e, E> {
             notes: Notes::default(),
             repeat: RepeatCheck::default(),
             expansions: 0,
+            elapsed_before: Duration::ZERO,
             failed: None,
         };
         let terms = Terms {
@@ -371,6 +387,12 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.engine.get_mut().split().1
     }
 
+    /// Gives an iterator that resumes its limits anew.
+    pub(crate) fn renew_limits(&mut self) {
+        self.terms.session.expansions = 0;
+        self.terms.session.elapsed_before = self.stats().elapsed;
+    }
+
     pub(crate) fn real_starts(&self) -> &[StateOf<E>] {
         &self.terms.starts
     }
@@ -409,7 +431,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         base.memory.set_time_limit(limits.time);
         // An iterator asks many times over, and its time limit covers them all.
         let spent = if question.is_iterator() {
-            base.stats.elapsed
+            base.stats.elapsed.saturating_sub(session.elapsed_before)
         } else {
             Duration::ZERO
         };

@@ -1,5 +1,7 @@
 //! Spaces that stand for other spaces.
 
+use std::ops::Deref;
+
 use super::facts::{
     Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
 };
@@ -26,21 +28,51 @@ impl<S: SearchSpace> Weighted for UnitCost<S> {
     }
 }
 
-impl<S: Weighted> Weighted for &S {
-    type Cost = S::Cost;
+/// A space behind any pointer, such as an `Arc`, with all its facts. An engine or a table can then
+/// own a share of a large map.
+///
+/// ```
+/// use statesearch::spaces::Hanoi;
+/// use statesearch::{Bfs, Shared};
+/// use std::sync::Arc;
+///
+/// let hanoi = Arc::new(Hanoi::new(3)?);
+/// let mut query = Bfs::new(Shared(Arc::clone(&hanoi))).dense().into_query([hanoi.all_on(0)]);
+/// let moves = std::thread::spawn(move || query.distance()).join().unwrap()?;
+/// assert_eq!(moves, Some(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+// The traits are not implemented for `Arc<S>` itself, where they would hide the methods of `S`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shared<P>(pub P);
 
-    const ACTION_OF_COST: Option<fn(S::Cost) -> S::Action> = S::ACTION_OF_COST;
+/// Gives a wrapper the costs of the space inside.
+macro_rules! forward_costs {
+    ([$($pointer:tt)*] $wrapper:ty $(, $field:tt)?) => {
+        impl<S: Weighted, $($pointer)*> Weighted for $wrapper {
+            type Cost = S::Cost;
 
-    #[inline]
-    fn cost(&self, from: &S::State, action: &S::Action, to: &S::State) -> S::Cost {
-        S::cost(self, from, action, to)
-    }
+            const ACTION_OF_COST: Option<fn(S::Cost) -> S::Action> = S::ACTION_OF_COST;
+
+            #[inline]
+            fn cost(&self, from: &S::State, action: &S::Action, to: &S::State) -> S::Cost {
+                S::cost(&self$(.$field)?, from, action, to)
+            }
+            #[inline]
+            fn weighted_predecessors(&self, state: &S::State, out: &mut impl Successors<S::Cost, S::State>) -> bool {
+                S::weighted_predecessors(&self$(.$field)?, state, out)
+            }
+        }
+    };
 }
+
+forward_costs!([] & S);
+forward_costs!([P: Deref<Target = S>] Shared<P>, 0);
 
 /// Gives a wrapper every trait of the space inside, except `Weighted`.
 macro_rules! forward {
-    ($wrapper:ty, $suffix:literal $(, $field:tt)?) => {
-        impl<S: SearchSpace> SearchSpace for $wrapper {
+    ([$($pointer:tt)*] $wrapper:ty, $suffix:literal $(, $field:tt)?) => {
+        impl<S: SearchSpace, $($pointer)*> SearchSpace for $wrapper {
             type State = S::State;
             type Action = S::Action;
 
@@ -63,7 +95,7 @@ macro_rules! forward {
             }
         }
 
-        impl<S: Ranked> Ranked for $wrapper {
+        impl<S: Ranked, $($pointer)*> Ranked for $wrapper {
             fn rank_count(&self) -> u64 {
                 S::rank_count(&self$(.$field)?)
             }
@@ -80,23 +112,23 @@ macro_rules! forward {
             }
         }
 
-        impl<S: Undirected> Undirected for $wrapper {}
+        impl<S: Undirected, $($pointer)*> Undirected for $wrapper {}
 
-        impl<S: Reversible> Reversible for $wrapper {
+        impl<S: Reversible, $($pointer)*> Reversible for $wrapper {
             #[inline]
             fn predecessors(&self, state: &S::State, out: &mut impl Successors<(), S::State>) {
                 S::predecessors(&self$(.$field)?, state, out);
             }
         }
 
-        impl<S: Symmetric> Symmetric for $wrapper {
+        impl<S: Symmetric, $($pointer)*> Symmetric for $wrapper {
             #[inline]
             fn canonical(&self, state: &S::State) -> S::State {
                 S::canonical(&self$(.$field)?, state)
             }
         }
 
-        impl<S: Pruned> Pruned for $wrapper {
+        impl<S: Pruned, $($pointer)*> Pruned for $wrapper {
             #[inline]
             fn move_number(&self, action: &S::Action) -> u32 {
                 S::move_number(&self$(.$field)?, action)
@@ -107,7 +139,7 @@ macro_rules! forward {
             }
         }
 
-        impl<S: Packed> Packed for $wrapper {
+        impl<S: Packed, $($pointer)*> Packed for $wrapper {
             type Code = S::Code;
 
             fn identity(&self) -> String {
@@ -125,8 +157,9 @@ macro_rules! forward {
     };
 }
 
-forward!(&S, "");
-forward!(UnitCost<S>, " at unit cost", 0);
+forward!([] & S, "");
+forward!([] UnitCost<S>, " at unit cost", 0);
+forward!([P: Deref<Target = S>] Shared<P>, "", 0);
 
 /// A space that is [`Undirected`] or [`Reversible`]. Implement one of those, never this. The compiler
 /// infers `Via`, unless a space is both: then write, say, `both_ends::<ViaUndirected>()`.

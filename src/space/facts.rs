@@ -139,6 +139,18 @@ pub trait Weighted: SearchSpace {
     /// The cost of the move just pushed: zero or more, and finite. A cost that `successors` worked
     /// out can ride in the action.
     fn cost(&self, from: &Self::State, action: &Self::Action, to: &Self::State) -> Self::Cost;
+
+    /// Pushes each move into `state`, with its cost for an action, and returns `true`. A search against
+    /// the moves then need not expand each predecessor to find the cost. The space must also be
+    /// [`Reversible`] or [`Undirected`]. The default pushes nothing, and returns `false`.
+    fn weighted_predecessors(
+        &self,
+        state: &Self::State,
+        out: &mut impl Successors<Self::Cost, Self::State>,
+    ) -> bool {
+        let _ = (state, out);
+        false
+    }
 }
 
 /// Some moves need never follow others. Unlocks [`pruned`](crate::IdaStar::pruned), with which IDA\*

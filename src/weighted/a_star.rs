@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::direction::Classing;
 use super::engine::Core;
 use super::host::Informed;
-use super::options::{bound_methods, store_methods, thread_methods};
+use super::options::{bound_methods, start_cost_methods, store_methods, thread_methods};
 use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
@@ -18,7 +18,7 @@ use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::space::{Symmetric, Weighted};
+use crate::space::{Arithmetic, Symmetric, Weighted};
 use crate::stats::Stats;
 
 /// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
@@ -46,12 +46,13 @@ use crate::stats::Stats;
 /// ```
 #[must_use]
 pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
-    base: Base<S>,
+    pub(super) base: Base<S>,
     pub(super) core: Core<S, H, X, Y>,
 }
 
-engine_methods!(AStar<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound);
+engine_methods!(AStar<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound, start_costs);
 store_methods!(AStar<S, H, X, Y>);
+start_cost_methods!(AStar<S, H, X, Y>);
 bound_methods! {
     /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
     /// estimate is infinity or `MAX`.
@@ -206,9 +207,19 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X, Y>, G, 
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let AStar { base, core } = self.engine();
-        match self.paused() {
-            Some(_) => core.lead(&base.space, self.real_starts()),
-            None => Ok(None),
+        let Some(question) = self.paused() else {
+            return Ok(None);
+        };
+        let mut lead = core.lead(&base.space, self.real_starts())?;
+        // An inflated priority bounds nothing.
+        if let (Some(lead), Question::Suboptimal(_) | Question::Greedy | Question::Anytime) =
+            (&mut lead, question)
+        {
+            lead.lower_bound = core
+                .incumbent
+                .as_ref()
+                .map_or(S::Cost::no_cost(), |best| best.lower_bound());
         }
+        Ok(lead)
     }
 }

@@ -70,3 +70,12 @@ impl<C: Cost> Bound<C> {
             .is_some_and(|most| self.prunes_by_h && is_beyond(most))
     }
 }
+
+pub fn check_start_costs<C: Cost>(costs: &[C]) -> Result<(), Error> {
+    let Some(cost) = costs.iter().find(|cost| !cost.is_valid_cost()) else {
+        return Ok(());
+    };
+    let message =
+        format!("`starts_at_costs` was given {cost}; costs must be finite and not negative");
+    Err(Error::new(ErrorKind::InvalidInput, message))
+}

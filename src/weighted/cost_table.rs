@@ -57,7 +57,11 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
         })
     }
 
-    fn node_of(&self, state: &S::State) -> Option<u32> {
+    pub(super) fn parts(&self) -> (&S, &NodesOf<S>) {
+        (&self.space, &self.nodes)
+    }
+
+    pub(super) fn node_of(&self, state: &S::State) -> Option<u32> {
         if self.nodes.len() == 0 {
             return None;
         }

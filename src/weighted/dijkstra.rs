@@ -6,7 +6,7 @@ use super::cost_table::CostTable;
 use super::direction::Forwards;
 use super::engine::Core;
 use super::host::{Blind, Host};
-use super::options::{bound_methods, store_methods, thread_methods};
+use super::options::{bound_methods, start_cost_methods, store_methods, thread_methods};
 use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
@@ -41,12 +41,13 @@ use crate::stats::Stats;
 /// ```
 #[must_use]
 pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
-    base: Base<S>,
+    pub(super) base: Base<S>,
     pub(super) core: Core<S, H, X, Y>,
 }
 
-engine_methods!(Dijkstra<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound);
+engine_methods!(Dijkstra<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound, start_costs);
 store_methods!(Dijkstra<S, H, X, Y>);
+start_cost_methods!(Dijkstra<S, H, X, Y>);
 bound_methods! {
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -131,7 +132,7 @@ impl<S: Weighted, H, X, Y> Dijkstra<S, H, X, Y> {
 /// Whether the engine's nodes are those of a search from the starts, once `question` has stopped.
 pub(super) fn searches_forwards(question: Question) -> bool {
     match question {
-        Question::Patterns => false,
+        Question::Patterns | Question::GoalTable | Question::Landmarks(_) => false,
         #[cfg(feature = "disk")]
         Question::Load => false,
         _ => true,
@@ -182,7 +183,7 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
     }
 
     /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
-    /// state yet, or is building or loading a pattern database.
+    /// state yet, or is building a flow field, landmarks or a pattern database.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Dijkstra { base, core } = self.engine();
         match self.paused() {

@@ -148,6 +148,12 @@ impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::Sta
         to: &S::State,
         mut each: impl FnMut(S::Cost, Cow<'_, S::State>),
     ) -> Result<(), Error> {
+        let mut out = Visitor::new(&mut each);
+        let has_costs = space.weighted_predecessors(to, &mut out);
+        out.finish()?;
+        if has_costs {
+            return Ok(());
+        }
         let mut predecessors = SmallVec::<[S::State; 16]>::new();
         let mut out =
             Visitor::new(|_, from: Cow<'_, S::State>| predecessors.push(from.into_owned()));

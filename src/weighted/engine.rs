@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::{BestFirst, ByF, CostBuffers, Dag};
+use super::best_first::{BestFirst, ByF, CostBuffers, Dag, Incumbent, Layout};
 use super::bound::Bound;
 use super::direction::Forwards;
 use super::host::{ContextOf, Heuristic, Host};
@@ -21,10 +21,13 @@ use crate::space::{Arithmetic, Weighted};
 pub struct Core<S: Weighted, H, X, Y = EveryState> {
     pub(super) search: BestFirst<S::State, S::Cost>,
     pub(super) setup: Setup<S, H>,
-    /// It belongs to the query.
+    /// These two belong to the query. Starts past the end of the costs cost nothing.
     pub(super) bound: Bound<S::Cost>,
+    pub(super) start_costs: Vec<S::Cost>,
     /// Only the questions about all cheapest paths have one.
     pub(super) dag: Option<Box<Dag<S::Cost>>>,
+    /// Only an anytime search has one.
+    pub(super) incumbent: Option<Box<Incumbent<S::State, S::Cost>>>,
     /// The heuristic's values when the search last stopped.
     samples: Samples<S::Cost>,
     threads: X,
@@ -82,6 +85,30 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         heuristic: &mut impl Heuristic<S::State, S::Cost>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
+        self.begin_with(self.setup.layout(job.space), bound, heuristic, job)
+    }
+
+    /// Like `begin`, for a search whose answer is a [`Route`](super::best_first::Route).
+    pub(super) fn begin_with_routes<G, P>(
+        &mut self,
+        bound: Bound<S::Cost>,
+        heuristic: &mut impl Heuristic<S::State, S::Cost>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        let layout = Layout {
+            keeps_edge_costs: true,
+            ..self.setup.layout(job.space)
+        };
+        self.begin_with(layout, bound, heuristic, job)
+    }
+
+    pub(super) fn begin_with<G, P>(
+        &mut self,
+        layout: Layout,
+        bound: Bound<S::Cost>,
+        heuristic: &mut impl Heuristic<S::State, S::Cost>,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
         // They are taken, since they stand for states only until the search goes on.
         let samples = std::mem::take(&mut self.samples);
         if !job.fresh
@@ -93,14 +120,25 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         if job.fresh {
             self.search.restart(job.monitor.memory);
             self.dag = None;
+            self.incumbent = None;
         }
         if self.search.is_seeded() {
             return Ok(());
         }
         let starts = self.setup.kept(job.space, job.starts);
-        let layout = self.setup.layout(job.space);
-        self.search
-            .seed_free(&starts, layout, bound, job.monitor.budget())
+        self.search.seed_once(
+            &starts,
+            &self.start_costs,
+            layout,
+            bound,
+            job.monitor.budget(),
+        )
+    }
+
+    /// Whether a search with an inflated h must expand a node again whenever its g falls. A path within
+    /// a cost bound may lead through a node that was closed too dear.
+    pub(super) fn must_reopen(&self) -> bool {
+        !self.bound.is_none()
     }
 
     /// Has `steps` work on the search, in the engine's threads.
@@ -176,8 +214,16 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
 
     /// What identifies a table that this job builds.
     pub(crate) fn origin<G, P>(&self, job: &Job<'_, '_, S, G, P>) -> Origin<S::State> {
+        let mut within = self.bound.most().map(|most| most.to_string());
+        if !self.start_costs.is_empty() {
+            let most = within.unwrap_or_else(|| "any cost".into());
+            within = Some(format!(
+                "{most}, from starts that cost {:?}",
+                self.start_costs
+            ));
+        }
         Origin {
-            within: self.bound.most().map(|most| most.to_string()),
+            within,
             ..job.origin(S::Cost::NAME)
         }
     }
@@ -189,7 +235,9 @@ impl<S: Weighted> Core<S, FxBuildHasher, OneThread> {
             search: BestFirst::new(),
             setup: Setup::default(),
             bound: Bound::default(),
+            start_costs: Vec::new(),
             dag: None,
+            incumbent: None,
             samples: Samples::default(),
             threads: OneThread,
             classes: PhantomData,
@@ -209,7 +257,9 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
             search: self.search,
             setup,
             bound: self.bound,
+            start_costs: Vec::new(),
             dag: None,
+            incumbent: None,
             samples: Samples::default(),
             threads,
             classes: PhantomData,

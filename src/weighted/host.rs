@@ -159,12 +159,12 @@ where
     }
 }
 
-struct UserProblem<'a, S: Weighted, H, G, D> {
-    space: &'a S,
-    goal: &'a G,
-    setup: &'a Setup<S, H>,
-    direction: &'a D,
-    memory: &'a MemoryBudget,
+pub(super) struct UserProblem<'a, S: Weighted, H, G, D> {
+    pub space: &'a S,
+    pub goal: &'a G,
+    pub setup: &'a Setup<S, H>,
+    pub direction: &'a D,
+    pub memory: &'a MemoryBudget,
 }
 
 impl<S, H, G, D> Problem<S::State, S::Cost> for UserProblem<'_, S, H, G, D>

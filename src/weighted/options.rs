@@ -1,5 +1,7 @@
 //! The options that engines by cost share.
 
+use crate::space::{Cost, by_cost};
+
 /// Gives an engine the options that `Bfs` has for storing states. Its core has a `setup`.
 macro_rules! store_methods {
     ($engine:ident<S, H $(, $param:ident)*>) => {
@@ -92,3 +94,42 @@ macro_rules! thread_methods {
     };
 }
 pub(super) use thread_methods;
+
+/// Gives an engine `starts_at_costs`. Its core has `start_costs`.
+macro_rules! start_cost_methods {
+    ($engine:ident<S $(, $param:ident)*>) => {
+        impl<S: Weighted $(, $param)*> $engine<S $(, $param)*> {
+            /// A query from several states, each with the cost of starting there. That counts towards
+            /// the cost of a path, and towards `within_cost`.
+            ///
+            /// ```
+            /// use statesearch::{Dijkstra, from_weighted_fn};
+            ///
+            /// let line = from_weighted_fn(|&n: &i32| [(n - 1, 1), (n + 1, 1)]);
+            /// let mut dijkstra = Dijkstra::new(line);
+            /// let (path, cost) = dijkstra.starts_at_costs([(0, 0), (6, 4)]).target(4).cheapest_path()?.unwrap();
+            /// assert_eq!((path.states()[0], cost), (0, 4));
+            /// # Ok::<(), statesearch::Error>(())
+            /// ```
+            pub fn starts_at_costs(
+                &mut self,
+                starts: impl IntoIterator<Item = (S::State, S::Cost)>,
+            ) -> Query<'_, Self> {
+                let (states, costs) = $crate::weighted::options::cheapest_first(starts.into_iter().collect());
+                let mut query = self.starts(states);
+                query.start_over().start_costs = costs;
+                query
+            }
+        }
+    };
+}
+pub(super) use start_cost_methods;
+
+/// Where two starts are equal, or in one class, the first then stands for both.
+pub(super) fn cheapest_first<T, C: Cost>(mut starts: Vec<(T, C)>) -> (Vec<T>, Vec<C>) {
+    // A cost that cannot be sorted is refused by the question.
+    if starts.iter().all(|(_, cost)| cost.is_valid_cost()) {
+        starts.sort_by(|a, b| by_cost(&a.1, &b.1));
+    }
+    starts.into_iter().unzip()
+}

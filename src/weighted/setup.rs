@@ -5,10 +5,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::{Layout, Nodes};
-use super::paths::{cheapest_through, cheapest_through_classes};
+use super::best_first::{Layout, Nodes, Route};
+use super::paths::{Priced, cheapest_through, cheapest_through_classes};
 use crate::error::Error;
-use crate::path::Path;
+use crate::path::{Path, room_for_path};
 use crate::search::replay::PathOf;
 use crate::space::{Ranked, SearchSpace, Symmetric, Weighted};
 use crate::store::Hashing;
@@ -87,6 +87,17 @@ impl<S: Weighted, H> Setup<S, H> {
         }
     }
 
+    pub fn without_ranks(self) -> Self {
+        Self {
+            ranks: None,
+            ..self
+        }
+    }
+
+    pub fn into_hashing(self) -> Hashing<H> {
+        self.hashing
+    }
+
     /// The rank of `state` in a dense search, and otherwise 0.
     pub fn rank(&self, space: &S, state: &S::State) -> u64 {
         self.ranks.map_or(0, |(_, rank)| rank(space, state))
@@ -120,6 +131,27 @@ impl<S: Weighted, H> Setup<S, H> {
             return Ok(Path { states, actions });
         }
         cheapest_through(space, states)
+    }
+
+    /// The same for a route, with its cost.
+    pub fn path_along(
+        &self,
+        space: &S,
+        starts: &[S::State],
+        route: Route<S::State, S::Cost>,
+    ) -> Result<Priced<S>, Error> {
+        let cost = route.cost().value;
+        let Route { states, costs } = route;
+        let path = match (self.classes, S::ACTION_OF_COST) {
+            (Some((_, through_classes)), _) => through_classes(space, starts, states)?,
+            (None, None) => cheapest_through(space, states)?,
+            (None, Some(action_of)) => {
+                let mut actions = room_for_path(costs.len() - 1)?;
+                actions.extend(costs[1..].iter().copied().map(action_of));
+                Path { states, actions }
+            }
+        };
+        Ok((path, cost))
     }
 }
 

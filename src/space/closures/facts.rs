@@ -1,10 +1,13 @@
 //! The trait that each stated fact gives a closure space.
 
-use super::calls::Given;
+use super::calls::{Given, Unstated};
+use super::moves::PricesMoves;
 use super::space::ClosureSpace;
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
-use crate::space::facts::{Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected};
+use crate::space::facts::{
+    Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
+};
 use crate::space::successors::Successors;
 
 /// What [`ranked`](ClosureSpace::ranked) was given.
@@ -65,6 +68,72 @@ where
         for before in (self.back.0)(state) {
             out.push((), before);
         }
+    }
+}
+
+/// What [`reversible_weighted`](ClosureSpace::reversible_weighted) was given.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightedPredecessors<F>(pub(super) F);
+
+impl<T, C, I, F, M, R, K, P, G, H> Reversible
+    for ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H>
+where
+    Self: SearchSpace<State = T>,
+    I: IntoIterator<Item = (T, C)>,
+    F: Fn(&T) -> I,
+{
+    fn predecessors(&self, state: &T, out: &mut impl Successors<(), T>) {
+        for (before, _) in (self.back.0)(state) {
+            out.push((), before);
+        }
+    }
+}
+
+/// What a space has stated of its predecessors, as [`Weighted::weighted_predecessors`] needs it.
+pub trait BackwardCosts<T, C> {
+    fn push_all(&self, _state: &T, _out: &mut impl Successors<C, T>) -> bool {
+        false
+    }
+}
+
+impl<T, C> BackwardCosts<T, C> for Unstated {}
+impl<T, C> BackwardCosts<T, C> for ViaUndirected {}
+impl<T, C, F> BackwardCosts<T, C> for Given<F> {}
+
+impl<T, C, I: IntoIterator<Item = (T, C)>, F: Fn(&T) -> I> BackwardCosts<T, C>
+    for WeightedPredecessors<F>
+{
+    #[inline]
+    fn push_all(&self, state: &T, out: &mut impl Successors<C, T>) -> bool {
+        (self.0)(state)
+            .into_iter()
+            .for_each(|(before, cost)| out.push(cost, before));
+        true
+    }
+}
+
+impl<M, B, R, K, P, G, H> Weighted for ClosureSpace<M, B, R, K, P, G, H>
+where
+    Self: SearchSpace<State = M::State, Action = M::Action>,
+    M: PricesMoves,
+    B: BackwardCosts<M::State, M::Cost>,
+{
+    type Cost = M::Cost;
+
+    const ACTION_OF_COST: Option<fn(M::Cost) -> M::Action> = M::ACTION_OF_COST;
+
+    #[inline]
+    fn cost(&self, _: &M::State, action: &M::Action, _: &M::State) -> M::Cost {
+        M::cost_of(action)
+    }
+
+    #[inline]
+    fn weighted_predecessors(
+        &self,
+        state: &M::State,
+        out: &mut impl Successors<M::Cost, M::State>,
+    ) -> bool {
+        self.back.push_all(state, out)
     }
 }
 

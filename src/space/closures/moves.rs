@@ -1,4 +1,4 @@
-//! The four ways to make a space from a successor closure.
+//! Spaces from closures that do not name their moves.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -8,7 +8,6 @@ use std::marker::PhantomData;
 use super::calls::{Call, Given};
 use super::space::{ClosureSpace, ListsMoves};
 use crate::space::cost::Cost;
-use crate::space::facts::{SearchSpace, Weighted};
 use crate::space::successors::Successors;
 
 /// A space from a closure that returns a state's successors.
@@ -154,8 +153,6 @@ where
     type State = T;
     type Action = C;
 
-    const ONLY_ACTION: Option<fn() -> C> = None;
-
     #[inline(always)]
     fn list(&self, state: &T, out: &mut impl Successors<C, T>) {
         // A chain of filters folds into one loop, where `next` would often stay a call for each move.
@@ -164,17 +161,24 @@ where
     }
 }
 
-impl<T, C, F, B, R, K, P, G, H> Weighted for ClosureSpace<WeightedMoves<T, F>, B, R, K, P, G, H>
+/// A successor closure whose moves have costs.
+pub trait PricesMoves: ListsMoves {
+    type Cost: Cost;
+
+    const ACTION_OF_COST: Option<fn(Self::Cost) -> Self::Action> = None;
+
+    fn cost_of(action: &Self::Action) -> Self::Cost;
+}
+
+impl<T, C: Cost, F> PricesMoves for WeightedMoves<T, F>
 where
-    Self: SearchSpace<State = T, Action = C>,
-    C: Cost,
+    Self: ListsMoves<Action = C>,
 {
     type Cost = C;
 
     const ACTION_OF_COST: Option<fn(C) -> C> = Some(|cost| cost);
 
-    #[inline(always)]
-    fn cost(&self, _: &T, &cost: &C, _: &T) -> C {
+    fn cost_of(&cost: &C) -> C {
         cost
     }
 }

@@ -14,7 +14,7 @@ use crate::space::successors::Successors;
 ///
 /// | call | stands for |
 /// |---|---|
-/// | [`undirected`](Self::undirected), or else [`reversible`](Self::reversible) | [`Undirected`](crate::Undirected), [`Reversible`](crate::Reversible) |
+/// | [`undirected`](Self::undirected), or else [`reversible`](Self::reversible) or [`reversible_weighted`](Self::reversible_weighted) | [`Undirected`](crate::Undirected), [`Reversible`](crate::Reversible) |
 /// | [`ranked`](Self::ranked), and then [`using_every_rank`](Self::using_every_rank) | [`Ranked`](crate::Ranked) |
 /// | [`symmetric`](Self::symmetric) | [`Symmetric`](crate::Symmetric) |
 /// | [`packed`](Self::packed) | [`Packed`](crate::Packed) |
@@ -58,12 +58,12 @@ pub struct ClosureSpace<
 pub trait ListsMoves {
     /// What the closure takes.
     type State: Clone + Eq + Hash;
-    /// The cost of a move, or `()` if it has none.
+    /// What a path says of each move.
     type Action;
 
     /// The action of every move, if they all have the same.
     #[doc(hidden)]
-    const ONLY_ACTION: Option<fn() -> Self::Action>;
+    const ONLY_ACTION: Option<fn() -> Self::Action> = None;
 
     #[doc(hidden)]
     fn list(&self, state: &Self::State, out: &mut impl Successors<Self::Action, Self::State>);

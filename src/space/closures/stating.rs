@@ -1,7 +1,8 @@
 //! The calls by which a closure space states facts.
 
 use super::calls::{Given, Unstated};
-use super::facts::{Codes, Ranks};
+use super::facts::{Codes, Ranks, WeightedPredecessors};
+use super::moves::PricesMoves;
 use super::space::{ClosureSpace, ListsMoves};
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
@@ -46,6 +47,38 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
         ClosureSpace {
             moves: self.moves,
             back: Given(predecessors),
+            ranks: self.ranks,
+            canonical: self.canonical,
+            codes: self.codes,
+            goal: self.goal,
+            heap: self.heap,
+        }
+    }
+
+    /// Like [`reversible`](Self::reversible), with the cost of each move into the state. That makes flow
+    /// fields and bidirectional searches by cost several times faster: see
+    /// [`weighted_predecessors`](crate::Weighted::weighted_predecessors).
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// let space = from_weighted_fn(|&n: &i32| [(n + 1, 3)]).reversible_weighted(|&n| [(n - 1, 3)]);
+    /// let field = Dijkstra::new(space).start(0).within_cost(9).explore_backwards()?;
+    /// assert_eq!(field.cost(&-2), Some(6));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn reversible_weighted<I, F>(
+        self,
+        predecessors: F,
+    ) -> ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H>
+    where
+        M: PricesMoves,
+        I: IntoIterator<Item = (M::State, M::Cost)>,
+        F: Fn(&M::State) -> I,
+    {
+        ClosureSpace {
+            moves: self.moves,
+            back: WeightedPredecessors(predecessors),
             ranks: self.ranks,
             canonical: self.canonical,
             codes: self.codes,

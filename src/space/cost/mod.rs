@@ -4,6 +4,7 @@ mod addition;
 mod arithmetic;
 mod bound;
 mod custom;
+mod primitive;
 mod queued;
 mod stored;
 mod sum;
@@ -13,6 +14,8 @@ pub(crate) use arithmetic::Arithmetic;
 pub use bound::Cost;
 pub(crate) use bound::{add_cost, add_estimate, by_cost, overflow};
 pub use custom::Custom;
+pub use primitive::PrimitiveCost;
+pub(crate) use primitive::Scaling;
 pub(crate) use queued::{FAR_BUCKET, Width};
 #[cfg(feature = "disk")]
 pub(crate) use stored::FileForm;

@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
+use super::context::Context;
 use super::evaluator::{Evaluator, RelaxedEdge};
-use super::lookahead::Context;
 use super::nodes::{NO_NODE, Nodes};
 use super::search::BestFirst;
 use crate::error::{Error, ErrorKind};
@@ -54,7 +54,7 @@ impl<T, C: Cost> Evaluator<T, C> for Dag<C> {
             .is_some_and(|ceiling| priority.far_exceeds(ceiling))
     }
 
-    fn has_answer(&self) -> bool {
+    fn ignores_overflow(&self) -> bool {
         self.ceiling.is_some()
     }
 

@@ -21,6 +21,8 @@ pub struct RelaxedEdge<C> {
 pub trait Evaluator<T, C: Cost> {
     /// Whether `on_edge` needs the edges that improve nothing. If not, threads filter those out.
     const SEES_EVERY_EDGE: bool = false;
+    /// Whether every g is zero, so that the search just visits each state once.
+    const IGNORES_COSTS: bool = false;
 
     /// Whether a state that is new may be stored.
     fn admits(&self, _state: &T) -> bool {
@@ -32,8 +34,8 @@ pub trait Evaluator<T, C: Cost> {
         Ok(g.plus_at_most(h))
     }
 
-    /// Whether a node whose g has just fallen enters the open list.
-    fn queues(&self, _node: u32) -> bool {
+    /// Whether a node whose g is about to fall will be open. If not, it takes the lower g and stays closed.
+    fn reopens(&mut self, _node: u32, _nodes: &Nodes<T, C>) -> bool {
         true
     }
 
@@ -42,8 +44,8 @@ pub trait Evaluator<T, C: Cost> {
         false
     }
 
-    /// Whether a goal has been found, so that no edge whose sum has overflowed can matter.
-    fn has_answer(&self) -> bool {
+    /// Whether an edge whose sum has overflowed is no error once the open list is empty.
+    fn ignores_overflow(&self) -> bool {
         false
     }
 

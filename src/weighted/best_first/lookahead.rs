@@ -7,60 +7,18 @@
 use std::hash::Hash;
 
 use super::chunk::{BatchNode, Chunk};
-use super::nodes::{NO_NODE, Nodes};
+use super::context::{Context, SharedBatch};
+use super::nodes::Nodes;
 use super::open_list::{Entry, OpenList};
-use super::problem::{Edges, Problem};
+use super::problem::Edges;
 use super::schedule::{History, Plan, Thresholds};
 use crate::error::{Error, ErrorKind};
 use crate::search::monitor::Monitor;
 use crate::space::Cost;
-use crate::store::Budget;
+use crate::store::MemoryBudget;
 
 const LARGEST_CHUNK: usize = 64;
 const CHUNKS_A_WORKER: usize = 8;
-
-/// What a search borrows for one call of its question.
-#[expect(missing_debug_implementations)]
-pub struct Context<'a, 'm, T, C> {
-    pub problem: &'a dyn Problem<T, C>,
-    /// With none, h is zero.
-    pub heuristic: Option<&'a mut dyn FnMut(&T) -> C>,
-    pub workers: Option<&'a dyn Workers<T, C>>,
-    pub monitor: &'a mut Monitor<'m>,
-}
-
-impl<T, C: Cost> Context<'_, '_, T, C> {
-    /// Runs the check for a closure that remembers, if it is due. The starts must be in `nodes`.
-    #[cold]
-    pub fn check_repeat(&mut self, nodes: &Nodes<T, C>) -> Result<(), Error> {
-        let (problem, memory) = (self.problem, self.monitor.memory);
-        let starts = nodes.all().iter().filter(|node| node.parent == NO_NODE);
-        let starts = starts.map(|node| &node.state);
-        self.monitor
-            .check_repeat(starts, |start| problem.count_edges(start, memory))
-    }
-}
-
-/// A batch, cut into chunks for the workers.
-#[derive(Debug)]
-pub struct SharedBatch<'a, T, C: Cost> {
-    pub batch: &'a mut [BatchNode<C>],
-    pub chunks: &'a mut [Chunk<T, C>],
-    pub chunk_size: usize,
-    pub nodes: &'a Nodes<T, C>,
-    /// Whether edges that improve no node may be dropped.
-    pub filters: bool,
-    pub budget: Budget<'a>,
-}
-
-/// Two or more threads.
-pub trait Workers<T, C> {
-    fn count(&self) -> usize;
-
-    fn expand(&self, batch: SharedBatch<'_, T, C>) -> Result<(), Error>
-    where
-        C: Cost;
-}
 
 #[derive(Debug)]
 pub struct Lookahead<T, C> {
@@ -106,6 +64,17 @@ impl<T, C: Cost> Lookahead<T, C> {
             thresholds,
             ..Self::default()
         };
+    }
+
+    /// Like `clear`, in the midst of a search.
+    pub fn free(&mut self, memory: &MemoryBudget) {
+        for chunk in &mut self.chunks {
+            chunk.free(memory);
+        }
+        memory.free(&mut self.chunks);
+        memory.free(&mut self.batch);
+        memory.free(&mut self.estimates);
+        self.clear();
     }
 
     /// Whether a search with so many `open` nodes can pop its open list directly.

@@ -4,26 +4,35 @@
 //! algorithm from another. The user's code is behind [`Problem`], so this module is compiled once for
 //! each type of state and cost, and not at each call site.
 
+mod anytime;
 mod buckets;
 mod buffers;
 mod chunk;
+mod context;
 mod dag;
 mod evaluator;
+mod incumbent;
+mod inflated;
 mod lookahead;
 mod nodes;
 mod open_list;
 #[cfg(feature = "rayon")]
 mod pool;
 mod problem;
+mod route;
 mod schedule;
 mod search;
 
+pub use anytime::Anytime;
 pub use buffers::CostBuffers;
+pub use context::Context;
 pub use dag::Dag;
 pub use evaluator::{ByF, Evaluator, RelaxedEdge};
-pub use lookahead::Context;
+pub use incumbent::Incumbent;
+pub use inflated::{Greedy, Inflated, ROUNDINGS_AN_EDGE};
 pub use nodes::{Layout, NO_NODE, Nodes};
 #[cfg(feature = "rayon")]
 pub use pool::Pool;
 pub use problem::{Edges, Problem};
+pub use route::Route;
 pub use search::BestFirst;

@@ -203,6 +203,11 @@ impl<T, C: Cost> Nodes<T, C> {
         was_open
     }
 
+    #[inline]
+    pub fn reopen(&mut self, node: u32) {
+        self.closed[node as usize / 64] &= !(1 << (node % 64));
+    }
+
     /// Makes `edge` from `parent` the way to its state, whose node is then open. There must be room.
     #[inline(always)]
     pub fn store(&mut self, slot: Slot, edge: Successor<T, C>, parent: u32, g: Sum<C>) -> u32
@@ -234,7 +239,7 @@ impl<T, C: Cost> Nodes<T, C> {
                     self.edge_costs[at] = cost;
                 }
                 self.registry.records_mut()[at] = record;
-                self.closed[at / 64] &= !(1 << (at % 64));
+                self.reopen(node);
                 node
             }
         }

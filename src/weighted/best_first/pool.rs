@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::chunk::{BatchNode, Chunk};
-use super::lookahead::{SharedBatch, Workers};
+use super::context::{SharedBatch, Workers};
 use super::problem::Problem;
 use crate::error::Error;
 use crate::search::threads::Threads;

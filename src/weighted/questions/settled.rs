@@ -127,7 +127,7 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
     Query<'_, Dijkstra<S, H, X, Y>, G, P>
 {
     /// The states whose least cost was known when a limit stopped the search. `None` if it is not
-    /// stopped, or is building or loading a pattern database.
+    /// stopped, or is building a flow field, landmarks or a pattern database.
     ///
     /// ```
     /// use statesearch::{Dijkstra, Limits, from_weighted_fn};

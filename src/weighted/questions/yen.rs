@@ -13,6 +13,7 @@ use crate::search::threads::Threads;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
+use crate::weighted::bound::check_start_costs;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
@@ -97,9 +98,15 @@ where
         }
         let path = query.ask(Question::IteratePaths, |core, job| {
             let space = job.space;
+            check_start_costs(&core.start_costs)?;
             let ranking = ranking.get_or_insert_with(|| {
-                let cost = S::Cost::no_cost();
-                let starts = job.starts.iter().cloned().map(|state| Hop {
+                let costs = core
+                    .start_costs
+                    .iter()
+                    .copied()
+                    .chain(std::iter::repeat(S::Cost::no_cost()));
+                let starts = job.starts.iter().cloned().zip(costs);
+                let starts = starts.map(|(state, cost)| Hop {
                     state,
                     cost,
                     twins: 0,

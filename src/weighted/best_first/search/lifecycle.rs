@@ -11,7 +11,8 @@ use crate::store::{Budget, MemoryBudget};
 use crate::weighted::best_first::buffers::CostBuffers;
 use crate::weighted::best_first::lookahead::Lookahead;
 use crate::weighted::best_first::nodes::{Layout, NO_NODE, Nodes};
-use crate::weighted::bound::Bound;
+use crate::weighted::best_first::open_list::Entry;
+use crate::weighted::bound::{Bound, check_start_costs};
 
 impl<T: Clone, C: Cost> BestFirst<T, C> {
     #[inline(never)]
@@ -106,17 +107,58 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
         Ok(())
     }
 
-    /// Like `seed`, for starts that cost nothing.
+    /// Like `seed`, unless that has been done. Starts past the end of `costs` cost nothing.
     #[inline(never)]
-    pub fn seed_free(
+    pub fn seed_once(
         &mut self,
         starts: &[T],
+        costs: &[C],
         layout: Layout,
         bound: Bound<C>,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        let mut starts = starts.iter().map(|start| (start.clone(), C::no_cost()));
-        self.seed(Sum::zero(), &mut starts, layout, bound, budget)
+        if self.is_seeded {
+            return Ok(());
+        }
+        check_start_costs(costs)?;
+        let costs = costs.iter().copied().chain(std::iter::repeat(C::no_cost()));
+        self.seed(
+            Sum::zero(),
+            &mut starts.iter().cloned().zip(costs),
+            layout,
+            bound,
+            budget,
+        )
+    }
+
+    /// Empties the open list, for `requeue` to fill it in another order. No edge may be left.
+    pub fn clear_open_list(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        self.lookahead.free(memory);
+        self.open.clear();
+        self.room = 0;
+        self.open.begin(memory)
+    }
+
+    /// Opens `node` and queues it, unless the bound rules its f and h out.
+    pub fn requeue(
+        &mut self,
+        node: u32,
+        priority: C,
+        f: C,
+        h: C,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
+        self.open.reserve(1, memory)?;
+        self.open.reserve_if_infinite(priority, memory)?;
+        self.nodes.reopen(node);
+        if !self.bound.rules_out(f, h) {
+            self.open.push(Entry { priority, node }, self.nodes.g(node));
+        }
+        Ok(())
+    }
+
+    pub fn open_len(&self) -> usize {
+        self.open.len()
     }
 
     pub fn nodes(&self) -> &Nodes<T, C> {

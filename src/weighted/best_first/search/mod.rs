@@ -4,8 +4,9 @@ mod lifecycle;
 
 use std::hash::Hash;
 
+use super::context::Context;
 use super::evaluator::{ByF, Evaluator, RelaxedEdge};
-use super::lookahead::{Context, Lookahead};
+use super::lookahead::Lookahead;
 use super::nodes::{NO_NODE, Nodes};
 use super::open_list::{Entry, OpenList};
 use super::problem::Edges;
@@ -109,9 +110,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
     /// Relaxes the edges of the current node. Each stays in the buffer until nothing more can fail,
     /// so that a limit loses none.
     #[inline(always)]
-    fn relax_edges(
+    fn relax_edges<V: Evaluator<T, C>>(
         &mut self,
-        evaluator: &mut impl Evaluator<T, C>,
+        evaluator: &mut V,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
         let (from, from_g) = (self.current, self.current_g);
@@ -122,6 +123,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                 self.set_overflow_aside(context)?;
                 continue;
             };
+            let g = if V::IGNORES_COSTS { C::no_cost() } else { g };
             match self.nodes.lookup(&edge.state, context.problem)? {
                 (Slot::Occupied(to), old_g) if g >= old_g || self.is_rounding_only(to, cost) => {
                     self.edges.discard_first();
@@ -181,8 +183,10 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         let priority = evaluator.priority(state, g, h)?;
         self.open
             .reserve_if_infinite(priority, context.monitor.memory)?;
+        let mut is_open = true;
         match slot {
             Slot::Vacant(_) => context.monitor.admit(context.problem.heap_of(state))?,
+            Slot::Occupied(to) if !evaluator.reopens(to, &self.nodes) => is_open = false,
             Slot::Occupied(to) if self.nodes.is_closed(to) => context.monitor.repeat.request(),
             Slot::Occupied(_) => {}
         }
@@ -197,7 +201,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             improved: Some(h),
         };
         evaluator.on_edge(edge, &self.nodes);
-        if evaluator.queues(to) && !self.bound.rules_out(f, h) {
+        if !is_open {
+            self.nodes.close(to);
+        } else if !self.bound.rules_out(f, h) {
             self.open.push(Entry { priority, node: to }, g);
         }
         if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
@@ -295,7 +301,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             .iter()
             .find(|(edge, _)| is_hidden(&edge.state))
         {
-            Some((edge, g)) if !evaluator.has_answer() => Err(overflow(*g, edge.label)),
+            Some((edge, g)) if !evaluator.ignores_overflow() => Err(overflow(*g, edge.label)),
             _ => Ok(()),
         }
     }

@@ -1,0 +1,79 @@
+//! What an anytime search has found and proven so far.
+
+use super::route::Route;
+use crate::space::Cost;
+
+#[derive(Debug)]
+pub struct Incumbent<T, C> {
+    best: Option<(Route<T, C>, C)>,
+    lower_bound: C,
+    /// Whether there is no cheaper path than `best`, or no path at all.
+    is_proven: bool,
+    /// Whether anything has changed since `take_news`.
+    has_news: bool,
+}
+
+impl<T: Clone, C: Cost> Incumbent<T, C> {
+    pub fn new() -> Self {
+        Self {
+            best: None,
+            lower_bound: C::no_cost(),
+            is_proven: false,
+            has_news: false,
+        }
+    }
+
+    pub fn cost(&self) -> Option<C> {
+        self.best.as_ref().map(|&(_, cost)| cost)
+    }
+
+    pub fn lower_bound(&self) -> C {
+        self.lower_bound
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.is_proven
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.has_news && self.best.is_some()
+    }
+
+    /// Keeps `route` if it is the cheapest so far.
+    pub fn offer(&mut self, route: Route<T, C>) {
+        let cost = route.cost().value;
+        if self.cost().is_none_or(|best| cost < best) {
+            self.best = Some((route, cost));
+            self.has_news = true;
+        }
+    }
+
+    /// `least_f` is that of the nodes through which a cheaper path would have to lead, if there are any.
+    pub fn raise_lower_bound(&mut self, least_f: Option<C>) {
+        let least_f = least_f.filter(|&f| self.cost().is_none_or(|cost| f < cost));
+        if let Some(bound) = least_f
+            .or(self.cost())
+            .filter(|&bound| bound > self.lower_bound)
+        {
+            self.lower_bound = bound;
+            self.has_news = true;
+        }
+        self.is_proven =
+            least_f.is_none() || self.cost().is_some_and(|cost| cost <= self.lower_bound);
+    }
+
+    /// The best route, and the lower bound.
+    pub fn take_news(&mut self) -> Option<(Route<T, C>, C)> {
+        self.has_news = false;
+        let (route, cost) = self.best.clone()?;
+        // Rounding, or a heuristic that is not admissible, can have put the bound above the cost.
+        Some((
+            route,
+            if self.is_proven {
+                cost
+            } else {
+                self.lower_bound
+            },
+        ))
+    }
+}

@@ -1,0 +1,7 @@
+//! Bidirectional search by cost: two best-first searches that meet in the middle.
+
+mod bae;
+mod engine;
+mod search;
+
+pub use engine::{Bidirectional, Guided};

@@ -1,0 +1,183 @@
+//! A numbered copy of a space. Searching that is over twice as fast as looking up both states of
+//! every estimate.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Error, ErrorKind};
+use crate::space::PrimitiveCost;
+use crate::store::MemoryBudget;
+use crate::store::registry::Keys;
+use crate::weighted::best_first::{Edges, Evaluator, Layout, NO_NODE, Nodes, Problem, RelaxedEdge};
+
+/// Ends a list of in-edges.
+const NO_EDGE: u32 = u32::MAX;
+/// Looking for the way back among more edges than this would take quadratic time.
+const MOST_SCANNED: usize = 64;
+
+#[derive(Debug)]
+pub struct Graph<C> {
+    /// The edges from each node.
+    out: Vec<Range<u32>>,
+    /// The head and the cost of each edge.
+    edges: Vec<(u32, C)>,
+    /// For each node, a lower one on the same island, or itself. No edge joins two islands. Once
+    /// `settle_island` has seen a node, this is the island's lowest.
+    islands: Vec<u32>,
+}
+
+/// The in-edges of each node, as linked lists.
+#[derive(Debug, Default)]
+pub struct InEdges {
+    latest: Vec<u32>,
+    /// For each edge, its tail and the in-edge of the same node before it.
+    links: Vec<(u32, u32)>,
+}
+
+/// An evaluator that copies every edge.
+#[derive(Debug)]
+pub struct Recorder<C> {
+    pub graph: Graph<C>,
+    pub in_edges: InEdges,
+}
+
+impl<C> Default for Recorder<C> {
+    fn default() -> Self {
+        let graph = Graph {
+            out: Vec::new(),
+            edges: Vec::new(),
+            islands: Vec::new(),
+        };
+        Self {
+            graph,
+            in_edges: InEdges::default(),
+        }
+    }
+}
+
+impl<T, C: PrimitiveCost> Evaluator<T, C> for Recorder<C> {
+    const SEES_EVERY_EDGE: bool = true;
+    // No sum can then overflow and hide an edge, and each node is expanded once.
+    const IGNORES_COSTS: bool = true;
+
+    fn reserve(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        if self.graph.edges.len() >= NO_EDGE as usize {
+            let message = "landmarks cannot hold more than 2^32 - 1 moves";
+            return Err(Error::new(ErrorKind::Exhausted, message));
+        }
+        memory.reserve(&mut self.graph.out, 1)?;
+        memory.reserve(&mut self.graph.edges, 1)?;
+        memory.reserve(&mut self.graph.islands, 1)?;
+        memory.reserve(&mut self.in_edges.latest, 1)?;
+        memory.reserve(&mut self.in_edges.links, 1)
+    }
+
+    fn on_edge(&mut self, RelaxedEdge { from, to, cost, .. }: RelaxedEdge<C>, _: &Nodes<T, C>) {
+        let Self { graph, in_edges } = self;
+        if to == graph.len() {
+            graph.out.push(0..0);
+            graph.islands.push(to);
+            in_edges.latest.push(NO_EDGE);
+        }
+        if from == NO_NODE {
+            return;
+        }
+        // The edges of one node come together.
+        let edge = graph.edges.len() as u32;
+        let out = &mut graph.out[from as usize];
+        *out = if out.end == 0 { edge } else { out.start }..edge + 1;
+        graph.edges.push((to, cost));
+        let earlier = std::mem::replace(&mut in_edges.latest[to as usize], edge);
+        in_edges.links.push((from, earlier));
+
+        let (a, b) = (graph.find_island(from), graph.find_island(to));
+        graph.islands[a.max(b) as usize] = a.min(b);
+    }
+}
+
+impl<C: PrimitiveCost> Graph<C> {
+    pub fn len(&self) -> u32 {
+        self.out.len() as u32
+    }
+
+    pub fn layout(&self, keeps_edge_costs: bool) -> Layout {
+        let keys = Keys::Ranks(self.len().into());
+        Layout {
+            keys,
+            keeps_edge_costs,
+        }
+    }
+
+    pub fn edges_from(&self, node: u32) -> &[(u32, C)] {
+        let Range { start, end } = self.out[node as usize];
+        &self.edges[start as usize..end as usize]
+    }
+
+    /// Union-find, with path halving.
+    fn find_island(&mut self, mut node: u32) -> u32 {
+        while self.island(node) != node {
+            self.islands[node as usize] = self.island(self.island(node));
+            node = self.island(node);
+        }
+        node
+    }
+
+    pub fn settle_island(&mut self, node: u32) {
+        self.islands[node as usize] = self.find_island(node);
+    }
+
+    pub fn island(&self, node: u32) -> u32 {
+        self.islands[node as usize]
+    }
+
+    /// Whether each edge from `node` is known to have one back at the same cost.
+    pub fn is_symmetric_at(&self, node: u32) -> bool {
+        self.edges_from(node).iter().all(|&(to, cost)| {
+            let mut back = self.edges_from(to).iter().take(MOST_SCANNED);
+            back.any(|&edge| edge == (node, cost))
+        })
+    }
+}
+
+/// A search of a graph, along its edges or else against them.
+pub struct GraphProblem<'a, C> {
+    pub graph: &'a Graph<C>,
+    pub in_edges: Option<&'a InEdges>,
+    pub goal: Option<u32>,
+}
+
+impl<C: PrimitiveCost> Problem<u32, C::WideCost> for GraphProblem<'_, C> {
+    fn expand(
+        &self,
+        &node: &u32,
+        edges: &mut Edges<u32, C::WideCost>,
+        memory: &MemoryBudget,
+    ) -> Result<(), Error> {
+        let mut writer = edges.writer(memory);
+        let mut push = |to, cost: C| writer.push(Cow::Owned(to), cost.to_wide_cost(), 0);
+        if let Some(in_edges) = self.in_edges {
+            let mut edge = in_edges.latest[node as usize];
+            while let Some(&(from, earlier)) = in_edges.links.get(edge as usize) {
+                push(from, self.graph.edges[edge as usize].1);
+                edge = earlier;
+            }
+        } else {
+            for &(to, cost) in self.graph.edges_from(node) {
+                push(to, cost);
+            }
+        }
+        writer.finish(Ok(()))
+    }
+
+    fn is_goal(&self, &node: &u32) -> bool {
+        self.goal == Some(node)
+    }
+
+    fn key(&self, &node: &u32) -> u64 {
+        node.into()
+    }
+
+    fn heap_bytes(&self, _: &u32) -> u64 {
+        0
+    }
+}

@@ -1,0 +1,109 @@
+//! Ever cheaper paths, each with a lower bound.
+
+use std::hash::BuildHasher;
+use std::iter::FusedIterator;
+
+use crate::error::Error;
+use crate::search::goal::Goal;
+use crate::search::job::Job;
+use crate::search::query::Query;
+#[cfg(feature = "rayon")]
+use crate::search::threads::Threads;
+use crate::space::{PrimitiveCost, Weighted};
+use crate::stats::Stats;
+use crate::weighted::a_star::{AStar, for_each_host};
+use crate::weighted::best_first::{Anytime, Incumbent};
+use crate::weighted::direction::{Classing, Forwards};
+use crate::weighted::engine::Core;
+use crate::weighted::host::{Heuristic, Host, Informed};
+use crate::weighted::solution::{Solution, SolutionOf, solutions};
+
+macro_rules! questions {
+    ($($heuristic:tt)+) => {
+        /// Anytime A\*: a first path quickly, then cheaper ones, each with a proven lower bound, until the
+        /// cheapest. The heuristic must be admissible.
+        ///
+        /// Costs never rise, and lower bounds never fall. In the last item the two are equal. No item
+        /// means that there is no path. The limits cover one call with all its items, and the items end
+        /// after an error. The next call resumes, so a game can ask in each frame. Once the cheapest
+        /// path is proven, each further call gives just that.
+        ///
+        /// This is ARA\* (Likhachev, Gordon and Thrun, 2003): weighted A\* with factors from 3 down to 1,
+        /// where each search goes on from the states of the last.
+        ///
+        /// ```
+        /// use statesearch::spaces::Tiles;
+        /// use statesearch::{AStar, Limits, UnitCost};
+        ///
+        /// let tiles = Tiles::new(3, 3)?;
+        /// let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3])?.unwrap();
+        /// let mut a_star = AStar::new(UnitCost(&tiles)).limits(Limits::new().expansions(500));
+        /// let mut query = a_star.start(board);
+        ///
+        /// let mut best = None;
+        /// for _frame in 0..100 {
+        ///     for item in query.anytime_paths(|b| tiles.manhattan(b)) {
+        ///         match item {
+        ///             Ok(solution) => best = Some((solution.lower_bound, solution.cost)),
+        ///             Err(error) if error.is_limit() => {}
+        ///             Err(error) => return Err(error.into()),
+        ///         }
+        ///     }
+        /// }
+        /// assert_eq!(best, Some((31, 31)));
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
+        #[doc(alias = "ARA*", alias = "anytime A*")]
+        pub fn anytime_paths(
+            &mut self,
+            heuristic: impl $($heuristic)+,
+        ) -> impl FusedIterator<Item = Result<Solution<S::State, S::Action, S::Cost>, Error>>
+        where
+            S::Cost: PrimitiveCost,
+        {
+            let mut heuristic = Informed(heuristic);
+            solutions(self, move |core, job| core.next_solution(&mut heuristic, job))
+        }
+    };
+}
+for_each_host!("Ever cheaper paths", questions, Y);
+
+impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
+    fn next_solution<G, P, E: Heuristic<S::State, S::Cost>>(
+        &mut self,
+        heuristic: &mut E,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<Option<SolutionOf<S>>, Error>
+    where
+        X: Host<S, H, G, P, E, Forwards<Y>>,
+    {
+        if job.fresh
+            || self
+                .incumbent
+                .as_ref()
+                .is_none_or(|incumbent| !incumbent.is_proven())
+        {
+            self.begin_with_routes(self.bound, heuristic, job)?;
+        }
+        let reopens = self.must_reopen();
+        let mut anytime = job.notes.take_or(|| Anytime::new(reopens));
+        let mut incumbent = self
+            .incumbent
+            .take()
+            .unwrap_or_else(|| Box::new(Incumbent::new()));
+        let outcome = self.run(&Forwards::new(), heuristic, job, |search, context| {
+            while !incumbent.is_proven() && !incumbent.has_news() || anytime.is_rebuilding() {
+                anytime.iterate(&mut incumbent, search, context)?;
+            }
+            Ok(())
+        });
+        if incumbent.is_proven() {
+            self.finish(job);
+        } else {
+            job.notes.keep(anytime);
+            self.note_stop(heuristic);
+        }
+        let incumbent = self.incumbent.insert(incumbent);
+        outcome.and_then(|()| Solution::of(incumbent, &self.setup, job))
+    }
+}
