@@ -109,12 +109,8 @@ pub fn connect(
             .take(MOST_STRANGERS)
             .map_while(Result::ok);
         for socket in accepted {
-            pending.extend(Handshake::begin(
-                socket,
-                None,
-                new_challenge()?,
-                &credentials,
-            ));
+            let handshake = Handshake::begin(socket, None, new_challenge()?, &credentials);
+            pending.extend(handshake.ok());
         }
 
         for mut waiting in std::mem::take(&mut pending) {

@@ -108,8 +108,8 @@ where
         let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
         let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
         let found = run(cluster, &terms, worker_job.expander.deadline, lead, follow);
-        job.notes
-            .keep(SpotChecked(worker_job.is_spot_checked.into_inner()));
+        let is_spot_checked = worker_job.is_spot_checked.into_inner();
+        job.notes.keep(SpotChecked(is_spot_checked));
         match found? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => {

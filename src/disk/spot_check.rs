@@ -3,7 +3,8 @@
 //! the checkpoint or the table.
 //!
 //! The sample is small and bounded, so no limit counts it: a search that fitted its limits before
-//! must still be able to resume. A state whose expansion fails says nothing about the stored data.
+//! must still be able to resume. A failed expansion says nothing about the stored data, and only
+//! ends the sample.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -46,7 +47,8 @@ pub struct Sample<'a, S: Packed> {
 }
 
 impl<'a, S: Packed> Sample<'a, S> {
-    /// Searches from `starts` as far as the depth `within`. Only a cancellation is an error.
+    /// Searches from `starts` as far as the depth `within`.
+    /// A cancellation or a time limit of zero stops it.
     pub fn new(
         expander: &Expander<'a, S>,
         starts: &[S::State],
@@ -77,11 +79,8 @@ impl<'a, S: Packed> Sample<'a, S> {
         let mut is_whole = starts.iter().all(|start| add(start, &mut layer));
         while is_whole && !layer.is_empty() && layers.len() < within {
             let mut next = Vec::new();
-            for state in layer
-                .iter()
-                .map(|&code| space.unpack(code))
-                .filter(&may_expand)
-            {
+            let states = layer.iter().map(|&code| space.unpack(code));
+            for state in states.filter(&may_expand) {
                 expander.deadline.check_at_start()?;
                 let before = next.len();
                 let expansion = visit(space, &state, |_, successor| {
