@@ -85,7 +85,14 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         heuristic: &mut impl Heuristic<S::State, S::Cost>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        self.begin_with(self.setup.layout(job.space), bound, heuristic, job)
+        let mut layout = self.setup.layout(job.space);
+        // With no heuristic a parent's g is final, so an integer edge cost is the rise in g. Not
+        // storing it saves memory, and about 2% of the loop's instructions.
+        let zero = S::Cost::no_cost();
+        if heuristic.get().is_none() && zero.exactly_minus(zero).is_some() {
+            layout.keeps_edge_costs = false;
+        }
+        self.begin_with(layout, bound, heuristic, job)
     }
 
     /// Like `begin`, for a search whose answer is a [`Route`](super::best_first::Route).

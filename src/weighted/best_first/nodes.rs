@@ -111,9 +111,15 @@ impl<T, C: Cost> Nodes<T, C> {
         spread(self.all()).map(|node| &node.state)
     }
 
-    /// The cost of the edge from the parent. The layout must keep those.
+    /// The cost of the edge from the parent. Unless the layout keeps those, costs must be integers
+    /// and the parent's g must not have fallen since.
     pub fn edge_cost(&self, node: u32) -> C {
-        self.edge_costs[node as usize]
+        if self.keeps_edge_costs {
+            return self.edge_costs[node as usize];
+        }
+        let before = self.parent(node).map_or(C::no_cost(), |at| self.g(at));
+        let rise = self.g(node).exactly_minus(before);
+        rise.expect("edge costs are kept unless they can be derived")
     }
 
     pub fn is_closed(&self, node: u32) -> bool {
@@ -149,7 +155,7 @@ impl<T, C: Cost> Nodes<T, C> {
         Ok(states)
     }
 
-    /// The `count` edge costs from a start to `node`, as actions. They must have been kept.
+    /// The `count` edge costs from a start to `node`, as actions.
     #[inline(never)]
     pub fn actions_to<A>(
         &self,
