@@ -246,7 +246,6 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     let generated = rare.failure.map_or(Ok(()), Err);
     if let Err(error) = rare.overflow.finish(generated) {
         // Some successors are lost. Generating them all again adds nothing twice.
-        run.memory.note_lost_successors(&error);
         run.todo.start -= 1;
         run.testable = before;
         return Err(error);

@@ -36,6 +36,7 @@ macro_rules! assert_starts_over {
 #[test]
 fn a_star_starts_over_with_another_heuristic() {
     assert_starts_over!(AStar::new(map()), cheapest_path, 100..140);
+    assert_starts_over!(AStar::new(map()), greedy_path, 100..140);
     assert_starts_over!(AStar::new(map()), count_cheapest_paths, 100..140);
 }
 

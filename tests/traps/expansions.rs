@@ -136,6 +136,11 @@ fn searches_by_cost_keep_to_their_budget() {
         Beam::new(&map, 9).into_query([0]).target(CORNER),
         some_path(h)
     );
+    assert_exact!(
+        calls,
+        AStar::new(&map).into_query([0]).target(CORNER),
+        suboptimal_path(1.5, h)
+    );
     for threads in [1, 3] {
         let batched = || AStar::new(&map).with_lowest_thresholds().threads(threads);
         assert_exact!(

@@ -53,10 +53,10 @@ pub trait Addition<T> {
     #[doc(hidden)]
     const HAS_FIELDS: bool = false;
 
-    /// Given a total, a step and their sum, whether a field after the first has wrapped round. No
+    /// Given a total, a step and their sum, whether a field from `first` on has wrapped round. No
     /// part of the API.
     #[doc(hidden)]
-    fn has_wrapped_field(_: [T; 3], _is_less: impl Fn(&T, &T) -> bool) -> bool {
+    fn has_wrapped_field(_first: usize, _: [T; 3], _is_less: impl Fn(&T, &T) -> bool) -> bool {
         false
     }
 }
@@ -115,9 +115,13 @@ impl<T: Copy + Default + Add<Output = T> + Debug, const N: usize> Addition<[T; N
     const HAS_FIELDS: bool = true;
 
     #[inline]
-    fn has_wrapped_field(costs: [[T; N]; 3], is_less: impl Fn(&[T; N], &[T; N]) -> bool) -> bool {
+    fn has_wrapped_field(
+        first: usize,
+        costs: [[T; N]; 3],
+        is_less: impl Fn(&[T; N], &[T; N]) -> bool,
+    ) -> bool {
         let zero = [T::default(); N];
-        (1..N).any(|field| {
+        (first..N).any(|field| {
             let alone = costs.map(|cost| {
                 let mut alone = zero;
                 alone[field] = cost[field];
@@ -149,6 +153,7 @@ macro_rules! tuple {
 
             #[inline]
             fn has_wrapped_field(
+                first: usize,
                 [total, step, sum]: [($($part),+); 3],
                 is_less: impl Fn(&($($part),+), &($($part),+)) -> bool,
             ) -> bool {
@@ -161,7 +166,7 @@ macro_rules! tuple {
                     });
                     has_wrapped(alone, zero(), &is_less)
                 }),+];
-                wrapped[1..].contains(&true)
+                wrapped[first..].contains(&true)
             }
         }
     };

@@ -137,13 +137,19 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
         // A sum that has wrapped round could make a state its own ancestor.
-        Some(self.plus_at_most(other)).filter(|&sum| sum >= self && !self.overflows_a_field(other))
+        let sum = self.plus_at_most(other);
+        let has_wrapped = if A::HAS_FIELDS {
+            A::has_wrapped_field(0, [self.value, other.value, sum.value], T::lt)
+        } else {
+            sum < self
+        };
+        (!has_wrapped).then_some(sum)
     }
 
     #[inline]
     fn overflows_a_field(self, other: Self) -> bool {
         let sum = self.plus_at_most(other);
-        A::has_wrapped_field([self.value, other.value, sum.value], T::lt)
+        A::has_wrapped_field(1, [self.value, other.value, sum.value], T::lt)
     }
 
     #[inline]

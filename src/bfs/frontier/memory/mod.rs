@@ -280,7 +280,8 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
         reached.todo.start = run.todo.start;
         let doubtful = store.len() - run.testable;
         monitor.count_expanded((reached.todo.start - first) as u64);
-        reached.failure.hold_unless_limit(outcome)?;
+        let outcome = reached.failure.hold_unless_limit(outcome);
+        outcome.inspect_err(|error| monitor.memory.note_lost_successors(error))?;
         reached.doubtful = doubtful;
         Ok(())
     }
