@@ -1,0 +1,11 @@
+//! The best-first algorithms against a plain reference, on seeded random graphs and on known cases.
+
+mod graph;
+
+mod anytime;
+mod bidirectional;
+mod flow_fields;
+mod landmarks;
+mod lookahead;
+mod spaces;
+mod suboptimal;
