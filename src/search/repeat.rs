@@ -49,9 +49,14 @@ impl RepeatCheck {
             self.has_passed = true;
             return Ok(());
         }
-        Err(Error::contract(
-            "the moves of a start have changed since they were first listed: this search expands \
-             some states twice, so `successors` must list the same moves on every call",
-        ))
+        Err(moves_changed())
     }
+}
+
+#[cold]
+pub fn moves_changed() -> Error {
+    Error::contract(
+        "the moves of a state have changed since they were first listed: this search expands some \
+         states twice, so `successors` must list the same moves on every call",
+    )
 }

@@ -1,18 +1,20 @@
-//! Which way a search by cost follows the moves.
+//! The direction in which a search by cost follows the moves.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
 use smallvec::SmallVec;
 
 use crate::error::Error;
 use crate::search::engine::{EveryState, OnePerClass};
+use crate::search::repeat::moves_changed;
 use crate::space::{
-    Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, visit,
+    Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, count_successors,
+    visit,
 };
 use crate::store::MemoryBudget;
 use crate::store::heap::heap_of;
@@ -88,6 +90,7 @@ pub struct Backwards<'a, T, C, Via> {
     /// them would take quadratic time.
     hubs: RwLock<HashMap<T, HashMap<T, C>>>,
     hub_bytes: AtomicU64,
+    has_repeated: AtomicBool,
     memory: &'a MemoryBudget,
     via: PhantomData<fn(Via)>,
 }
@@ -97,6 +100,7 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         Self {
             hubs: RwLock::default(),
             hub_bytes: AtomicU64::new(0),
+            has_repeated: AtomicBool::new(false),
             memory,
             via: PhantomData,
         }
@@ -176,6 +180,13 @@ impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::Sta
                     each(cost, Cow::Borrowed(from));
                 }
             })?;
+            // A closure that remembers would lose edges here, so one expansion is repeated.
+            if count > 0 && !self.has_repeated.load(Relaxed) {
+                self.has_repeated.store(true, Relaxed);
+                if count_successors(space, from)? != count {
+                    return Err(moves_changed());
+                }
+            }
             if count > MANY_MOVES {
                 self.remember(space, from, count)?;
             }

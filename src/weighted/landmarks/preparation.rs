@@ -14,6 +14,7 @@ use crate::weighted::bound::Bound;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
+    Record,
     /// Goes through the nodes for their islands, and to learn whether the graph is symmetric.
     Survey,
     Search,
@@ -54,7 +55,7 @@ impl<C: PrimitiveCost> Preparation<C> {
             least_cost: f64::MAX,
             greatest_distance: 0.0,
             count,
-            phase: Phase::Survey,
+            phase: Phase::Record,
             next: 0,
             is_symmetric: true,
             landmark: None,
@@ -67,9 +68,17 @@ impl<C: PrimitiveCost> Preparation<C> {
         }
     }
 
+    /// Whether the recorder may still lack edges.
+    pub fn is_recording(&self) -> bool {
+        self.phase == Phase::Record
+    }
+
     /// For a recorder that has copied the whole graph. After a limit this can be called again.
     pub fn complete(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let memory = monitor.memory;
+        if self.is_recording() {
+            self.phase = Phase::Survey;
+        }
         while self.phase != Phase::Done {
             monitor.poll()?;
             let has_next = self.next < self.recorder.graph.len();

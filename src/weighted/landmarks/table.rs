@@ -65,7 +65,9 @@ where
             let mut preparation = job.notes.take_or(|| Preparation::new(count));
             let job = &mut job.without_goal();
             let outcome = OneThread.with_context(&setup, &FORWARDS, &mut Blind, job, |context| {
-                core.search.find_goal(&mut preparation.recorder, context)?;
+                if preparation.is_recording() {
+                    core.search.find_goal(&mut preparation.recorder, context)?;
+                }
                 preparation.complete(context.monitor)
             });
             if let Err(error) = outcome {
@@ -143,6 +145,7 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
     /// # Errors
     /// [`InvalidInput`](ErrorKind::InvalidInput) if `from` is not in the snapshot, since its moves are
     /// not known. [`Overflow`](ErrorKind::Overflow) if the cost does not fit its type.
+    #[expect(clippy::type_complexity)]
     pub fn cheapest_path(&self, from: &T, to: &T) -> Result<Option<(Path<T, C>, C)>, Error> {
         let Some(from) = self.node_of(from) else {
             let message =
