@@ -23,6 +23,7 @@
 //! | [`Reversible`] | [`both_ends`](Bfs::both_ends), [`GoalTable`], [`PatternDatabase`] |
 //! | [`Symmetric`] | [`symmetric`](Bfs::symmetric) |
 //! | [`Weighted`] | [`Dijkstra`], [`AStar`], [`IdaStar`], [`Beam`] |
+//! | [`Dominance`] | [`dominance`](AStar::dominance), for `Dijkstra`, `AStar` and `Beam` |
 //! | [`Pruned`] | [`pruned`](IdaStar::pruned), for IDA\* |
 //! | [`Packed`] | `on_disk` and `on_cluster`, with the features `disk` and `cluster` |
 //!
@@ -72,10 +73,10 @@ pub use path::Path;
 pub use progress::progress_display;
 pub use search::query::Query;
 pub use space::{
-    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, FnSpace, Packed, PrimitiveCost,
-    Pruned, Ranked, Reversible, SearchSpace, Shared, Successors, Symmetric, Undirected, UnitCost,
-    Weighted, WeightedFnSpace, from_action_fn, from_fn, from_sync_fn, from_weighted_action_fn,
-    from_weighted_fn, from_weighted_sync_fn, list_moves,
+    Addition, ByAdd, ByField, ClosureSpace, Code, Cost, Custom, Dominance, FnSpace, Packed,
+    PrimitiveCost, Pruned, Ranked, Reversible, SearchSpace, Shared, Successors, Symmetric,
+    Undirected, UnitCost, Weighted, WeightedFnSpace, from_action_fn, from_fn, from_sync_fn,
+    from_weighted_action_fn, from_weighted_fn, from_weighted_sync_fn, list_moves,
 };
 pub use stats::Stats;
 pub use weighted::{
@@ -88,7 +89,7 @@ pub mod closures {
     //! need naming only in a struct.
 
     pub use crate::space::closures::{
-        ActionMoves, Codes, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated,
+        ActionMoves, Codes, DominanceRule, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated,
         WeightedActionMoves, WeightedMoves, WeightedPredecessors, WeightedSyncFnSpace,
     };
 }
@@ -107,7 +108,7 @@ pub mod engines {
     pub use crate::cluster::OnCluster;
     #[cfg(feature = "disk")]
     pub use crate::disk::OnDisk;
-    pub use crate::search::engine::{EveryState, OnePerClass};
+    pub use crate::search::engine::{EveryState, OnePerClass, Undominated};
     pub use crate::search::goal::{GoalFn, SpaceGoal, Targets};
     pub use crate::search::threads::OneThread;
     #[cfg(feature = "rayon")]

@@ -55,6 +55,27 @@ const WRONG_PROGRAMS: &[(&str, &[&str])] = &[
         "Dijkstra::new(UnitCost(line.symmetric(|&n| n))).symmetric().start(0).target(9)",
         &["under symmetry takes only the space's own goal"],
     ),
+    (
+        "AStar::new(from_weighted_fn(|&n: &u32| [(n + 1, Custom::by_field((1, 1)))])).start(0).target(9).suboptimal_path(2.0, |_| Custom::by_field((0, 0)))",
+        &["scales or subtracts costs", "`greedy_path`"],
+    ),
+    (
+        "Dijkstra::new(UnitCost(line)).dominance()",
+        &["does not say which states dominate", "call `dominance`"],
+    ),
+    (
+        "Dijkstra::new(UnitCost(line.dominance(|&n| n, |_, _| true))).dominance().start(0).target(9).count_cheapest_paths()",
+        &["no method named `count_cheapest_paths`"],
+    ),
+    (
+        "Dijkstra::new(UnitCost(line.undirected().symmetric(|&n| n))).symmetric().both_ends()",
+        &["no method named `both_ends`"],
+    ),
+    ("Bfs::new(line).threads(2)", &["use `from_sync_fn`"]),
+    (
+        "AStar::new(UnitCost(&line)).threads(2)",
+        &["use `from_sync_fn`"],
+    ),
 ];
 
 /// The errors of a crate that holds `body`.

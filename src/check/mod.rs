@@ -1,5 +1,6 @@
 //! A test of the promises that a space makes. It is plain and slow on purpose.
 
+mod dominance;
 mod neighbours;
 mod pruning;
 mod violation;
@@ -14,8 +15,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::neighbours::Neighbours;
 use crate::space::{
-    Arithmetic, Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Visitor,
-    Weighted, from_weighted_fn, list_moves,
+    Arithmetic, Dominance, Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected,
+    Visitor, Weighted, from_weighted_fn, list_moves,
 };
 use crate::weighted::Dijkstra;
 
@@ -357,6 +358,44 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     }
                 }
                 Ok(())
+            })
+    }
+
+    /// Also checks the costs, and [`Dominance`] for the space's own goal. For each pair of states where
+    /// one dominates the other and is reached at no greater cost, it compares the totals of all their
+    /// paths to a goal. The whole instance must fit [`most_states`](Self::most_states).
+    ///
+    /// ```
+    /// use statesearch::{Checker, from_weighted_fn};
+    ///
+    /// // A state is a place and the fuel left. Less fuel is wrongly said to be no worse.
+    /// let moves = |&(at, fuel): &(u8, u8)| (1..=fuel.min(2)).map(move |used| ((at + 1, fuel - used), 3 - used));
+    /// let space = from_weighted_fn(moves).dominance(|s| s.0, |a, b| a.1 <= b.1).with_goal(|s| s.0 == 3);
+    /// assert!(Checker::new(space, [(0, 3)]).dominance().run().is_err());
+    /// ```
+    pub fn dominance(self) -> Self
+    where
+        S: Dominance + Weighted,
+    {
+        self.dominance_with(|space, state| space.is_goal(state))
+    }
+
+    /// Like [`dominance`](Checker::dominance), for a query's own goal.
+    pub fn dominance_for(self, is_goal: impl Fn(&S::State) -> bool + 'c) -> Self
+    where
+        S: Dominance + Weighted,
+    {
+        self.dominance_with(move |_, state| is_goal(state))
+    }
+
+    fn dominance_with(self, is_goal: impl Fn(&S, &S::State) -> bool + 'c) -> Self
+    where
+        S: Dominance + Weighted,
+    {
+        let starts = self.starts.clone();
+        self.weighted()
+            .all(Contract::Dominance, move |space, states| {
+                dominance::check(space, &starts, states, |state| is_goal(space, state))
             })
     }
 

@@ -30,6 +30,8 @@ pub enum Contract {
     Admissible,
     /// The rule of which move may follow which loses no cheapest path.
     Pruning,
+    /// A state that dominates another can match each of its paths to a goal.
+    Dominance,
 }
 
 /// A state at which a contract is broken.

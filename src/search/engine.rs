@@ -41,3 +41,8 @@ pub struct EveryState;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct OnePerClass;
+
+/// The search drops dominated states, after [`dominance`](crate::AStar::dominance).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Undominated;

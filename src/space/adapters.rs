@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::facts::{
-    Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
+    Dominance, Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
 };
 use super::successors::Successors;
 
@@ -125,6 +125,19 @@ macro_rules! forward {
             #[inline]
             fn canonical(&self, state: &S::State) -> S::State {
                 S::canonical(&self$(.$field)?, state)
+            }
+        }
+
+        impl<S: Dominance, $($pointer)*> Dominance for $wrapper {
+            type Key = S::Key;
+
+            #[inline]
+            fn key(&self, state: &S::State) -> S::Key {
+                S::key(&self$(.$field)?, state)
+            }
+            #[inline]
+            fn dominates(&self, a: &S::State, b: &S::State) -> bool {
+                S::dominates(&self$(.$field)?, a, b)
             }
         }
 

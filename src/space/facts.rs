@@ -153,6 +153,72 @@ pub trait Weighted: SearchSpace {
     }
 }
 
+/// Some states make others useless. Unlocks `dominance` on [`Dijkstra`](crate::Dijkstra::dominance),
+/// [`AStar`](crate::AStar::dominance) and [`Beam`](crate::Beam::dominance).
+///
+/// A search drops the state `b` if it has reached some `a` of the same key that dominates `b`, at no
+/// greater cost. You promise that then, for each path from `b` to the query's goal, `a` has one with no
+/// more moves and no greater total cost, counting the cost so far.
+/// [`Checker::dominance`](crate::Checker::dominance) tests that.
+///
+/// ```
+/// use statesearch::{Dijkstra, Dominance, SearchSpace, Successors, Weighted};
+///
+/// /// Drive ten legs on 13 litres. A leg takes 3 minutes and 1 litre, or 2 minutes and 2 litres.
+/// struct Trip;
+///
+/// impl SearchSpace for Trip {
+///     /// The legs driven, and the fuel left.
+///     type State = (u8, u8);
+///     /// The minutes.
+///     type Action = u32;
+///
+///     fn successors(&self, &(legs, fuel): &(u8, u8), out: &mut impl Successors<u32, (u8, u8)>) {
+///         for (minutes, litres) in [(3, 1), (2, 2)].into_iter().filter(|&(_, litres)| litres <= fuel) {
+///             out.push(minutes, (legs + 1, fuel - litres));
+///         }
+///     }
+///
+///     fn is_goal(&self, &(legs, _): &(u8, u8)) -> bool {
+///         legs == 10
+///     }
+/// }
+///
+/// impl Weighted for Trip {
+///     type Cost = u32;
+///     fn cost(&self, _: &(u8, u8), &minutes: &u32, _: &(u8, u8)) -> u32 { minutes }
+/// }
+///
+/// // At the same place, more fuel is never worse.
+/// impl Dominance for Trip {
+///     type Key = u8;
+///     fn key(&self, &(legs, _): &(u8, u8)) -> u8 { legs }
+///     fn dominates(&self, a: &(u8, u8), b: &(u8, u8)) -> bool { a.1 >= b.1 }
+/// }
+///
+/// assert_eq!(Dijkstra::new(Trip).dominance().start((0, 13)).cost()?, Some(27));
+/// # Ok::<(), statesearch::Error>(())
+/// ```
+#[doc(
+    alias = "Pareto",
+    alias = "resource constraints",
+    alias = "label setting"
+)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say which states dominate which",
+    note = "implement `Dominance` for it, or call `dominance` on a closure space"
+)]
+pub trait Dominance: SearchSpace {
+    /// What two states must share to be compared, such as a place and the stops that are left.
+    type Key: Eq + Hash;
+
+    /// The key of `state`. A new state is compared with each undominated one of its key.
+    fn key(&self, state: &Self::State) -> Self::Key;
+
+    /// Whether `a` is no worse than `b`, leaving aside their costs so far. They have the same key.
+    fn dominates(&self, a: &Self::State, b: &Self::State) -> bool;
+}
+
 /// Some moves need never follow others. Unlocks [`pruned`](crate::IdaStar::pruned), with which IDA\*
 /// skips a move that undoes the last, and tries moves that commute in one order only.
 ///

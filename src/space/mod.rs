@@ -22,7 +22,9 @@ pub use cost::{Addition, ByAdd, ByField, Cost, Custom, PrimitiveCost};
 pub(crate) use cost::{
     Arithmetic, FAR_BUCKET, Scaling, Sum, Width, add_cost, add_estimate, by_cost, overflow,
 };
-pub use facts::{Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted};
+pub use facts::{
+    Dominance, Packed, Pruned, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
+};
 pub use moves::list_moves;
 pub(crate) use moves::{count_successors, visit};
 pub use successors::Successors;

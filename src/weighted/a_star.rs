@@ -11,14 +11,14 @@ use super::options::{bound_methods, start_cost_methods, store_methods, thread_me
 use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
+use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal, Undominated};
 use crate::search::goal::Goal;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::space::{Arithmetic, Symmetric, Weighted};
+use crate::space::{Arithmetic, Dominance, Symmetric, Weighted};
 use crate::stats::Stats;
 
 /// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
@@ -126,6 +126,24 @@ impl<S: Weighted, H, X> AStar<S, H, X> {
         }
     }
 }
+
+impl<S: Weighted, H, X> AStar<S, H, X> {
+    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
+    /// is not stored, and one that becomes so while it is open is not expanded. The least cost stays the
+    /// same. It serves the questions that return one path or its cost, and takes about 30 bytes a state.
+    pub fn dominance(mut self) -> AStar<S, H, X, Undominated>
+    where
+        S: Dominance,
+    {
+        self.core.setup.prunes_dominated = true;
+        AStar {
+            base: self.base,
+            core: self.core.with_marker(),
+        }
+    }
+}
+
+impl<S: Weighted, H, X> TakesAnyGoal for AStar<S, H, X, Undominated> {}
 
 impl<S: Weighted, H, X, Y> AStar<S, H, X, Y> {
     /// For tests: takes batches, and uses any threads, even in the smallest search.

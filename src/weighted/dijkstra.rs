@@ -2,6 +2,7 @@
 
 use rustc_hash::FxBuildHasher;
 
+use super::best_first::ByF;
 use super::cost_table::CostTable;
 use super::direction::Forwards;
 use super::engine::Core;
@@ -10,14 +11,14 @@ use super::options::{bound_methods, start_cost_methods, store_methods, thread_me
 use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal};
+use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal, Undominated};
 use crate::search::goal::NoGoal;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::space::{Symmetric, Weighted};
+use crate::space::{Dominance, Symmetric, Weighted};
 use crate::stats::Stats;
 
 /// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
@@ -120,6 +121,24 @@ impl<S: Weighted, H, X> Dijkstra<S, H, X> {
     }
 }
 
+impl<S: Weighted, H, X> Dijkstra<S, H, X> {
+    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
+    /// is not stored, and one that becomes so while it is open is not expanded. The least cost stays the
+    /// same. It serves the questions that return one path or its cost, and takes about 30 bytes a state.
+    pub fn dominance(mut self) -> Dijkstra<S, H, X, Undominated>
+    where
+        S: Dominance,
+    {
+        self.core.setup.prunes_dominated = true;
+        Dijkstra {
+            base: self.base,
+            core: self.core.with_marker(),
+        }
+    }
+}
+
+impl<S: Weighted, H, X> TakesAnyGoal for Dijkstra<S, H, X, Undominated> {}
+
 impl<S: Weighted, H, X, Y> Dijkstra<S, H, X, Y> {
     /// For tests: takes batches, and uses any threads, even in the smallest search.
     #[doc(hidden)]
@@ -158,7 +177,7 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
         self.ask(Question::Distance, |core, job| core.cost(Blind, job))
     }
 
-    /// Finds the least cost of every reachable state. It ignores goals. The table holds a clone of
+    /// Finds the least cost of every reachable state. It ignores goals and dominance. The table holds a clone of
     /// the space, so give the engine a reference to a space that is not `Clone`.
     ///
     /// ```
@@ -177,7 +196,13 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
         X: Host<S, H, NoGoal, P, Blind, Forwards<Y>>,
     {
         self.ask(Question::Table, |core, job| {
-            core.find_goal(&mut Blind, &mut job.without_goal())?;
+            core.begin_table(job)?;
+            core.run(
+                &Forwards::new(),
+                &mut Blind,
+                &mut job.without_goal(),
+                |search, context| search.find_goal(&mut ByF, context),
+            )?;
             Ok(CostTable::take_from(core, job.space, job.starts))
         })
     }

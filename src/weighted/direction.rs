@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
@@ -10,19 +10,22 @@ use std::sync::{PoisonError, RwLock};
 use smallvec::SmallVec;
 
 use crate::error::Error;
-use crate::search::engine::{EveryState, OnePerClass};
+use crate::search::engine::{EveryState, OnePerClass, Undominated};
 use crate::search::repeat::moves_changed;
 use crate::space::{
-    Cost, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost, count_successors,
-    visit,
+    Cost, Dominance, Predecessors, SearchSpace, Symmetric, Visitor, Weighted, add_cost,
+    count_successors, visit,
 };
-use crate::store::MemoryBudget;
 use crate::store::heap::heap_of;
+use crate::store::{Hashing, MemoryBudget};
 
 /// A state with more moves than this is a hub.
 const MANY_MOVES: usize = 256;
 
 pub trait Direction<S: Weighted> {
+    /// The treatment of symmetry and dominance.
+    type Classing: Classing<S>;
+
     /// Shows `each` the cost of every move from `state`, and where it leads.
     fn each_edge(
         &self,
@@ -32,17 +35,46 @@ pub trait Direction<S: Weighted> {
     ) -> Result<(), Error>;
 }
 
-/// A treatment of symmetry that suits the space: [`EveryState`] or [`OnePerClass`].
+/// Which states a search keeps, in a way that suits the space: [`EveryState`], [`OnePerClass`] or
+/// [`Undominated`].
 pub trait Classing<S: SearchSpace> {
     /// The state that a search keeps for `state`.
     #[doc(hidden)]
-    fn kept_for<'s>(space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State>;
+    #[inline]
+    fn kept_for<'s>(_space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
+        state
+    }
+
+    /// These three are as in `Problem`.
+    #[doc(hidden)]
+    fn dominance_hash(_space: &S, _state: &S::State, _hashing: &Hashing<impl BuildHasher>) -> u64 {
+        0
+    }
+
+    #[doc(hidden)]
+    fn have_same_key(_space: &S, _a: &S::State, _b: &S::State) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    fn dominates(_space: &S, _a: &S::State, _b: &S::State) -> bool {
+        false
+    }
 }
 
-impl<S: SearchSpace> Classing<S> for EveryState {
-    #[inline(always)]
-    fn kept_for<'s>(_: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
-        state
+impl<S: SearchSpace> Classing<S> for EveryState {}
+
+impl<S: Dominance> Classing<S> for Undominated {
+    fn dominance_hash(space: &S, state: &S::State, hashing: &Hashing<impl BuildHasher>) -> u64 {
+        hashing.key(&space.key(state))
+    }
+
+    fn have_same_key(space: &S, a: &S::State, b: &S::State) -> bool {
+        space.key(a) == space.key(b)
+    }
+
+    fn dominates(space: &S, a: &S::State, b: &S::State) -> bool {
+        space.dominates(a, b)
     }
 }
 
@@ -66,6 +98,8 @@ impl<Y> Forwards<Y> {
 }
 
 impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
+    type Classing = Y;
+
     #[inline(always)]
     fn each_edge(
         &self,
@@ -146,6 +180,8 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
 }
 
 impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::State, S::Cost, Via> {
+    type Classing = EveryState;
+
     fn each_edge(
         &self,
         space: &S,

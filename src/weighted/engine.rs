@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::best_first::{BestFirst, ByF, CostBuffers, Dag, Incumbent, Layout};
 use super::bound::Bound;
 use super::direction::Forwards;
-use super::host::{ContextOf, Heuristic, Host};
+use super::host::{Blind, ContextOf, Heuristic, Host};
 use super::paths::{Lead, LeadOf, Priced};
 use super::setup::{NodesOf, Setup};
 use crate::error::Error;
@@ -109,6 +109,18 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         self.begin_with(layout, bound, heuristic, job)
     }
 
+    /// Like `begin`, for a table of all states. Dominance is a promise about goals, so it has no say.
+    pub(super) fn begin_table<G, P>(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) -> Result<(), Error> {
+        let layout = Layout {
+            prunes_dominated: false,
+            ..self.setup.layout(job.space)
+        };
+        self.begin_with(layout, self.bound, &mut Blind, job)
+    }
+
     pub(super) fn begin_with<G, P>(
         &mut self,
         layout: Layout,
@@ -143,9 +155,10 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     }
 
     /// Whether a search with an inflated h must expand a node again whenever its g falls. A path within
-    /// a cost bound may lead through a node that was closed too dear.
+    /// a cost bound may lead through a node that was closed too dear, and a dominated node stands in for no
+    /// edge that could be tested for consistency.
     pub(super) fn must_reopen(&self) -> bool {
-        !self.bound.is_none()
+        !self.bound.is_none() || self.setup.prunes_dominated
     }
 
     /// Has `steps` work on the search, in the engine's threads.

@@ -4,7 +4,7 @@
 use std::hash::BuildHasher;
 
 use super::best_first::{Context, Edges, Problem};
-use super::direction::{Direction, Forwards};
+use super::direction::{Classing, Direction, Forwards};
 use super::setup::Setup;
 use crate::error::Error;
 use crate::search::goal::Goal;
@@ -204,5 +204,17 @@ where
 
     fn heap_bytes(&self, state: &S::State) -> u64 {
         heap_of(self.space, state, self.memory)
+    }
+
+    fn dominance_hash(&self, state: &S::State) -> u64 {
+        D::Classing::dominance_hash(self.space, state, self.setup.hashing())
+    }
+
+    fn have_same_key(&self, a: &S::State, b: &S::State) -> bool {
+        D::Classing::have_same_key(self.space, a, b)
+    }
+
+    fn dominates(&self, a: &S::State, b: &S::State) -> bool {
+        D::Classing::dominates(self.space, a, b)
     }
 }

@@ -1,4 +1,4 @@
-//! The options of an engine by cost that say how it stores states: the hasher, ranks and symmetry.
+//! The options of an engine by cost that say how it stores states: the hasher, ranks, symmetry and dominance.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -23,6 +23,7 @@ pub struct Setup<S: Weighted, H> {
     hashing: Hashing<H>,
     ranks: Option<RankFns<S, S::State>>,
     classes: Option<ClassFns<S, S::State, S::Action>>,
+    pub prunes_dominated: bool,
 }
 
 type RankFns<S, T> = (fn(&S) -> u64, fn(&S, &T) -> u64);
@@ -38,6 +39,7 @@ impl<S: Weighted> Default for Setup<S, FxBuildHasher> {
             hashing: Hashing::default(),
             ranks: None,
             classes: None,
+            prunes_dominated: false,
         }
     }
 }
@@ -55,6 +57,7 @@ impl<S: Weighted, H> Setup<S, H> {
             hashing: Hashing::chosen(hasher),
             ranks: self.ranks,
             classes: self.classes,
+            prunes_dominated: self.prunes_dominated,
         }
     }
 
@@ -84,6 +87,7 @@ impl<S: Weighted, H> Setup<S, H> {
         Layout {
             keys,
             keeps_edge_costs,
+            prunes_dominated: self.prunes_dominated,
         }
     }
 
@@ -94,8 +98,8 @@ impl<S: Weighted, H> Setup<S, H> {
         }
     }
 
-    pub fn into_hashing(self) -> Hashing<H> {
-        self.hashing
+    pub fn hashing(&self) -> &Hashing<H> {
+        &self.hashing
     }
 
     /// The rank of `state` in a dense search, and otherwise 0.

@@ -3,7 +3,9 @@
 mod graph;
 
 mod anytime;
+mod anytime_beam;
 mod bidirectional;
+mod dominance;
 mod flow_fields;
 mod landmarks;
 mod lookahead;

@@ -1,12 +1,14 @@
 //! The trait that each stated fact gives a closure space.
 
+use std::hash::Hash;
+
 use super::calls::{Given, Unstated};
 use super::moves::PricesMoves;
 use super::space::ClosureSpace;
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
 use crate::space::facts::{
-    Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
+    Dominance, Packed, Ranked, Reversible, SearchSpace, Symmetric, Undirected, Weighted,
 };
 use crate::space::successors::Successors;
 
@@ -52,12 +54,12 @@ impl<F, U> Codes<F, U> {
     }
 }
 
-impl<M, R, K, P, G, H> Undirected for ClosureSpace<M, ViaUndirected, R, K, P, G, H> where
+impl<M, R, K, P, G, H, D> Undirected for ClosureSpace<M, ViaUndirected, R, K, P, G, H, D> where
     Self: SearchSpace
 {
 }
 
-impl<T, I, F, M, R, K, P, G, H> Reversible for ClosureSpace<M, Given<F>, R, K, P, G, H>
+impl<T, I, F, M, R, K, P, G, H, D> Reversible for ClosureSpace<M, Given<F>, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = T>,
     I: IntoIterator<Item = T>,
@@ -75,8 +77,8 @@ where
 #[derive(Clone, Copy, Debug)]
 pub struct WeightedPredecessors<F>(pub(super) F);
 
-impl<T, C, I, F, M, R, K, P, G, H> Reversible
-    for ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H>
+impl<T, C, I, F, M, R, K, P, G, H, D> Reversible
+    for ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = T>,
     I: IntoIterator<Item = (T, C)>,
@@ -112,7 +114,7 @@ impl<T, C, I: IntoIterator<Item = (T, C)>, F: Fn(&T) -> I> BackwardCosts<T, C>
     }
 }
 
-impl<M, B, R, K, P, G, H> Weighted for ClosureSpace<M, B, R, K, P, G, H>
+impl<M, B, R, K, P, G, H, D> Weighted for ClosureSpace<M, B, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = M::State, Action = M::Action>,
     M: PricesMoves,
@@ -137,7 +139,7 @@ where
     }
 }
 
-impl<T, F, U, M, B, K, P, G, H> Ranked for ClosureSpace<M, B, Ranks<F, U>, K, P, G, H>
+impl<T, F, U, M, B, K, P, G, H, D> Ranked for ClosureSpace<M, B, Ranks<F, U>, K, P, G, H, D>
 where
     Self: SearchSpace<State = T>,
     F: Fn(&T) -> u64,
@@ -162,7 +164,7 @@ where
     }
 }
 
-impl<T, F, M, B, R, P, G, H> Symmetric for ClosureSpace<M, B, R, Given<F>, P, G, H>
+impl<T, F, M, B, R, P, G, H, D> Symmetric for ClosureSpace<M, B, R, Given<F>, P, G, H, D>
 where
     Self: SearchSpace<State = T>,
     F: Fn(&T) -> T,
@@ -173,7 +175,7 @@ where
     }
 }
 
-impl<T, C, F, U, M, B, R, K, G, H> Packed for ClosureSpace<M, B, R, K, Codes<F, U>, G, H>
+impl<T, C, F, U, M, B, R, K, G, H, D> Packed for ClosureSpace<M, B, R, K, Codes<F, U>, G, H, D>
 where
     Self: SearchSpace<State = T>,
     C: Code,
@@ -194,5 +196,33 @@ where
     #[inline]
     fn unpack(&self, code: C) -> T {
         (self.codes.unpack)(code)
+    }
+}
+
+/// What [`dominance`](ClosureSpace::dominance) was given.
+#[derive(Clone, Copy, Debug)]
+pub struct DominanceRule<F, U> {
+    pub(super) key: F,
+    pub(super) dominates: U,
+}
+
+impl<T, Y, F, U, M, B, R, K, P, G, H> Dominance
+    for ClosureSpace<M, B, R, K, P, G, H, DominanceRule<F, U>>
+where
+    Self: SearchSpace<State = T>,
+    Y: Eq + Hash,
+    F: Fn(&T) -> Y,
+    U: Fn(&T, &T) -> bool,
+{
+    type Key = Y;
+
+    #[inline]
+    fn key(&self, state: &T) -> Y {
+        (self.dominance.key)(state)
+    }
+
+    #[inline]
+    fn dominates(&self, a: &T, b: &T) -> bool {
+        (self.dominance.dominates)(a, b)
     }
 }

@@ -17,6 +17,7 @@ use crate::space::successors::Successors;
 /// | [`undirected`](Self::undirected), or else [`reversible`](Self::reversible) or [`reversible_weighted`](Self::reversible_weighted) | [`Undirected`](crate::Undirected), [`Reversible`](crate::Reversible) |
 /// | [`ranked`](Self::ranked), and then [`using_every_rank`](Self::using_every_rank) | [`Ranked`](crate::Ranked) |
 /// | [`symmetric`](Self::symmetric) | [`Symmetric`](crate::Symmetric) |
+/// | [`dominance`](Self::dominance) | [`Dominance`](crate::Dominance) |
 /// | [`packed`](Self::packed) | [`Packed`](crate::Packed) |
 /// | [`with_goal`](Self::with_goal) | [`SearchSpace::is_goal`] |
 /// | [`with_heap_bytes`](Self::with_heap_bytes) | [`SearchSpace::heap_bytes`] |
@@ -44,6 +45,7 @@ pub struct ClosureSpace<
     Pack = Unstated,
     Goal = Unstated,
     Heap = Unstated,
+    Dominate = Unstated,
 > {
     pub(super) moves: M,
     pub(super) back: Back,
@@ -52,6 +54,7 @@ pub struct ClosureSpace<
     pub(super) codes: Pack,
     pub(super) goal: Goal,
     pub(super) heap: Heap,
+    pub(super) dominance: Dominate,
 }
 
 /// A successor closure, weighted or not. Only the library implements this.
@@ -80,11 +83,12 @@ impl<M> ClosureSpace<M> {
             codes: Unstated,
             goal: Unstated,
             heap: Unstated,
+            dominance: Unstated,
         }
     }
 }
 
-impl<M, B, R, K, P, G, H> SearchSpace for ClosureSpace<M, B, R, K, P, G, H>
+impl<M, B, R, K, P, G, H, D> SearchSpace for ClosureSpace<M, B, R, K, P, G, H, D>
 where
     M: ListsMoves,
     G: Optional<M::State, bool>,
@@ -115,7 +119,7 @@ where
     }
 }
 
-impl<M: fmt::Debug, B, R, K, P, G, H> fmt::Debug for ClosureSpace<M, B, R, K, P, G, H> {
+impl<M: fmt::Debug, B, R, K, P, G, H, D> fmt::Debug for ClosureSpace<M, B, R, K, P, G, H, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.moves.fmt(f)
     }

@@ -1,13 +1,15 @@
 //! The calls by which a closure space states facts.
 
+use std::hash::Hash;
+
 use super::calls::{Given, Unstated};
-use super::facts::{Codes, Ranks, WeightedPredecessors};
+use super::facts::{Codes, DominanceRule, Ranks, WeightedPredecessors};
 use super::moves::PricesMoves;
 use super::space::{ClosureSpace, ListsMoves};
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
 
-impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
+impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D> {
     /// States that every move can be undone by one move: see [`Undirected`](crate::Undirected).
     ///
     /// ```
@@ -17,7 +19,7 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
     /// assert_eq!(Bfs::new(line).both_ends().start(-4).target(5).distance()?, Some(9));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn undirected(self) -> ClosureSpace<M, ViaUndirected, R, K, P, G, H> {
+    pub fn undirected(self) -> ClosureSpace<M, ViaUndirected, R, K, P, G, H, D> {
         ClosureSpace {
             moves: self.moves,
             back: ViaUndirected,
@@ -26,6 +28,7 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
             codes: self.codes,
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 
@@ -39,7 +42,7 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
     /// assert_eq!(Bfs::new(space).both_ends().start(0).target(16).distance()?, Some(5));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn reversible<I, F>(self, predecessors: F) -> ClosureSpace<M, Given<F>, R, K, P, G, H>
+    pub fn reversible<I, F>(self, predecessors: F) -> ClosureSpace<M, Given<F>, R, K, P, G, H, D>
     where
         I: IntoIterator<Item = M::State>,
         F: Fn(&M::State) -> I,
@@ -52,6 +55,7 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
             codes: self.codes,
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 
@@ -70,7 +74,7 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
     pub fn reversible_weighted<I, F>(
         self,
         predecessors: F,
-    ) -> ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H>
+    ) -> ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H, D>
     where
         M: PricesMoves,
         I: IntoIterator<Item = (M::State, M::Cost)>,
@@ -84,11 +88,12 @@ impl<M: ListsMoves, R, K, P, G, H> ClosureSpace<M, Unstated, R, K, P, G, H> {
             codes: self.codes,
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M: ListsMoves, B, K, P, G, H> ClosureSpace<M, B, Unstated, K, P, G, H> {
+impl<M: ListsMoves, B, K, P, G, H, D> ClosureSpace<M, B, Unstated, K, P, G, H, D> {
     /// Numbers the states, each below `count`: see [`Ranked`](crate::Ranked).
     ///
     /// ```
@@ -104,7 +109,7 @@ impl<M: ListsMoves, B, K, P, G, H> ClosureSpace<M, B, Unstated, K, P, G, H> {
         count: u64,
         rank: F,
         unrank: U,
-    ) -> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H>
+    ) -> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H, D>
     where
         F: Fn(&M::State) -> u64,
         U: Fn(u64) -> M::State,
@@ -117,11 +122,12 @@ impl<M: ListsMoves, B, K, P, G, H> ClosureSpace<M, B, Unstated, K, P, G, H> {
             codes: self.codes,
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M: ListsMoves, B, R, P, G, H> ClosureSpace<M, B, R, Unstated, P, G, H> {
+impl<M: ListsMoves, B, R, P, G, H, D> ClosureSpace<M, B, R, Unstated, P, G, H, D> {
     /// Gives the state that stands for a state's class: see [`Symmetric`](crate::Symmetric). A search
     /// under symmetry takes only the space's own goal, which [`with_goal`](Self::with_goal) sets.
     ///
@@ -133,7 +139,7 @@ impl<M: ListsMoves, B, R, P, G, H> ClosureSpace<M, B, R, Unstated, P, G, H> {
     /// assert_eq!(path.states(), [-1, -2, -3]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn symmetric<F>(self, canonical: F) -> ClosureSpace<M, B, R, Given<F>, P, G, H>
+    pub fn symmetric<F>(self, canonical: F) -> ClosureSpace<M, B, R, Given<F>, P, G, H, D>
     where
         F: Fn(&M::State) -> M::State,
     {
@@ -145,11 +151,12 @@ impl<M: ListsMoves, B, R, P, G, H> ClosureSpace<M, B, R, Unstated, P, G, H> {
             codes: self.codes,
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M: ListsMoves, B, R, K, G, H> ClosureSpace<M, B, R, K, Unstated, G, H> {
+impl<M: ListsMoves, B, R, K, G, H, D> ClosureSpace<M, B, R, K, Unstated, G, H, D> {
     /// Gives states a code for files and other machines: see [`Packed`](crate::Packed). The
     /// `identity` must name all that the closures depend on.
     ///
@@ -167,7 +174,7 @@ impl<M: ListsMoves, B, R, K, G, H> ClosureSpace<M, B, R, K, Unstated, G, H> {
         identity: impl Into<String>,
         pack: F,
         unpack: U,
-    ) -> ClosureSpace<M, B, R, K, Codes<F, U>, G, H>
+    ) -> ClosureSpace<M, B, R, K, Codes<F, U>, G, H, D>
     where
         C: Code,
         F: Fn(&M::State) -> C,
@@ -181,11 +188,12 @@ impl<M: ListsMoves, B, R, K, G, H> ClosureSpace<M, B, R, K, Unstated, G, H> {
             codes: Codes::new(identity.into(), pack, unpack),
             goal: self.goal,
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M: ListsMoves, B, R, K, P, H> ClosureSpace<M, B, R, K, P, Unstated, H> {
+impl<M: ListsMoves, B, R, K, P, H, D> ClosureSpace<M, B, R, K, P, Unstated, H, D> {
     /// Gives the space a goal of its own. Searches under symmetry, on disk and on a cluster take
     /// this one, though they take no goal closure from a query.
     ///
@@ -196,7 +204,7 @@ impl<M: ListsMoves, B, R, K, P, H> ClosureSpace<M, B, R, K, P, Unstated, H> {
     /// assert_eq!(Bfs::new(space).start(1).distance()?, Some(3));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
-    pub fn with_goal<F>(self, is_goal: F) -> ClosureSpace<M, B, R, K, P, Given<F>, H>
+    pub fn with_goal<F>(self, is_goal: F) -> ClosureSpace<M, B, R, K, P, Given<F>, H, D>
     where
         F: Fn(&M::State) -> bool,
     {
@@ -208,11 +216,12 @@ impl<M: ListsMoves, B, R, K, P, H> ClosureSpace<M, B, R, K, P, Unstated, H> {
             codes: self.codes,
             goal: Given(is_goal),
             heap: self.heap,
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M: ListsMoves, B, R, K, P, G> ClosureSpace<M, B, R, K, P, G, Unstated> {
+impl<M: ListsMoves, B, R, K, P, G, D> ClosureSpace<M, B, R, K, P, G, Unstated, D> {
     /// Reports the heap that a state owns, so that the memory limit counts it: see
     /// [`heap_bytes`](crate::SearchSpace::heap_bytes).
     ///
@@ -226,7 +235,7 @@ impl<M: ListsMoves, B, R, K, P, G> ClosureSpace<M, B, R, K, P, G, Unstated> {
     /// assert_eq!(error.kind(), ErrorKind::MemoryLimit);
     /// assert!(bfs.stats().found < 1049);
     /// ```
-    pub fn with_heap_bytes<F>(self, heap_bytes: F) -> ClosureSpace<M, B, R, K, P, G, Given<F>>
+    pub fn with_heap_bytes<F>(self, heap_bytes: F) -> ClosureSpace<M, B, R, K, P, G, Given<F>, D>
     where
         F: Fn(&M::State) -> usize,
     {
@@ -238,11 +247,12 @@ impl<M: ListsMoves, B, R, K, P, G> ClosureSpace<M, B, R, K, P, G, Unstated> {
             codes: self.codes,
             goal: self.goal,
             heap: Given(heap_bytes),
+            dominance: self.dominance,
         }
     }
 }
 
-impl<M, B, F, U, K, P, G, H> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H> {
+impl<M, B, F, U, K, P, G, H, D> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H, D> {
     /// States that `unrank` takes every rank below the count: see
     /// [`every_rank_is_a_state`](crate::Ranked::every_rank_is_a_state).
     ///
@@ -255,5 +265,44 @@ impl<M, B, F, U, K, P, G, H> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H> {
     pub fn using_every_rank(mut self) -> Self {
         self.ranks.use_all();
         self
+    }
+}
+
+impl<M: ListsMoves, B, R, K, P, G, H> ClosureSpace<M, B, R, K, P, G, H> {
+    /// Gives a state's `key`, and whether one state of a key `dominates` another: see
+    /// [`Dominance`](crate::Dominance).
+    ///
+    /// ```
+    /// use statesearch::{Dijkstra, from_weighted_fn};
+    ///
+    /// // A state is a stop and the clock. A bus leaves on the hour and takes 10 minutes; walking takes 45.
+    /// let space = from_weighted_fn(|&(stop, now): &(u32, u32)| {
+    ///     [now.next_multiple_of(60) + 10, now + 45].map(|then| ((stop + 1, then), then - now))
+    /// });
+    /// let space = space.dominance(|&(stop, _)| stop, |a, b| a.1 <= b.1);
+    /// let minutes = Dijkstra::new(space).dominance().start((0, 0)).goal(|&(stop, _)| stop == 3).cost()?;
+    /// assert_eq!(minutes, Some(70));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    pub fn dominance<Y, F, U>(
+        self,
+        key: F,
+        dominates: U,
+    ) -> ClosureSpace<M, B, R, K, P, G, H, DominanceRule<F, U>>
+    where
+        Y: Eq + Hash,
+        F: Fn(&M::State) -> Y,
+        U: Fn(&M::State, &M::State) -> bool,
+    {
+        ClosureSpace {
+            moves: self.moves,
+            back: self.back,
+            ranks: self.ranks,
+            canonical: self.canonical,
+            codes: self.codes,
+            goal: self.goal,
+            heap: self.heap,
+            dominance: DominanceRule { key, dominates },
+        }
     }
 }

@@ -31,6 +31,7 @@ pub struct Candidates<T, C: Cost> {
     phase: Option<Phase<T, C>>,
     /// Those that return to the heap once the others are dropped.
     shortlist: Vec<Candidate<T, C>>,
+    least_discarded: Option<C>,
 }
 
 enum Phase<T, C: Cost> {
@@ -52,6 +53,7 @@ impl<T, C: Cost> Candidates<T, C> {
             width,
             phase: None,
             shortlist: Vec::new(),
+            least_discarded: None,
         }
     }
 
@@ -83,8 +85,15 @@ impl<T, C: Cost> Candidates<T, C> {
         self.heap.push(candidate);
     }
 
+    /// The least f of all that have been discarded or pruned.
+    pub fn least_discarded(&self) -> Option<C> {
+        self.least_discarded
+    }
+
     /// Leaves all that wait for `prune` to drop.
     pub fn discard_all(&mut self) {
+        let best = self.best().map(|best| best.f);
+        self.least_discarded = best.into_iter().chain(self.least_discarded).min_by(by_cost);
         self.phase = Some(Phase::Drop(take(&mut self.heap).into_vec()));
     }
 }

@@ -1,27 +1,32 @@
 //! `Beam`, its options and its questions.
 
 use std::hash::BuildHasher;
+use std::iter::FusedIterator;
+use std::marker::PhantomData;
 
 use rustc_hash::FxBuildHasher;
 
-use super::search::BeamSearch;
+use super::anytime::AnytimeBeam;
+use super::search::{BeamSearch, Pass};
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::engine::{Base, TakesAnyGoal};
+use crate::search::engine::{Base, EveryState, TakesAnyGoal, Undominated};
 use crate::search::goal::Goal;
+use crate::search::job::Job;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::samples::Samples;
 use crate::search::threads::OneThread;
-use crate::space::{Arithmetic, Weighted};
+use crate::space::{Arithmetic, Dominance, Weighted};
 use crate::stats::Stats;
 use crate::weighted::best_first::CostBuffers;
 use crate::weighted::bound::Bound;
-use crate::weighted::direction::FORWARDS;
-use crate::weighted::host::{Host, Informed};
+use crate::weighted::direction::{Classing, Forwards};
+use crate::weighted::host::{ContextOf, Host, Informed};
 use crate::weighted::options::{bound_methods, store_methods};
 use crate::weighted::paths::Lead;
 use crate::weighted::setup::Setup;
+use crate::weighted::solution::{Solution, solutions};
 
 /// Beam search: a quick path that may not be the best. It goes layer by layer, and keeps of each only
 /// the `width` new states whose cost plus estimate is least.
@@ -40,9 +45,9 @@ use crate::weighted::setup::Setup;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct Beam<S: Weighted, H = FxBuildHasher> {
+pub struct Beam<S: Weighted, H = FxBuildHasher, Y = EveryState> {
     base: Base<S>,
-    core: BeamCore<S, H>,
+    core: BeamCore<S, H, Y>,
 }
 
 /// What a [`Beam`] came to. Neither case proves anything.
@@ -55,11 +60,11 @@ pub enum BeamOutcome<S, A, C> {
     Inconclusive,
 }
 
-engine_methods!(Beam<S: Weighted, H>, BeamCore<S, H>, bound);
-store_methods!(Beam<S, H>);
+engine_methods!(Beam<S: Weighted, H, Y>, BeamCore<S, H, Y>, bound);
+store_methods!(Beam<S, H, Y>);
 bound_methods! {
-    /// A beam's heuristic may overestimate, so it rules a state out only with infinity or `MAX`.
-    Beam<S, H>, bound
+    /// The heuristic of `some_path` may overestimate, so it rules a state out only with infinity or `MAX`.
+    Beam<S, H, Y>, bound
 }
 
 impl<S: Weighted, H> TakesAnyGoal for Beam<S, H> {}
@@ -69,62 +74,106 @@ impl<S: Weighted> Beam<S> {
     pub fn new(space: S, width: usize) -> Self {
         Self {
             base: Base::new(space),
-            core: BeamCore {
-                search: BeamSearch::new(width, CostBuffers::default()),
-                setup: Setup::default(),
-                bound: Bound::default(),
-                samples: Samples::default(),
-            },
+            core: BeamCore::new(CostBuffers::default(), Setup::default(), width),
         }
     }
 }
 
+impl<S: Weighted, H> Beam<S, H> {
+    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
+    /// is not stored, and one that becomes so while it is open is not expanded. Dominated states then take no
+    /// places in the beam.
+    pub fn dominance(mut self) -> Beam<S, H, Undominated>
+    where
+        S: Dominance,
+    {
+        self.core.setup.prunes_dominated = true;
+        Beam {
+            base: self.base,
+            core: self.core.with_marker(),
+        }
+    }
+}
+
+impl<S: Weighted, H> TakesAnyGoal for Beam<S, H, Undominated> {}
+
 /// Questions for [`Beam`].
 #[expect(clippy::type_complexity)]
-impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S, H>, G, P> {
+impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
+    Query<'_, Beam<S, H, Y>, G, P>
+{
     /// A path to the cheapest goal of the first layer that has one. The heuristic may overestimate.
     pub fn some_path(
         &mut self,
         mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
         self.ask(Question::Path, |core, job| {
-            let BeamCore {
-                search,
-                setup,
-                bound,
-                samples,
-            } = core;
-            let (space, starts) = (job.space, job.starts);
-            if !job.fresh && samples.differ(search.sampled(), &mut heuristic) {
-                job.start_over(search.nodes().has_edges());
-            }
-            if job.fresh {
-                search.restart(job.monitor.memory);
-            }
-            let goal = OneThread.with_context(
-                setup,
-                &FORWARDS,
-                &mut Informed(&mut heuristic),
-                job,
-                |context| {
-                    search.seed(starts, setup.layout(space), *bound, context)?;
-                    search.find_goal(context)
-                },
-            );
-            if goal.as_ref().is_err_and(Error::is_limit) {
-                *samples = Samples::of(search.sampled(), &mut heuristic);
-            }
-            let mut outcome = BeamOutcome::Inconclusive;
-            if let Some(goal) = goal? {
-                let path = setup.path(space, starts, search.nodes(), goal)?;
-                outcome = BeamOutcome::MaybeNotCheapest(path, search.nodes().g(goal));
-            }
-            search.finish(&|state| setup.rank(space, state), job.monitor.deadline);
+            core.begin(&mut heuristic, job);
+            let (pass, starts) = (core.first_pass(job.space), job.starts);
+            let goal = core.run(&mut heuristic, job, |search, context| {
+                search.seed(starts, pass, context)?;
+                search.find_goal(None, context)
+            })?;
+            let BeamCore { search, setup, .. } = core;
+            let outcome = match goal {
+                Some(goal) => {
+                    let path = setup.path(job.space, starts, search.nodes(), goal)?;
+                    BeamOutcome::MaybeNotCheapest(path, search.nodes().g(goal))
+                }
+                None => search
+                    .check_overflow()
+                    .map(|()| BeamOutcome::Inconclusive)?,
+            };
+            search.finish(&|state| setup.rank(job.space, state), job.monitor.deadline);
             Ok(outcome)
         })
     }
 
-    /// The most promising path when a limit stopped the search. A beam proves no bound above zero.
+    /// Complete anytime beam search, or CABS (Zhang, 1998): a good path soon, then cheaper ones, each with
+    /// a proven lower bound, until the cheapest. The heuristic must be admissible.
+    ///
+    /// It runs the beam again and again, from the engine's width and each time twice as wide, and drops
+    /// every state that cannot beat the best path so far. That suits schedules and tours, whose paths
+    /// all have about as many moves. Each pass must end, so give an infinite space a `within_cost`.
+    ///
+    /// The items, the limits and resuming are as for `anytime_paths` on [`AStar`](crate::AStar).
+    ///
+    /// ```
+    /// use statesearch::{Beam, from_weighted_fn};
+    ///
+    /// let roads = from_weighted_fn(|&town: &char| match town {
+    ///     'S' => vec![('M', 5), ('A', 1)],
+    ///     'A' => vec![('M', 1)],
+    ///     'M' => vec![('T', 1)],
+    ///     _ => vec![],
+    /// });
+    /// let mut beam = Beam::new(roads, 2);
+    /// let best = beam.start('S').target('T').anytime_paths(|_| 0).last().unwrap()?;
+    /// assert_eq!((best.cost, best.lower_bound), (3, 3));
+    /// # Ok::<(), statesearch::Error>(())
+    /// ```
+    #[doc(alias = "CABS", alias = "anytime beam search")]
+    pub fn anytime_paths(
+        &mut self,
+        mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
+    ) -> impl FusedIterator<Item = Result<Solution<S::State, S::Action, S::Cost>, Error>> {
+        solutions(self, move |core, job| {
+            core.begin(&mut heuristic, job);
+            let (first, starts) = (core.first_pass(job.space), job.starts);
+            let mut anytime = core
+                .anytime
+                .take()
+                .unwrap_or_else(|| AnytimeBeam::new(first));
+            let outcome = core.run(&mut heuristic, job, |search, context| {
+                anytime.advance(starts, search, context)
+            });
+            core.note_stop(&mut heuristic, starts);
+            let anytime = core.anytime.insert(anytime);
+            outcome.and_then(|()| Solution::of(&mut anytime.incumbent, &core.setup, job))
+        })
+    }
+
+    /// The most promising path when a limit stopped the search. Only `anytime_paths` proves a bound above zero.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Beam { base, core } = self.engine();
         let Some(node) = self.paused().and(core.search.most_promising()) else {
@@ -134,33 +183,114 @@ impl<S: Weighted, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Beam<S
             .setup
             .path(&base.space, self.real_starts(), core.search.nodes(), node)?;
         Ok(Some(Lead {
-            lower_bound: S::Cost::no_cost(),
+            lower_bound: core.anytime.as_ref().map_or(S::Cost::no_cost(), |anytime| {
+                anytime.incumbent.lower_bound()
+            }),
             path,
         }))
     }
 }
 
 #[expect(missing_debug_implementations)]
-pub struct BeamCore<S: Weighted, H> {
+pub struct BeamCore<S: Weighted, H, Y> {
     search: BeamSearch<S::State, S::Cost>,
+    anytime: Option<AnytimeBeam<S::State, S::Cost>>,
     setup: Setup<S, H>,
+    width: usize,
     /// It belongs to the query.
     bound: Bound<S::Cost>,
     /// The heuristic's values when the search last stopped.
     samples: Samples<S::Cost>,
+    marker: PhantomData<Y>,
 }
 
-impl<S: Weighted, H> BeamCore<S, H> {
-    fn with_hasher<K>(self, hasher: K) -> BeamCore<S, K> {
-        BeamCore {
-            search: self.search,
-            setup: self.setup.with_hasher(hasher),
-            bound: self.bound,
-            samples: self.samples,
+impl<S: Weighted, H, Y> BeamCore<S, H, Y> {
+    fn new(buffers: CostBuffers<S::State, S::Cost>, setup: Setup<S, H>, width: usize) -> Self {
+        Self {
+            search: BeamSearch::new(buffers),
+            anytime: None,
+            setup,
+            width,
+            bound: Bound::default(),
+            samples: Samples::default(),
+            marker: PhantomData,
         }
+    }
+
+    fn with_hasher<K>(self, hasher: K) -> BeamCore<S, K, Y> {
+        BeamCore::new(
+            self.search.buffers,
+            self.setup.with_hasher(hasher),
+            self.width,
+        )
+    }
+
+    fn with_marker<V>(self) -> BeamCore<S, H, V> {
+        BeamCore::new(self.search.buffers, self.setup, self.width)
     }
 
     fn swap_buffers(&mut self, buffers: &mut CostBuffers<S::State, S::Cost>) {
         std::mem::swap(&mut self.search.buffers, buffers);
+    }
+
+    fn first_pass(&self, space: &S) -> Pass<S::Cost> {
+        Pass {
+            width: self.width,
+            layout: self.setup.layout(space),
+            bound: self.bound,
+            is_exhaustive: false,
+        }
+    }
+
+    /// Between two passes only a start is at hand.
+    fn sampled<'s>(&'s self, starts: &'s [S::State]) -> impl Iterator<Item = &'s S::State> + Clone {
+        starts.iter().take(1).chain(self.search.sampled())
+    }
+
+    /// Samples the heuristic for the next `begin`.
+    fn note_stop(&mut self, heuristic: &mut dyn FnMut(&S::State) -> S::Cost, starts: &[S::State]) {
+        self.samples = Samples::of(self.sampled(starts), heuristic);
+    }
+
+    /// Starts the search over, unless the job resumes it with the same heuristic.
+    fn begin<G, P>(
+        &mut self,
+        heuristic: &mut dyn FnMut(&S::State) -> S::Cost,
+        job: &mut Job<'_, '_, S, G, P>,
+    ) {
+        let samples = std::mem::take(&mut self.samples);
+        if !job.fresh && samples.differ(self.sampled(job.starts), heuristic) {
+            job.start_over(self.search.nodes().has_edges());
+        }
+        if job.fresh {
+            self.search.restart(job.monitor.memory);
+            self.anytime = None;
+        }
+    }
+}
+
+impl<S: Weighted, H: BuildHasher, Y: Classing<S>> BeamCore<S, H, Y> {
+    /// Has `steps` work on the search, and samples the heuristic if that can be resumed.
+    fn run<G: Goal<S>, P: FnMut(&Stats), R>(
+        &mut self,
+        heuristic: &mut impl FnMut(&S::State) -> S::Cost,
+        job: &mut Job<'_, '_, S, G, P>,
+        steps: impl FnOnce(
+            &mut BeamSearch<S::State, S::Cost>,
+            &mut ContextOf<'_, '_, S>,
+        ) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let (search, informed) = (&mut self.search, &mut Informed(&mut *heuristic));
+        let outcome = OneThread.with_context(
+            &self.setup,
+            &Forwards::<Y>::new(),
+            informed,
+            job,
+            |context| steps(search, context),
+        );
+        if outcome.as_ref().is_err_and(Error::is_limit) {
+            self.note_stop(heuristic, job.starts);
+        }
+        outcome
     }
 }

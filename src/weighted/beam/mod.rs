@@ -1,5 +1,6 @@
 //! Beam search.
 
+mod anytime;
 mod candidates;
 mod engine;
 mod search;

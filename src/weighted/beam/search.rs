@@ -2,52 +2,65 @@
 
 use std::borrow::Cow;
 use std::hash::Hash;
-use std::ops::Range;
 
 use super::candidates::{Candidate, Candidates};
 use crate::error::Error;
 use crate::limits::Deadline;
-use crate::space::{Cost, Sum, add_cost, add_estimate, overflow};
+use crate::space::{Cost, Sum, add_cost, add_estimate, by_cost, overflow};
 use crate::store::MemoryBudget;
 use crate::store::buffer::Successor;
 use crate::store::registry::Slot;
-use crate::weighted::best_first::{Context, CostBuffers, Layout, NO_NODE, Nodes};
+use crate::weighted::best_first::{Context, CostBuffers, DominanceTable, Layout, NO_NODE, Nodes};
 use crate::weighted::bound::Bound;
+
+/// The terms of one pass of the beam.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass<C> {
+    pub width: usize,
+    pub layout: Layout,
+    pub bound: Bound<C>,
+    /// Whether it must lose no cheap path but by its width. It then admits a cheaper duplicate, and goes
+    /// on past a goal.
+    pub is_exhaustive: bool,
+}
 
 pub struct BeamSearch<T, C: Cost> {
     pub buffers: CostBuffers<T, C>,
-    width: usize,
-    bound: Bound<C>,
-    /// The nodes of the last layer that are yet to be expanded. `None` before the starts.
-    layer: Option<Range<u32>>,
+    /// `None` before the starts.
+    pass: Option<Pass<C>>,
+    /// The nodes of the last layer that are yet to be expanded, last first, and those of the next.
+    layer: Vec<u32>,
+    next_layer: Vec<u32>,
     /// The node whose edges are in the buffer, and its g.
     current: u32,
     current_g: Sum<C>,
-    /// The new successors of the last layer, and the cheapest of them that is a goal.
+    /// The useful successors of the last layer, and the cheapest of them that is a goal.
     candidates: Candidates<T, C>,
     goal: Option<Candidate<T, C>>,
+    dominance: Option<DominanceTable>,
     least_h: Option<(C, u32)>,
     /// A g and an edge cost whose sum has overflowed.
     overflow: Option<(C, C)>,
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
-    pub fn new(width: usize, buffers: CostBuffers<T, C>) -> Self {
+    pub fn new(buffers: CostBuffers<T, C>) -> Self {
         Self {
             buffers,
-            width,
-            bound: Bound::default(),
-            layer: None,
+            pass: None,
+            layer: Vec::new(),
+            next_layer: Vec::new(),
             current: NO_NODE,
             current_g: Sum::zero(),
-            candidates: Candidates::new(width),
+            candidates: Candidates::new(0),
             goal: None,
+            dominance: None,
             least_h: None,
             overflow: None,
         }
     }
 
-    /// Forgets the last search, however it ended, and has `memory` count the buffers that it left.
+    /// Forgets the last pass, however it ended, and has `memory` count the buffers that it left.
     pub fn restart(&mut self, memory: &MemoryBudget) {
         self.clear(None);
         let bytes = self.buffers.bytes();
@@ -63,7 +76,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
     fn clear(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>) {
         self.buffers.nodes.clear(rank_of);
         self.buffers.edges.clear();
-        *self = Self::new(self.width, std::mem::take(&mut self.buffers));
+        *self = Self::new(std::mem::take(&mut self.buffers));
     }
 
     pub fn nodes(&self) -> &Nodes<T, C> {
@@ -80,93 +93,140 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         self.least_h.map(|(_, node)| node)
     }
 
+    /// The least f of the states that the width has cut off, and of those that wait. Between two layers
+    /// of an exhaustive pass, every path that may beat the cutoff leads through one of them.
+    pub fn least_f(&self) -> Option<C> {
+        let waiting = self.candidates.best().map(|best| best.f);
+        waiting
+            .into_iter()
+            .chain(self.candidates.least_discarded())
+            .min_by(by_cost)
+    }
+
+    /// The error for a sum that has overflowed, if it may have hidden a state.
+    pub fn check_overflow(&self) -> Result<(), Error> {
+        self.overflow
+            .map_or(Ok(()), |(g, cost)| Err(overflow(g, cost)))
+    }
+
     /// Gives a restarted search its starts, unless it has them.
     pub fn seed(
         &mut self,
         starts: &[T],
-        layout: Layout,
-        bound: Bound<C>,
+        pass: Pass<C>,
         context: &Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
-        if self.layer.is_some() {
+        if self.pass.is_some() {
             return Ok(());
         }
-        bound.check()?;
-        self.bound = bound;
-        self.buffers.nodes.begin(layout, context.monitor.budget())?;
+        pass.bound.check()?;
+        self.buffers
+            .nodes
+            .begin(pass.layout, context.monitor.budget())?;
         let mut edges = self.buffers.edges.writer(context.monitor.memory);
         for start in starts {
             edges.push(Cow::Owned(start.clone()), C::no_cost(), 0);
         }
         edges.finish(Ok(()))?;
-        self.layer = Some(0..0);
+        self.candidates = Candidates::new(pass.width);
+        self.dominance = pass.layout.prunes_dominated.then(DominanceTable::default);
+        self.pass = Some(pass);
         Ok(())
     }
 
-    /// The cheapest goal of the first layer that has one. Each round of the loop is one short step.
-    pub fn find_goal(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<Option<u32>, Error> {
-        while let Some(layer) = &mut self.layer {
+    /// The cheapest goal of the next layer that has one. No state counts whose f is `cutoff` or more.
+    /// Each round of the loop is one short step.
+    pub fn find_goal(
+        &mut self,
+        cutoff: Option<C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<Option<u32>, Error> {
+        while let Some(pass) = self.pass {
             context.monitor.poll()?;
-            let CostBuffers { nodes, edges, .. } = &mut self.buffers;
-            let has_candidates = self.candidates.best().is_some();
-            let next_layer = layer.end..nodes.len();
+            let best_f = self.candidates.best().map(|best| best.f);
+            let has_use = |f| cutoff.is_none_or(|cutoff| f < cutoff);
             if self.candidates.need_pruning() {
                 self.candidates
                     .prune(context.problem, context.monitor.memory)?;
-            } else if !edges.is_empty() {
-                self.consider_first_edge(context)?;
-            } else if layer.start < layer.end {
-                if context.monitor.repeat.is_due() {
-                    context.check_repeat(nodes)?;
-                }
-                context.monitor.spend_expansion()?;
-                context
-                    .problem
-                    .expand(nodes.state(layer.start), edges, context.monitor.memory)?;
-                context.monitor.stats.expanded += 1;
-                self.current = layer.start;
-                self.current_g = nodes.sum(layer.start);
-                layer.start += 1;
-            } else if self.goal.is_some() && has_candidates {
+            } else if !self.buffers.edges.is_empty() {
+                self.consider_first_edge(&pass, &has_use, context)?;
+            } else if let Some(&node) = self.layer.last() {
+                self.expand(node, context)?;
+                self.layer.pop();
+            } else if self.goal.is_some() && best_f.is_some() && !pass.is_exhaustive {
                 self.candidates.discard_all();
             } else if self.goal.is_some() {
                 return self.store_goal(context);
-            } else if next_layer.len() < self.width && has_candidates {
-                self.admit_best(context)?;
-            } else if !next_layer.is_empty() {
-                *layer = next_layer;
-                self.candidates.discard_all();
+            } else if best_f.is_some() {
+                if !best_f.is_some_and(has_use) || !self.admit_best(&pass, context)? {
+                    self.candidates.discard_all();
+                }
+            } else if !self.next_layer.is_empty() {
+                std::mem::swap(&mut self.layer, &mut self.next_layer);
+                self.layer.reverse();
             } else {
                 break;
             }
         }
-        self.overflow
-            .map_or(Ok(None), |(g, cost)| Err(overflow(g, cost)))
+        Ok(None)
     }
 
-    /// Makes the state of the first edge a candidate, if it is new.
-    fn consider_first_edge(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
+    /// Generates the edges of `node`, unless it is closed: dominated, or in the layer twice.
+    fn expand(&mut self, node: u32, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
+        let CostBuffers { nodes, edges, .. } = &mut self.buffers;
+        if nodes.is_closed(node) {
+            return Ok(());
+        }
+        if context.monitor.repeat.is_due() {
+            context.check_repeat(nodes)?;
+        }
+        context.monitor.spend_expansion()?;
+        context
+            .problem
+            .expand(nodes.state(node), edges, context.monitor.memory)?;
+        context.monitor.stats.expanded += 1;
+        nodes.close(node);
+        self.current = node;
+        self.current_g = nodes.sum(node);
+        Ok(())
+    }
+
+    /// Makes the state of the first edge a candidate, if it is of any use.
+    fn consider_first_edge(
+        &mut self,
+        pass: &Pass<C>,
+        has_use: &impl Fn(C) -> bool,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
         let (problem, memory) = (context.problem, context.monitor.memory);
         let CostBuffers { nodes, edges, .. } = &mut self.buffers;
         let Some(Successor { state, label: cost }) = edges.first() else {
             return Ok(());
         };
         let fits = add_cost(self.current_g.value, *cost)?.is_some();
-        let is_new = nodes.len() == 0 || nodes.find(state, |state| problem.key(state)).is_none();
-        if is_new && !fits && self.bound.is_none() {
+        let g = self.current_g.plus(*cost);
+        let known = nodes.find(state, |state| problem.key(state));
+        if known.is_none() && !fits && pass.bound.is_none() {
             self.overflow.get_or_insert((self.current_g.value, *cost));
         }
-        let g = self.current_g.plus(*cost);
-        let h = match &mut context.heuristic {
-            Some(heuristic) if is_new && fits && !self.bound.excludes(g) => Some(heuristic(state)),
-            _ => None,
-        };
-        // The heuristic may overestimate, so only an infinite h rules a state out.
-        let Some(h) = h.filter(|&h| !self.bound.rules_out(g.value, h)) else {
+        let is_wanted = fits
+            && !pass.bound.excludes(g)
+            && known.is_none_or(|node| pass.improves(g, node, nodes));
+        let (true, Some(heuristic)) = (is_wanted, &mut context.heuristic) else {
             edges.discard_first();
             return Ok(());
         };
+        let h = heuristic(state);
         let f = add_estimate(g.value, h)?;
+        // A single pass allows a heuristic that overestimates, so only an infinite h rules a state out.
+        if !has_use(f)
+            || pass
+                .bound
+                .rules_out(if pass.is_exhaustive { f } else { g.value }, h)
+        {
+            edges.discard_first();
+            return Ok(());
+        }
         self.candidates.reserve(memory)?;
         memory.charge(problem.heap_of(state))?;
         let is_goal = problem.is_goal(state);
@@ -191,36 +251,51 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         Ok(())
     }
 
-    /// Lets the best candidate into the next layer, unless its state is there already.
-    fn admit_best(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
-        self.make_room(context)?;
-        let Some(best) = self.candidates.best() else {
-            return Ok(());
-        };
-        let (slot, _) = self
-            .buffers
-            .nodes
-            .lookup(&best.edge.state, context.problem)?;
-        if let Slot::Occupied(_) = slot {
-            context
-                .monitor
-                .memory
-                .release(context.problem.heap_of(&best.edge.state));
-            self.candidates.take_best();
-            return Ok(());
+    /// Lets the best candidate into the next layer, or drops it as a duplicate or as dominated. Says
+    /// `false`, and leaves it, if only the width keeps it out.
+    fn admit_best(
+        &mut self,
+        pass: &Pass<C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<bool, Error> {
+        let is_full = self.next_layer.len() >= pass.width;
+        if is_full && !pass.is_exhaustive {
+            return Ok(false);
         }
-        // Its heap was charged when it became a candidate.
-        context.monitor.admit(0)?;
+        self.make_room(context)?;
+        let (problem, nodes) = (context.problem, &mut self.buffers.nodes);
+        let Some(Candidate { g, edge, .. }) = self.candidates.best() else {
+            return Ok(true);
+        };
+        let (slot, _) = nodes.lookup(&edge.state, problem)?;
+        let mut is_wanted =
+            !matches!(slot, Slot::Occupied(node) if !pass.improves(*g, node, nodes));
+        if is_wanted && let Some(dominance) = &mut self.dominance {
+            is_wanted = dominance.admits(&edge.state, g.value, nodes, problem)?;
+        }
+        match slot {
+            _ if is_wanted && is_full => return Ok(false),
+            // Its heap was charged when it became a candidate.
+            Slot::Vacant(_) if is_wanted => context.monitor.admit(0)?,
+            _ => context.monitor.memory.release(problem.heap_of(&edge.state)),
+        }
         if let Some(Candidate {
             h, g, parent, edge, ..
-        }) = self.candidates.take_best()
+        }) = self.candidates.take_best().filter(|_| is_wanted)
         {
-            let node = self.buffers.nodes.store(slot, edge, parent, g);
+            if let Slot::Occupied(_) = slot {
+                context.monitor.repeat.request();
+            }
+            let node = nodes.store(slot, edge, parent, g);
+            self.next_layer.push(node);
+            if let Some(dominance) = &mut self.dominance {
+                dominance.insert(node, nodes, problem);
+            }
             if self.least_h.is_none_or(|(least, _)| h <= least) {
                 self.least_h = Some((h, node));
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn store_goal(&mut self, context: &Context<'_, '_, T, C>) -> Result<Option<u32>, Error> {
@@ -235,10 +310,25 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         Ok(Some(self.buffers.nodes.store(slot, edge, parent, g)))
     }
 
-    fn make_room(&mut self, context: &Context<'_, '_, T, C>) -> Result<usize, Error> {
+    fn make_room(&mut self, context: &Context<'_, '_, T, C>) -> Result<(), Error> {
+        let budget = context.monitor.budget();
         let key_of = |state: &T| context.problem.key(state);
-        self.buffers
-            .nodes
-            .make_room(self.width, &key_of, context.monitor.budget())
+        let width = self.pass.map_or(0, |pass| pass.width);
+        self.buffers.nodes.make_room(width, &key_of, budget)?;
+        if let Some(dominance) = &mut self.dominance {
+            // A goal is a node too, though it has no front.
+            dominance.make_room(2, budget)?;
+        }
+        budget.memory.reserve(&mut self.next_layer, 1)
+    }
+}
+
+impl<C: Cost> Pass<C> {
+    /// Whether a duplicate of `node` with this `g` is to replace it.
+    fn improves<T>(&self, g: Sum<C>, node: u32, nodes: &Nodes<T, C>) -> bool {
+        // Under a bound, a gain that is mere rounding may bring a goal within it.
+        let is_cheaper =
+            || nodes.sum(node).exceeds(g) || !self.bound.is_none() && g.value < nodes.g(node);
+        self.is_exhaustive && is_cheaper()
     }
 }

@@ -38,6 +38,7 @@ pub struct Layout {
     pub keys: Keys,
     /// A closure's actions are its edge costs, so keeping those spares it any call for a path.
     pub keeps_edge_costs: bool,
+    pub prunes_dominated: bool,
 }
 
 /// Nodes by number. What a duplicate's lookup does not read lies in lists beside the registry.

@@ -26,6 +26,19 @@ pub trait Problem<T, C> {
 
     /// Use `heap_of`, which spares most states the call.
     fn heap_bytes(&self, state: &T) -> u64;
+
+    /// The hash of the dominance key of `state`. Only a search with dominance calls these three.
+    fn dominance_hash(&self, _state: &T) -> u64 {
+        0
+    }
+
+    fn have_same_key(&self, _a: &T, _b: &T) -> bool {
+        false
+    }
+
+    fn dominates(&self, _a: &T, _b: &T) -> bool {
+        false
+    }
 }
 
 impl<T, C> dyn Problem<T, C> + '_ {

@@ -14,7 +14,7 @@ use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::samples::Samples;
 use crate::search::threads::OneThread;
-use crate::space::{Predecessors, PrimitiveCost, Weighted};
+use crate::space::{Predecessors, PrimitiveCost, SearchSpace, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::AStar;
 use crate::weighted::best_first::{CostBuffers, Layout, Route};
@@ -184,8 +184,9 @@ impl<S: Weighted, H, Via, E> Bidirectional<S, H, Via, E> {
     }
 }
 
-type TargetJob<'j, 'm, S, P> = Job<'j, 'm, S, Targets<<S as crate::SearchSpace>::State>, P>;
-type RouteOf<S> = Route<<S as crate::SearchSpace>::State, <S as Weighted>::Cost>;
+type TargetJob<'j, 'm, S, P> = Job<'j, 'm, S, Targets<<S as SearchSpace>::State>, P>;
+type RouteOf<S> = Route<<S as SearchSpace>::State, <S as Weighted>::Cost>;
+type Between<'h, T, C> = &'h mut dyn FnMut(&T, &T) -> C;
 
 impl<S: Weighted, H, Via, E> BidirectionalCore<S, H, Via, E> {
     fn new(search: BothSides<S::State, S::Cost>, setup: Setup<S, H>) -> Self {
@@ -222,15 +223,14 @@ impl<S: Weighted, H, Via, E> BidirectionalCore<S, H, Via, E> {
 impl<S: Weighted + Predecessors<Via>, H: BuildHasher, Via, E> BidirectionalCore<S, H, Via, E> {
     fn find_guided_route<P: FnMut(&Stats)>(
         &mut self,
-        heuristic: &mut dyn FnMut(&S::State, &S::State) -> S::Cost,
+        heuristic: Between<'_, S::State, S::Cost>,
         job: &mut TargetJob<'_, '_, S, P>,
     ) -> Result<Option<RouteOf<S>>, Error>
     where
         S::Cost: PrimitiveCost,
     {
         let (starts, targets) = (job.starts, Goal::<S>::listed(job.goal).unwrap_or_default());
-        let values = |heuristic: &mut dyn FnMut(&S::State, &S::State) -> S::Cost,
-                      state: &S::State| {
+        let values = |heuristic: Between<'_, S::State, S::Cost>, state: &S::State| {
             [
                 starts.first().map(|start| heuristic(start, state)),
                 targets.first().map(|target| heuristic(state, target)),

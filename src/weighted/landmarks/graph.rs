@@ -105,6 +105,7 @@ impl<C: PrimitiveCost> Graph<C> {
         Layout {
             keys,
             keeps_edge_costs,
+            prunes_dominated: false,
         }
     }
 

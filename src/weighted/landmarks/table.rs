@@ -76,7 +76,7 @@ where
             }
             Ok(Landmarks::new(
                 core.search.take_nodes(),
-                setup.into_hashing(),
+                setup.hashing().clone(),
                 preparation,
             ))
         })

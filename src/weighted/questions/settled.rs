@@ -29,7 +29,7 @@ where
     P: FnMut(&Stats),
 {
     /// Each reachable state with its least cost, cheapest first. It searches at most a quarter
-    /// further than the caller has come, so the space may be infinite. It ignores goals, and ends
+    /// further than the caller has come, so the space may be infinite. It ignores goals and dominance, and ends
     /// after an error. The time limit covers all of its searching together.
     ///
     /// ```
@@ -78,7 +78,7 @@ where
     }
 
     /// Shows `is_last` each state once, cheapest first, until it says `true`. The table holds the
-    /// states that it was shown, so one search can serve many targets. It ignores goals.
+    /// states that it was shown, so one search can serve many targets. It ignores goals and dominance.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -114,7 +114,7 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>> Core<S, H, OneThread, Y> {
         job: &mut Job<'_, '_, S, G, P>,
         is_last: &mut dyn FnMut(u32, &S::State) -> bool,
     ) -> Result<bool, Error> {
-        self.begin(self.bound, &mut Blind, job)?;
+        self.begin_table(job)?;
         let job = &mut job.without_goal();
         self.run(&Forwards::<Y>::new(), &mut Blind, job, |search, context| {
             search.close_until(is_last, context)
@@ -127,7 +127,8 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
     Query<'_, Dijkstra<S, H, X, Y>, G, P>
 {
     /// The states whose least cost was known when a limit stopped the search. `None` if it is not
-    /// stopped, or is building a flow field, landmarks or a pattern database.
+    /// stopped, or is building a flow field, landmarks or a pattern database,
+    /// or was dropping dominated states.
     ///
     /// ```
     /// use statesearch::{Dijkstra, Limits, from_weighted_fn};
@@ -144,7 +145,9 @@ impl<S: Weighted + Clone, H: BuildHasher + Clone, X, Y, G, P: FnMut(&Stats)>
     /// If the limit came while the index was growing, this finishes that, outside the limits. The
     /// system may refuse the memory.
     pub fn into_settled(mut self) -> Result<Option<CostTable<S, H>>, Error> {
-        if !self.paused().is_some_and(searches_forwards) {
+        let was_pruning = self.engine().core.setup.prunes_dominated
+            && matches!(self.paused(), Some(Question::Path | Question::Distance));
+        if was_pruning || !self.paused().is_some_and(searches_forwards) {
             return Ok(None);
         }
         let space = self.engine().space().clone();

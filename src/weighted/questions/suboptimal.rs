@@ -25,8 +25,8 @@ macro_rules! questions {
         /// straight for the goal. With the factor 2, a 15-puzzle takes about 40,000 expansions in place of
         /// millions, and its path is a fifth longer.
         ///
-        /// No state is expanded twice, unless the heuristic proves inconsistent or there is a
-        /// `within_cost`. Integer costs round the factor down: to a sixteenth, if they have 32 bits.
+        /// No state is expanded twice, unless the heuristic proves inconsistent, or there is a
+        /// `within_cost` or dominance. Integer costs round the factor down: to a sixteenth, if they have 32 bits.
         ///
         /// ```
         /// use statesearch::spaces::Tiles;

@@ -23,6 +23,7 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
             open,
             lookahead: Lookahead::default(),
             bound: Bound::default(),
+            dominance: None,
             is_seeded: false,
             current: NO_NODE,
             current_g: Sum::zero(),
@@ -69,6 +70,7 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
         self.open.clear();
         self.lookahead.clear();
         self.edges.clear();
+        self.dominance = None;
         self.current = NO_NODE;
         self.current_g = Sum::zero();
         self.is_expanded = true;
@@ -95,6 +97,7 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
     ) -> Result<(), Error> {
         bound.check()?;
         self.bound = bound;
+        self.dominance = layout.prunes_dominated.then(Box::default);
         self.current_g = g;
         self.nodes.begin(layout, budget)?;
         self.open.begin(budget.memory)?;

@@ -5,6 +5,7 @@ mod lifecycle;
 use std::hash::Hash;
 
 use super::context::Context;
+use super::dominance::DominanceTable;
 use super::evaluator::{ByF, Evaluator, RelaxedEdge};
 use super::lookahead::Lookahead;
 use super::nodes::{NO_NODE, Nodes};
@@ -25,6 +26,7 @@ pub struct BestFirst<T, C: Cost> {
     open: OpenList<C>,
     lookahead: Lookahead<T, C>,
     bound: Bound<C>,
+    dominance: Option<Box<DominanceTable>>,
     is_seeded: bool,
 
     /// The node that was closed last, and its g.
@@ -172,6 +174,14 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             return Ok(());
         }
 
+        if let Some(dominance) = &mut self.dominance
+            && !dominance.admits(state, g, &self.nodes, context.problem)?
+        {
+            self.edges.discard_first();
+            // A key may have very many states to compare.
+            return context.monitor.poll();
+        }
+
         let h = match &mut context.heuristic {
             None => C::no_cost(),
             Some(heuristic) => self
@@ -194,6 +204,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         let edge = self.edges.take_first();
         let to = self.nodes.store(slot, edge, from, sum);
         self.room -= 1;
+        if let Some(dominance) = &mut self.dominance {
+            dominance.insert(to, &mut self.nodes, context.problem);
+        }
         let edge = RelaxedEdge {
             from,
             to,
@@ -256,6 +269,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         let key_of = |state: &T| context.problem.key(state);
         let room = self.nodes.make_room(self.open.len(), &key_of, budget)?;
         self.open.reserve(room, budget.memory)?;
+        if let Some(dominance) = &mut self.dominance {
+            dominance.make_room(room, budget)?;
+        }
         self.room = room;
         // A state with very many successors must not outlast the deadline.
         if self.edges.len() > room {

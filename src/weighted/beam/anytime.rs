@@ -1,0 +1,62 @@
+//! Complete anytime beam search, or CABS (Zhang, 1998): passes of a beam whose width doubles, each
+//! pruned by the best cost so far, until the width cuts off nothing that could be cheaper.
+
+use std::hash::Hash;
+
+use super::search::{BeamSearch, Pass};
+use crate::error::Error;
+use crate::space::Cost;
+use crate::weighted::best_first::{Context, Incumbent, Route};
+
+pub struct AnytimeBeam<T, C> {
+    pub incumbent: Incumbent<T, C>,
+    /// The present pass.
+    pass: Pass<C>,
+}
+
+impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
+    pub fn new(mut first: Pass<C>) -> Self {
+        first.width = first.width.max(1);
+        first.is_exhaustive = true;
+        first.layout.keeps_edge_costs = true;
+        Self {
+            incumbent: Incumbent::new(),
+            pass: first,
+        }
+    }
+
+    /// Searches until the incumbent has news or is proven.
+    pub fn advance(
+        &mut self,
+        starts: &[T],
+        search: &mut BeamSearch<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        while !self.incumbent.is_proven() && !self.incumbent.has_news() {
+            search.seed(starts, self.pass, context)?;
+            let goal = search.find_goal(self.incumbent.cost(), context)?;
+            if let Some(goal) = goal {
+                self.incumbent.offer(Route::to(goal, search.nodes())?);
+            }
+            self.incumbent.raise_lower_bound(search.least_f());
+            if self.incumbent.is_proven() && self.incumbent.cost().is_none() {
+                search.check_overflow()?;
+            }
+            if goal.is_none() || self.incumbent.is_proven() {
+                self.end_pass(search, context);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_pass(&mut self, search: &mut BeamSearch<T, C>, context: &mut Context<'_, '_, T, C>) {
+        if search.nodes().has_edges() {
+            context.monitor.repeat.request();
+        }
+        let (problem, budget) = (context.problem, context.monitor.budget());
+        search.finish(&|state| problem.key(state), budget.deadline);
+        budget.memory.release_all();
+        search.restart(budget.memory);
+        self.pass.width = self.pass.width.saturating_mul(2);
+    }
+}
