@@ -17,6 +17,12 @@ pub enum Failure {
     Other(String),
 }
 
+impl Failure {
+    pub fn out_of_time() -> Self {
+        Self::Limit("the search reached the time limit; raise --time".into())
+    }
+}
+
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
         Self::BadInput(error.to_string())
@@ -34,9 +40,7 @@ impl From<&statesearch::Error> for Failure {
         match error.kind() {
             ErrorKind::MemoryLimit => Self::Limit(format!("{error}; raise --memory")),
             // The library's message gives the time that was left for the last of a run's searches.
-            ErrorKind::TimeLimit => {
-                Self::Limit("the search reached the time limit; raise --time".into())
-            }
+            ErrorKind::TimeLimit => Self::out_of_time(),
             ErrorKind::StateLimit | ErrorKind::Cancelled | ErrorKind::Exhausted => {
                 Self::Limit(format!("{error:#}"))
             }

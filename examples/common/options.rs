@@ -13,6 +13,7 @@ use statesearch::{Limits, Ranked};
 use sysinfo::System;
 
 use super::control_group;
+use super::exit::Failure;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -69,6 +70,15 @@ impl Options {
             Limits::new().time(time.saturating_sub(spent))
         });
         self.memory.into_iter().fold(limits, Limits::memory)
+    }
+
+    /// For work that takes no limits.
+    pub fn check_time(&self) -> Result<(), Failure> {
+        let spent = self.first_search.get_or_init(Instant::now).elapsed();
+        if self.time.is_some_and(|time| spent >= time) {
+            return Err(Failure::out_of_time());
+        }
+        Ok(())
     }
 
     /// The memory limit in bytes.
