@@ -105,7 +105,7 @@ fn wrong_programs_are_told_what_to_do() {
     fs::create_dir_all(folder.join("src")).unwrap();
     let manifest = format!(
         "package = {{ name = 'wrong', edition = '2024' }}
-        dependencies.statesearch.path = {library:?}
+        dependencies.statesearch = {{ path = {library:?}, features = ['rayon'] }}
         workspace = {{}}"
     );
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
