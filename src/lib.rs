@@ -120,12 +120,16 @@ pub mod engines {
 /// Makes the tests compile and run the code in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/optimisation.md")]
 #[doc = include_str!("../docs/from-pathfinding.md")]
 struct Manual;
 
 /// The same for the pages that use threads, the disk and a cluster.
 #[cfg(all(doctest, feature = "rayon", feature = "cluster"))]
-#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/puzzles.md")]
+#[doc = include_str!("../docs/spaces.md")]
 #[doc = include_str!("../docs/past-memory.md")]
 struct ManualOfFeatures;
 

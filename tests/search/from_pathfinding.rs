@@ -231,12 +231,14 @@ fn searches_for_one_cheapest_path_agree() {
         let expected = peer::bellman_ford(&start, successors, success);
         assert_eq!(least, cost(expected.unwrap()));
 
-        let least = case.paid(
-            Dijkstra::new(space)
+        let least = case.paid({
+            let space = from_weighted_fn(successors);
+            Dijkstra::new(space.reversible_weighted(predecessors))
+                .both_ends()
                 .start(start)
                 .target(end)
-                .cheapest_path()?,
-        );
+                .cheapest_path()?
+        });
         let expected = peer::dijkstra_bidirectional(&start, &end, successors, predecessors);
         assert_eq!(least, cost(expected));
 
