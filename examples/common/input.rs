@@ -12,6 +12,12 @@ use super::Failure;
 /// Room for the largest maze in UTF-16 with spaces between its cells, yet an end to endless input.
 const MOST_BYTES: usize = 128 << 20;
 
+/// What stands between the cells of a table. A file that has the first may have the others in a cell.
+pub const DELIMITERS: [char; 3] = ['\t', ';', ','];
+
+/// What stands around a value in a table or in source code.
+pub const WRAPPING: [char; 9] = ['"', '\'', '[', ']', '(', ')', '{', '}', ':'];
+
 /// Parses a file, or standard input if `path` is `-`. A fault in a file gets the file's name.
 pub fn read<T, E: Display>(
     path: &Path,
@@ -56,26 +62,28 @@ pub fn read<T, E: Display>(
 
 #[derive(Clone, Copy)]
 pub struct Line<'t> {
-    number: usize,
+    pub number: usize,
     pub text: &'t str,
 }
 
 #[derive(Clone, Copy)]
 pub struct Word<'t> {
     line: Line<'t>,
-    column: usize,
+    pub column: usize,
     pub text: &'t str,
 }
 
-/// The lines that hold a word. LF, CRLF and CR each end one.
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+/// Every line. LF, CRLF and CR each end one.
+pub fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let lines = text
         .lines()
         .flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    (1..)
-        .zip(lines)
-        .map(|(number, text)| Line { number, text })
-        .filter(|line| line.words().next().is_some())
+    (1..).zip(lines).map(|(number, text)| Line { number, text })
+}
+
+/// The lines that hold a word.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    all_lines(text).filter(|line| line.words().next().is_some())
 }
 
 /// The lines of a table of numbers, without the titles above it. A line that is mostly numbers,
@@ -101,7 +109,7 @@ fn is_title<'t>(words: impl Iterator<Item = Word<'t>>) -> bool {
         count += 1;
         numbers += usize::from(word.is_number());
     }
-    numbers < 6 && 2 * numbers <= count
+    numbers < 5 && 2 * numbers <= count
 }
 
 /// A message about what should have followed the last line.
@@ -116,20 +124,56 @@ pub fn at_end(text: &str, cause: impl Display) -> String {
 impl<'t> Line<'t> {
     /// What stands between white space, commas and semicolons.
     pub fn words(self) -> impl Iterator<Item = Word<'t>> {
-        let mut next = 1;
-        let pieces = self
-            .text
-            .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
-            .map(move |text| {
-                let column = next;
-                next += text.chars().count() + 1;
-                Word {
-                    line: self,
-                    column,
-                    text,
-                }
-            });
-        pieces.filter(|word| !word.text.is_empty())
+        self.whole().words()
+    }
+
+    /// The line as one word, to be split in some other way.
+    pub fn whole(self) -> Word<'t> {
+        Word {
+            line: self,
+            column: 1,
+            text: self.text,
+        }
+    }
+
+    /// The cells of a table's row, the empty ones too. `None` if the line has no delimiter.
+    pub fn fields(self) -> Option<impl Iterator<Item = Word<'t>>> {
+        let delimiter = DELIMITERS
+            .into_iter()
+            .find(|&delimiter| self.text.trim().contains(delimiter))?;
+        let mut is_quoted = false;
+        let fields = self.whole().split(move |symbol| {
+            is_quoted ^= symbol == '"';
+            symbol == delimiter && !is_quoted
+        });
+        Some(fields)
+    }
+
+    /// The first empty cell that has a value somewhere on each side.
+    pub fn gap(self) -> Option<Word<'t>> {
+        let is_empty = |field: &Word<'_>| matches!(field.text.trim(), "" | "\"\"");
+        let mut fields = self.fields()?.skip_while(is_empty);
+        let gap = fields.find(is_empty)?;
+        fields.any(|field| !is_empty(&field)).then_some(gap)
+    }
+
+    /// A spreadsheet puts a comment in quotes if it holds a comma.
+    pub fn is_comment(self) -> bool {
+        let text = self.text.trim_start();
+        text.starts_with('#') || text.starts_with("\"#")
+    }
+
+    pub fn has_digit(self) -> bool {
+        self.text.contains(char::is_numeric)
+    }
+
+    /// Tells the user that the line gets no answer, and why.
+    pub fn note_skipped(self, cause: &str) {
+        let shown = format!("{:.40}", self.text.trim());
+        let number = self.number;
+        super::note(format_args!(
+            "line {number} is skipped as {cause}: {shown:?}"
+        ));
     }
 
     /// Each character but white space, with its column.
@@ -150,9 +194,35 @@ impl<'t> Line<'t> {
 }
 
 impl Word<'_> {
+    /// The pieces between separators, the empty ones too.
+    pub fn split(self, is_separator: impl FnMut(char) -> bool) -> impl Iterator<Item = Self> {
+        let mut next = self.column;
+        self.text.split(is_separator).map(move |text| {
+            let column = next;
+            next += text.chars().count() + 1;
+            Self {
+                line: self.line,
+                column,
+                text,
+            }
+        })
+    }
+
+    /// What stands between white space, commas and semicolons.
+    pub fn words(self) -> impl Iterator<Item = Self> {
+        self.split(|symbol| symbol.is_whitespace() || DELIMITERS.contains(&symbol))
+            .filter(|word| !word.text.is_empty())
+    }
+
+    /// The words without their quotes and brackets.
+    pub fn values(self) -> impl Iterator<Item = Self> {
+        let values = self.words().map(Self::bare);
+        values.filter(|value| !value.text.is_empty())
+    }
+
     /// The word without the quotes, brackets or colon around it. Nothing may be left.
     pub fn bare(self) -> Self {
-        let is_wrapping = |symbol| "\"'[](){}:".contains(symbol);
+        let is_wrapping = |symbol| symbol == ' ' || WRAPPING.contains(&symbol);
         let rest = self.text.trim_start_matches(is_wrapping);
         Self {
             line: self.line,
@@ -171,6 +241,10 @@ impl Word<'_> {
                 column,
                 text,
             })
+    }
+
+    pub fn is_digits(self) -> bool {
+        !self.text.is_empty() && self.text.bytes().all(|byte| byte.is_ascii_digit())
     }
 
     pub fn is_number(self) -> bool {

@@ -3,12 +3,14 @@
 
 mod control_group;
 mod exit;
+mod grid;
 mod input;
 mod options;
 mod svg;
 
 pub use exit::{Failure, finish, note};
-pub use input::{Line, Word, at_end, lines, read, records};
+pub use grid::read_grid;
+pub use input::{DELIMITERS, Line, WRAPPING, Word, at_end, lines, read, records};
 pub use options::{Options, Store};
 pub use svg::{FAINT, INK, PAPER, Svg, colour};
 

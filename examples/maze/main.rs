@@ -53,9 +53,9 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result<Vec<String>, Failure> {
     let (maze, robots) = if args.all_keys {
-        common::read(&args.file, robots::parse)?
+        common::read_grid(&args.file, robots::parse)?
     } else {
-        (common::read(&args.file, str::parse)?, Vec::new())
+        (common::read_grid(&args.file, str::parse)?, Vec::new())
     };
 
     let options = &args.options;

@@ -39,7 +39,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<Vec<String>, Failure> {
-    let pieces: Pieces = common::read(&args.file, str::parse)?;
+    let pieces: Pieces = common::read_grid(&args.file, str::parse)?;
 
     let mut bfs = Bfs::new(&pieces).limits(args.options.limits());
     if args

@@ -18,12 +18,12 @@ pub fn map(text: &str) -> Result<Map, String> {
         let line = lines
             .next()
             .ok_or_else(|| at_end(text, "no line says `map`; it must stand above the rows"))?;
-        let words: Vec<_> = line.words().take(3).collect();
+        let words: Vec<_> = line.words().map(Word::bare).take(3).collect();
         match (words[0].text.to_ascii_lowercase().as_str(), &words[1..]) {
             ("width", [value]) => width = Some(value.number("the width", 1..=u16::MAX)?),
             ("height", [value]) => height = Some(value.number("the height", 1..=u16::MAX)?),
-            ("type", [value]) if !value.text.eq_ignore_ascii_case("octile") => {
-                return Err(value.fault("the type must be octile"));
+            ("type", [value]) if !is_octile(value.text) => {
+                return Err(value.fault("the type must be octile or unknown"));
             }
             ("map", []) => break words[0],
             _ => {}
@@ -55,36 +55,43 @@ pub fn map(text: &str) -> Result<Map, String> {
     }
 }
 
+/// Some published maps have the type `unknown`, and the same moves as the others.
+fn is_octile(kind: &str) -> bool {
+    kind.eq_ignore_ascii_case("octile") || kind.eq_ignore_ascii_case("unknown")
+}
+
 fn read_row(line: Line<'_>, width: usize, cells: &mut Vec<Terrain>) -> Result<(), String> {
-    for (column, cell) in line.cells() {
-        cells.push(match cell {
-            '.' | 'G' | 'S' => Terrain::Land,
-            'W' => Terrain::Water,
-            '@' | 'O' | 'T' => Terrain::Blocked,
-            _ => {
-                return Err(line.fault(
-                    column,
-                    format!("unexpected {cell:?}; a map uses . G S @ O T W"),
-                ));
+    if let Some(gap) = line.gap() {
+        return Err(gap.fault("this cell is empty"));
+    }
+    // A spreadsheet adds commas or semicolons, and a list of strings adds quotes and brackets.
+    let symbols = || line.whole().values().flat_map(Word::letters);
+    for symbol in symbols() {
+        cells.push(match symbol.text {
+            "." | "G" | "S" => Terrain::Land,
+            "W" => Terrain::Water,
+            "@" | "O" | "T" => Terrain::Blocked,
+            other => {
+                let shown = other.escape_debug();
+                return Err(symbol.fault(format!("unexpected '{shown}'; a map uses . G S @ O T W")));
             }
         });
     }
-    let count = line.cells().count();
-    if count != width {
-        let cause = format!("this row has {count} cells, but the width is {width}");
-        return Err(line
-            .cells()
-            .nth(width)
-            .map_or(line.fault_at_end(&cause), |(column, _)| {
-                line.fault(column, &cause)
-            }));
+    let count = symbols().count();
+    if count == width {
+        return Ok(());
     }
-    Ok(())
+    let cause = format!("this row has {count} cells, but the width is {width}");
+    Err(match symbols().nth(width) {
+        Some(extra) => extra.fault(cause),
+        None => line.fault_at_end(cause),
+    })
 }
 
 /// The line `version 1` passes as a title.
 pub fn scenarios(text: &str, map: &Map) -> Result<Vec<Scenario>, String> {
-    let scenarios = common::records(text)
+    let records = || common::records(text).filter(|line| !line.is_comment());
+    let scenarios = records()
         .map(|line| scenario(line, map))
         .collect::<Result<Vec<_>, _>>()?;
     if scenarios.is_empty() {
@@ -93,18 +100,52 @@ pub fn scenarios(text: &str, map: &Map) -> Result<Vec<Scenario>, String> {
             format!("there is no scenario; one is a line of {FIELDS}"),
         ));
     }
+    let first = records().next().map_or(0, |line| line.number);
+    for title in common::lines(text).take_while(|line| line.number < first) {
+        let is_version = title.text.to_ascii_lowercase().contains("version");
+        if title.has_digit() && !title.is_comment() && !is_version {
+            title.note_skipped("a title");
+        }
+    }
+    // A spreadsheet's `#N/A` in place of a bucket makes a comment by accident.
+    for comment in common::lines(text).filter(|line| line.is_comment()) {
+        if scenario(comment, map).is_ok() {
+            comment.note_skipped("a comment");
+        }
+    }
+    // A line that has lost a coordinate looks like one that has no length.
+    if let Some(short) = records().find(|&line| lacks_length(&words(line)))
+        && !records().all(|line| lacks_length(&words(line)))
+    {
+        let cause = "this scenario has a field fewer than others, which is taken to be its length";
+        common::note(short.fault_at_end(cause));
+    }
     Ok(scenarios)
 }
 
 const FIELDS: &str = "bucket, map name, width, height, start x, start y, goal x, goal y and length";
 
 fn scenario(line: Line<'_>, map: &Map) -> Result<Scenario, String> {
-    let words: Vec<_> = line.words().map(Word::bare).take(64).collect();
+    if let Some(gap) = line.gap() {
+        return Err(gap.fault(format!("this cell is empty; a scenario is {FIELDS}")));
+    }
+    let words = words(line);
     let outcome = from_fields(line, &words, map);
     if outcome.is_err() && ends_with_decimal_comma(line) {
         return from_fields(line, &words[..words.len() - 1], map);
     }
     outcome
+}
+
+fn words(line: Line<'_>) -> Vec<Word<'_>> {
+    line.whole().values().take(64).collect()
+}
+
+/// Whether the numbers after the map's name are just the two ends, with or without the map's size.
+fn lacks_length(words: &[Word<'_>]) -> bool {
+    let from_end = words.iter().skip(2).rev();
+    let numbers = from_end.take_while(|word| word.is_number()).count();
+    numbers == 6 || words.len() == 6
 }
 
 /// Whether the last field is a length such as `1,5`, which has come apart as two words.
@@ -124,6 +165,7 @@ fn from_fields(line: Line<'_>, words: &[Word<'_>], map: &Map) -> Result<Scenario
         let count = words.len();
         line.fault_at_end(format!("this line has {count} of the 9 fields: {FIELDS}"))
     };
+    let length = usize::from(!lacks_length(words));
     let [
         _bucket,
         _name,
@@ -132,8 +174,7 @@ fn from_fields(line: Line<'_>, words: &[Word<'_>], map: &Map) -> Result<Scenario
         start_y,
         goal_x,
         goal_y,
-        _length,
-    ] = *words
+    ] = words[..words.len().saturating_sub(length)]
     else {
         return Err(too_few());
     };

@@ -1,5 +1,6 @@
 //! Solves sliding puzzles with IDA* and additive pattern databases.
 
+mod columns;
 #[path = "../common/mod.rs"]
 mod common;
 mod goal;
@@ -24,7 +25,9 @@ use statesearch::{IdaStar, UnitCost, progress_display};
 #[derive(Parser)]
 #[command(after_help = "\
 A puzzle is 9 or 16 numbers, row by row, with 0 for the blank: on one line, or as a grid.
-A line may also have an index before them and a length after them, which are not used.")]
+A line may also have an index before them and a length after them, which are not used.
+A line that starts with # is a comment. Any other line that might be a puzzle is solved or refused.
+A line that is skipped gets a note on standard error if it holds a digit.")]
 struct Args {
     /// The puzzles; - is standard input
     #[arg(default_value = "-")]

@@ -142,3 +142,26 @@ fn limits_stop_the_search() {
     run("maze examples/castle.txt --memory 100", &[]).fails(3, "memory limit");
     run("maze examples/castle.txt --time 0s", &[]).fails(3, "time limit");
 }
+
+#[test]
+fn lists_of_strings_and_tables_are_read() {
+    for grid in [
+        r##"["@.a","#.A","b.."]"##,
+        "grid = [\n  '@.a',\n  '#.A',\n  'b..',\n]",
+        r##"[["@", ".", "a"], ["#", ".", "A"], ["b", ".", "."]]"##,
+        "@,.,a\n#,.,A\nb,.,.",
+        "@.a;;\n#.A;;\nb..;;",
+    ] {
+        assert_eq!(feed("maze --all-keys", grid).answer(), "6", "{grid}");
+    }
+    assert_eq!(feed("maze --all-keys", r#"["a.@#@A.b"]"#).answer(), "5");
+    assert_eq!(feed("maze", "\"1\";\"3\"\n\"0.1\";").answer(), "2");
+}
+
+#[test]
+fn a_fault_in_a_list_or_a_table_has_its_place_in_the_input() {
+    let solve = |grid| feed("maze --all-keys", grid);
+    solve("\n[\"@.a\", \"#?A\"]").is_refused_at(2, 11, "unexpected '?'");
+    solve("@,,a").is_refused_at(1, 2, "unexpected ','");
+    solve("@.,a").is_refused_at(1, 3, "unexpected ','");
+}

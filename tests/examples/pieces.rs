@@ -64,3 +64,11 @@ fn limits_stop_the_search() {
     feed("pieces --memory 1K", CORNERS).fails(3, "memory limit");
     feed("pieces --time 0s", CORNERS).fails(3, "time limit");
 }
+
+#[test]
+fn a_list_of_strings_or_a_table_is_read() {
+    let list = r#"{"*...*", ".....", ".....", ".....", "*...."}"#;
+    assert_eq!(feed("pieces", list).answer(), "6");
+    let table = "*;.;.;.;*\n.;.;.;.;.\n.;.;.;.;.\n.;.;.;.;.\n*;.;.;.;.\n;;;;";
+    assert_eq!(feed("pieces", table).answer(), "6");
+}

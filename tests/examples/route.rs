@@ -181,12 +181,12 @@ fn faulty_maps_are_refused_with_their_place() {
 #[test]
 fn faulty_scenarios_are_refused_with_their_place() {
     let with = |line| route("route", yard(), format!("version 1\n{line}"));
-    with("0 m 5 3 0 0 2 2").is_refused_at(2, 16, "8 of the 9 fields");
+    with("0,m,5,3,0,,2,2,1").is_refused_at(2, 11, "this cell is empty");
     with("0 m 6 3 0 0 2 2 4").is_refused_at(2, 5, "for a 6x3 map, but the map is 5x3");
     with("0 m 5 3 5 0 2 2 4").is_refused_at(2, 9, "x must be a whole number from 0 to 4");
     with("0 m 5 3 0 0 2 -1 4").is_refused_at(2, 15, "y must be a whole number from 0 to 2");
     with("0 m 5 3 0 0 2").is_refused_at(2, 5, "x must be a whole number from 0 to 4");
-    with("0 m 0 0 2 2").is_refused_at(2, 12, "6 of the 9 fields");
+    with("0 m 0 0 2").is_refused_at(2, 10, "5 of the 9 fields");
     with("0 m 5 x 0 0 2 2 4").is_refused_at(2, 7, "the height must be");
     with("0 m 5 3 5 0 2 2 4,0").is_refused_at(2, 9, "x must be a whole number from 0 to 4");
     with("").is_refused_at(2, 1, "no scenario");
@@ -196,4 +196,26 @@ fn faulty_scenarios_are_refused_with_their_place() {
 fn limits_stop_the_search() {
     route("route --memory 10", yard(), SCENARIOS).fails(3, "memory limit");
     route("route --time 0s", yard(), SCENARIOS).fails(3, "time limit");
+}
+
+#[test]
+fn a_scenario_needs_no_length() {
+    for line in ["0 m 5 3 0 0 2 2", "0,m,5,3,0,0,2,2,", "0 m 0 0 2 2"] {
+        let outcome = route("route", yard(), line);
+        assert_eq!((outcome.answer(), &*outcome.stderr), ("4.00000000", ""));
+    }
+    let mixed = route("route", yard(), "0 m 5 3 0 0 2 2 4\n0 m 5 3 0 0 2 2");
+    assert!(mixed.stderr.starts_with("note: line 2"), "{mixed:?}");
+}
+
+#[test]
+fn a_map_may_have_the_type_unknown() {
+    let map = yard().replace("octile", "unknown");
+    assert_eq!(route("route", map, SCENARIOS).answer(), ANSWERS);
+}
+
+#[test]
+fn a_map_may_be_a_table() {
+    let map = format!("{HEADER}{}", spaced(ROWS).replace(' ', ";"));
+    assert_eq!(route("route", map, SCENARIOS).answer(), ANSWERS);
 }

@@ -1,4 +1,4 @@
-use crate::harness::{Outcome, run, shared_text, spaced};
+use crate::harness::{Outcome, Scratch, feed, forgiven_forms, run, shared_text, spaced};
 
 /// B has 5 stops and A has 5, and they overlap in 4 of the 25 pairs.
 const BOARD: &str = "oooooo\nooBooo\nAABooo\noooooo\noooooo\noooooo";
@@ -92,4 +92,44 @@ fn faulty_boards_are_refused_with_their_place() {
 fn limits_stop_the_search() {
     run("rush_hour --memory 10", &[BOARD]).fails(3, "memory limit");
     run("rush_hour --time 0s", &[BOARD]).fails(3, "time limit");
+}
+
+const LINE: &str = "02 ooooooooBoooAABooooooooooooooooooooo 21";
+
+#[test]
+fn a_file_or_standard_input_has_a_board_on_each_line() {
+    let boards = format!("# Two boards\n{LINE}\n{}\n", LINE.replace('B', "x"));
+    let answers = "2\n21\n-1\n1";
+    let scratch = Scratch::new();
+    assert_eq!(solve(&scratch.file("boards", &boards)).answer(), answers);
+    assert_eq!(feed("rush_hour -", &boards).answer(), answers);
+    for (name, boards) in forgiven_forms(&boards) {
+        assert_eq!(feed("rush_hour", boards).answer(), answers, "{name}");
+    }
+}
+
+#[test]
+fn tables_grids_and_lists_of_strings_are_read() {
+    let list = format!("{:?}", BOARD.lines().collect::<Vec<_>>());
+    assert_eq!(solve(&list).answer(), "2\n21");
+    let table = format!("moves;board;positions\n{}", LINE.replace(' ', ";"));
+    for form in [table, list, BOARD.into(), spaced(BOARD)] {
+        let outcome = feed("rush_hour", format!("{form}\n{form}"));
+        assert_eq!(outcome.answer(), "2\n21\n2\n21", "{form}");
+    }
+}
+
+#[test]
+fn a_faulty_line_is_refused_and_a_skipped_one_gets_a_note() {
+    let with = |line: &str| feed("rush_hour", format!("{LINE}\n{line}"));
+    with(&LINE.replacen('o', "", 1)).is_refused_at(2, 42, "35 cells");
+    with(&LINE.replacen('o', "0", 1)).is_refused_at(2, 4, "unexpected '0'");
+    assert!(with("03 oooBB 7").stderr.contains("line 2 is skipped"));
+    assert!(
+        with(&format!("#N/A {LINE}"))
+            .stderr
+            .contains("line 2 is skipped")
+    );
+    feed("rush_hour", "").is_refused_at(1, 1, "no board");
+    solve("absent/boards.txt").fails(2, "neither a file nor a board");
 }

@@ -220,3 +220,67 @@ fn a_damaged_cache_is_named_and_not_used() {
     fs::write(&file, bytes).unwrap();
     solve().fails(1, "tiles-3x3-0.patterns");
 }
+
+#[test]
+fn a_line_that_might_be_a_puzzle_is_never_dropped() {
+    feed("tiles", "1x2345678\n312645x78\n142375608").is_refused_at(1, 2, "not \"x\"");
+    feed("tiles", "102345678\n3126450\n142375608").is_refused_at(2, 8, "start it with #");
+    feed("tiles", "1.02E+08\n312645078").fails(2, "line 1");
+    feed("tiles", "102345678,012345678").fails(2, "line 1");
+    let thousands = "312645078\n102,345,678\n142375608";
+    assert_eq!(feed("tiles", thousands).answer(), "2\n1\n3");
+    let labelled = "Puzzle A: 102345678\n312645078";
+    assert_eq!(feed("tiles", labelled).answer(), "1\n2");
+}
+
+#[test]
+fn a_skipped_line_gets_a_note_if_it_holds_a_digit() {
+    let outcome = feed("tiles", "Puzzles\nDay 2\n102345678\n# day 3\n# 312645078");
+    assert_eq!(outcome.answer(), "1");
+    let notes = [
+        "note: line 2 is skipped as no puzzle: \"Day 2\"",
+        "note: line 5 is skipped as a comment: \"# 312645078\"",
+    ];
+    assert_eq!(outcome.stderr.lines().collect::<Vec<_>>(), notes);
+}
+
+#[test]
+fn a_header_says_which_column_holds_which_cell() {
+    let backwards = "t8,t7,t6,t5,t4,t3,t2,t1,t0\n8,7,6,5,4,3,2,0,1";
+    assert_eq!(feed("tiles", backwards).answer(), "1");
+    let labelled = "id;name;c1;c2;c3;c4;c5;c6;c7;c8;c9;moves\n1;;1;0;2;3;4;5;6;7;8;1";
+    assert_eq!(feed("tiles", labelled).answer(), "1");
+}
+
+#[test]
+fn an_index_never_stands_in_for_a_missing_tile() {
+    let header = "id,t0,t1,t2,t3,t4,t5,t6,t7,t8,moves";
+    let rows = "1,,0,2,3,4,5,6,7,8,1\n2,3,1,2,6,4,5,0,7,8,2";
+    feed("tiles", format!("{header}\n{rows}")).is_refused_at(2, 3, "this cell is empty");
+    feed("tiles", rows).is_refused_at(1, 3, "this cell is empty");
+    let short = format!("{header}\n1,0,2,3,4,5,6,7,8,1");
+    feed("tiles", short).is_refused_at(2, 20, "the header has 11");
+    let last_is_missing = "2,3,1,2,6,4,5,0,7,8\n1,0,2,3,4,5,6,7,8,";
+    feed("tiles", last_is_missing).is_refused_at(2, 1, "in cell 2 on line 1");
+}
+
+#[test]
+fn a_board_may_stand_apart_from_labels() {
+    for form in [
+        r#"plain,True,1,2,"1,0,2,3,4,5,6,7,8""#,
+        "plain;True;1;2;1,0,2,3,4,5,6,7,8",
+        "plain,,1,2,1 0 2 3 4 5 6 7 8",
+        "Puzzle 7: 1 0 2 3 4 5 6 7 8 (1 move)",
+        r#"["102", "345", "678"]"#,
+        "102\n345\n678",
+        "1.0,0.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0",
+    ] {
+        assert_eq!(feed("tiles", form).answer(), "1", "{form}");
+    }
+}
+
+#[test]
+fn a_line_of_slashes_may_separate_grids() {
+    let outcome = feed("tiles", "1 0 2\n3 4 5\n6 7 8\n/////\n3 1 2\n6 4 5\n0 7 8");
+    assert_eq!((outcome.answer(), &*outcome.stderr), ("1\n2", ""));
+}
