@@ -1,8 +1,13 @@
 //! A ready progress display.
 
+use std::time::Duration;
+
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressFinish};
 
 use crate::stats::Stats;
+
+const DELAY: Duration = Duration::from_millis(500);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A callback for [`on_progress`](crate::Query::on_progress) that shows the depth, the states, the
 /// rate and the memory on standard error. It appears only on a terminal, once a search has lasted
@@ -17,26 +22,70 @@ use crate::stats::Stats;
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 pub fn progress_display() -> impl FnMut(&Stats) + Send {
-    let (mut line, mut next_draw) = (None, 0.5);
+    let mut schedule = Schedule::default();
+    let mut line = None;
     move |stats| {
-        let seconds = stats.elapsed.as_secs_f64();
-        if seconds >= next_draw {
-            next_draw = seconds + 0.05;
+        if schedule.is_due(stats.elapsed) {
             let line = line.get_or_insert_with(|| {
                 ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear)
             });
-            let depth = stats
-                .depth
-                .map_or(String::new(), |depth| format!("depth {depth}, "));
-            let (found, rate) = (
-                HumanCount(stats.found),
-                HumanCount((stats.found as f64 / seconds) as u64),
-            );
-            line.set_message(format!(
-                "{depth}{found} states, {rate} a second, {}",
-                HumanBytes(stats.peak_bytes)
-            ));
+            line.set_message(message(stats));
             line.tick();
         }
+    }
+}
+
+/// When to draw, by the time that the present question has taken.
+#[derive(Default)]
+struct Schedule {
+    last_draw: Option<Duration>,
+}
+
+impl Schedule {
+    fn is_due(&mut self, elapsed: Duration) -> bool {
+        let is_due = match self.last_draw {
+            None => elapsed >= DELAY,
+            // The time starts again from zero with each new question of a query.
+            Some(last) => elapsed < last || elapsed - last >= REDRAW_INTERVAL,
+        };
+        if is_due {
+            self.last_draw = Some(elapsed);
+        }
+        is_due
+    }
+}
+
+fn message(stats: &Stats) -> String {
+    let depth = stats
+        .depth
+        .map_or(String::new(), |depth| format!("depth {depth}, "));
+    let found = HumanCount(stats.found);
+    // A new question may report before the clock has moved.
+    let seconds = stats.elapsed.max(Duration::from_micros(1)).as_secs_f64();
+    let rate = HumanCount((stats.found as f64 / seconds) as u64);
+    let memory = HumanBytes(stats.peak_bytes);
+    format!("{depth}{found} states, {rate} a second, {memory}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Those of the reports, given in milliseconds, that are drawn.
+    fn drawn(reports: &[u64]) -> Vec<u64> {
+        let mut schedule = Schedule::default();
+        let mut drawn = reports.to_vec();
+        drawn.retain(|&millis| schedule.is_due(Duration::from_millis(millis)));
+        drawn
+    }
+
+    #[test]
+    fn the_line_waits_half_a_second_and_skips_close_reports() {
+        assert_eq!(drawn(&[100, 499, 500, 510, 600]), [500, 600]);
+    }
+
+    #[test]
+    fn the_line_keeps_moving_in_a_second_question() {
+        assert_eq!(drawn(&[9000, 0, 10, 100, 200]), [9000, 0, 100, 200]);
     }
 }
