@@ -52,7 +52,7 @@ pub enum ErrorKind {
     InUse,
     /// The cluster could not be set up, or a peer was lost.
     Network,
-    /// The question has an answer only in a space with no cycles, and the search came upon one.
+    /// The question has an answer only in an acyclic space, and the search met a cycle.
     Cycle,
     /// The search needs more expansions than [`Limits::expansions`](crate::Limits::expansions) allows
     /// one call.
@@ -106,8 +106,8 @@ impl Error {
     }
 
     /// Whether one of the [`Limits`](crate::Limits) stopped the search, so that the same
-    /// [`Query`](crate::Query) can carry on. After a limit on time or expansions, just ask again;
-    /// after any other, first give it new limits.
+    /// [`Query`](crate::Query) can resume. After a limit on time or expansions, just ask again; after
+    /// any other, first give it new limits.
     pub fn is_limit(&self) -> bool {
         use ErrorKind::{Cancelled, ExpansionLimit, MemoryLimit, StateLimit, TimeLimit};
         matches!(

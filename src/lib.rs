@@ -1,7 +1,8 @@
-//! Fast, exact search of state spaces too large to write down.
+//! Fast, exact search of state spaces too large to write down: A\*, Dijkstra's algorithm, IDA\*, beam
+//! search, and breadth-first and depth-first search.
 //!
-//! Describe a space once, as a closure or a [`SearchSpace`]. Then a search is an engine, a
-//! [`Query`] and a question:
+//! Describe a space once, as a closure or a [`SearchSpace`]. A search is then an engine, a [`Query`]
+//! with the starts and the goal, and a question:
 //!
 //! ```
 //! use statesearch::{Bfs, from_fn};
@@ -12,24 +13,41 @@
 //! # Ok::<(), statesearch::Error>(())
 //! ```
 //!
-//! `Ok(Some(_))` is a best answer, `Ok(None)` proves that there is none, and an [`Error`] says why
-//! the search did not finish. Each further fact that a space states unlocks a faster engine:
+//! `Ok(Some(_))` is an answer, `Ok(None)` proves that there is none, and an [`Error`] says why the
+//! search did not finish. A search that one of its [`Limits`] has stopped can resume.
+//!
+//! | you want | engine | question |
+//! |---|---|---|
+//! | the fewest moves | [`Bfs`] | `shortest_path` |
+//! | the least cost | [`Dijkstra`], or [`AStar`] with a heuristic | `cheapest_path` |
+//! | the same in little memory | [`IdaStar`] | `cheapest_path` |
+//! | a good path sooner | [`AStar`] | `suboptimal_path`, `greedy_path`, `anytime_paths` |
+//! | a schedule or a tour, with a proven gap | [`Beam`] | `anytime_paths` |
+//! | the k shortest paths | [`Dijkstra`], [`AStar`] | `paths_by_cost` |
+//! | the way to one goal from everywhere | [`Dijkstra`] | `explore_backwards`, for a [`FlowField`] |
+//! | many routes on one map | [`Dijkstra`] | `landmarks`, for [`Landmarks`] |
+//! | any path, or the best score | [`Dfs`] | `some_path`, `maximise` |
+//! | a proof about every state | [`Bfs`] | `verify` with [`Properties`]; `explore_graph`, for a [`StateGraph`] |
+//!
+//! Each further trait that a space implements unlocks engines or options. A [`Checker`] tests that the
+//! space keeps the traits' contracts.
 //!
 //! | the space is | it unlocks |
 //! |---|---|
 //! | [`SearchSpace`] | [`Bfs`] and [`Dfs`], and `threads` with the feature `rayon` |
-//! | [`Ranked`] | [`dense`](Bfs::dense), [`bit_table`](Bfs::bit_table) |
-//! | [`Undirected`] | [`undirected`](Bfs::undirected), and all that `Reversible` does |
-//! | [`Reversible`] | [`both_ends`](Bfs::both_ends), [`GoalTable`], [`PatternDatabase`] |
-//! | [`Symmetric`] | [`symmetric`](Bfs::symmetric) |
 //! | [`Weighted`] | [`Dijkstra`], [`AStar`], [`IdaStar`], [`Beam`] |
+//! | [`Ranked`] | [`dense`](Bfs::dense), [`bit_table`](Bfs::bit_table) |
+//! | [`Reversible`] | bidirectional search ([`both_ends`](Bfs::both_ends)), [`GoalTable`], [`FlowField`], [`PatternDatabase`] |
+//! | [`Undirected`] | [`undirected`](Bfs::undirected), and all that `Reversible` does |
+//! | [`Symmetric`] | [`symmetric`](Bfs::symmetric) |
 //! | [`Dominance`] | [`dominance`](AStar::dominance), for `Dijkstra`, `AStar` and `Beam` |
 //! | [`Pruned`] | [`pruned`](IdaStar::pruned), for IDA\* |
 //! | [`Packed`] | `on_disk` and `on_cluster`, with the features `disk` and `cluster` |
 //!
-//! A [`Checker`] tests that those facts are true. The feature `progress` adds `progress_display`.
-//!
-//! To prove something about a whole space, see [`Properties`] and [`StateGraph`].
+//! These pages call an edge a *move*, and its label an *action*. To *expand* a state is to generate its
+//! successors. g is the cost from a start, h the heuristic's value, and f = g + h. V and E count the
+//! states and edges that a search reaches. The
+//! package's `docs/guide.md` is a tutorial, and `docs/engines.md` leads from a problem to its call.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod generic;

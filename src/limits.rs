@@ -7,11 +7,11 @@ use std::time::Duration;
 use crate::clock::{self, Instant};
 use crate::error::{Error, ErrorKind};
 
-/// What a search may spend. Past a limit it stops with an [`Error`](crate::Error) that names it.
+/// What a search may spend. At a limit it stops with an [`Error`](crate::Error) that names the limit.
 ///
-/// Time and cancellation are checked between short stretches of work, such as one step of a table's
-/// growth or up to 128 expansions. Under a time limit, the slower the expansions, the fewer they are.
-/// A call to `successors` is never interrupted.
+/// Time and cancellation are checked between short steps, such as up to 128 expansions or one step of a
+/// table's growth. Under a time limit, slower expansions make for fewer in a step. A call to
+/// `successors` is never interrupted.
 ///
 /// ```
 /// use statesearch::{Bfs, ErrorKind, Limits, from_fn};
@@ -21,6 +21,7 @@ use crate::error::{Error, ErrorKind};
 /// assert_eq!(bfs.start(0).layers().unwrap_err().kind(), ErrorKind::StateLimit);
 /// assert_eq!(bfs.stats().found, 1000);
 /// ```
+#[doc(alias("budget", "timeout"))]
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Limits {
@@ -56,11 +57,11 @@ impl Limits {
         self
     }
 
-    /// How long each call of a question may take. Asking again carries on with as much time again,
-    /// which spreads a search over frames.
+    /// How long each call of a question may take. Asking again resumes with as much time again, which
+    /// spreads a search over frames.
     ///
-    /// In memory, each call with any time at all makes progress, and overruns by one short stretch
-    /// of work: tables grow in steps, and states are dropped in steps. These are not interrupted:
+    /// In memory, each call with any time at all makes progress, and overruns by one short step: tables
+    /// grow in steps, and states are dropped in steps. These are not interrupted:
     ///
     /// - building a path or a pattern database from the finished search;
     /// - setting up the byte for each rank that a bit table needs for a pattern database;
@@ -71,10 +72,10 @@ impl Limits {
     /// - indexing the path of IDA\* anew, each time it becomes four times as deep;
     /// - the allocator's moving of a list, which on Linux copies little.
     ///
-    /// A search on disk or on a cluster carries on only from its last checkpoint, so it needs time
-    /// for a whole layer.
+    /// A search on disk or on a cluster resumes from its last checkpoint, so it needs time for a whole
+    /// layer.
     ///
-    /// `wasm32-unknown-unknown` has no clock, so there a search with this limit gives
+    /// `wasm32-unknown-unknown`, unlike WASI, has no clock, so there this limit gives
     /// [`ErrorKind::InvalidInput`]. Use [`expansions`](Limits::expansions).
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
@@ -82,15 +83,15 @@ impl Limits {
     }
 
     /// How many states each call of a question may expand, on all threads together. Asking again
-    /// resumes with as many again, which spreads a search over frames with no clock. The answer is
-    /// that of a search with no limit. An iterator gets this many for all of its searching.
+    /// resumes with as many again, which spreads a search over frames with no clock. The answer is that
+    /// of a search with no limit. An iterator gets this many for all of its searching.
     ///
-    /// Each call to `successors` counts, or to `predecessors` in a search backwards. The exception is
-    /// the path that has been found: a space that has actions lists its states' moves again to name
-    /// them, and so does a search from both ends, to see that none fails.
+    /// Each call to `successors` or `predecessors` counts, except along the path that has been found.
+    /// Its states are expanded again to name their actions, or in a bidirectional search to see that
+    /// none fails.
     ///
-    /// A search on disk or on a cluster gives [`ErrorKind::InvalidInput`], since it resumes only from
-    /// a whole layer.
+    /// A search on disk or on a cluster gives [`ErrorKind::InvalidInput`], since it resumes only from a
+    /// whole layer.
     ///
     /// ```
     /// use statesearch::{Bfs, ErrorKind, Limits, from_fn};

@@ -9,14 +9,14 @@ use std::time::Duration;
 pub struct Stats {
     /// Distinct states found. IDA\* remembers none, so it counts every successor that it examines.
     pub found: u64,
-    /// States whose moves were listed.
+    /// States whose successors were generated.
     pub expanded: u64,
-    /// The deepest finished layer: every state this few moves from a start has been found.
-    /// `None` before the starts are in, and for engines that go by cost or depth first.
+    /// The deepest finished layer: every state this few moves from a start has been found. `None`
+    /// before the starts are stored, and for every engine but `Bfs`.
     pub depth: Option<usize>,
     /// The most bytes held at once, as [`Limits::memory`](crate::Limits::memory) counts them.
     pub peak_bytes: u64,
-    /// Time spent searching, over all calls that carried the query on. It stays zero on
+    /// Time spent searching, over all calls that resumed the query. It stays zero on
     /// `wasm32-unknown-unknown`, which has no clock.
     pub elapsed: Duration,
 }

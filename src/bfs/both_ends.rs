@@ -19,7 +19,7 @@ use crate::space::{SearchSpace, visit};
 use crate::stats::Stats;
 use crate::store::{Hashing, MemoryBudget, VisitedSet};
 
-/// The search runs from both ends, after [`both_ends`](crate::Bfs::both_ends).
+/// The search is bidirectional, after [`both_ends`](crate::Bfs::both_ends).
 pub struct BothEnds<T, H = FxBuildHasher> {
     forwards: Side<T>,
     backwards: Side<T>,

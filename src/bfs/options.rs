@@ -19,8 +19,12 @@ use crate::space::{
 };
 use crate::store::{Hashing, Thresholds};
 
-/// Breadth-first search: the fewest moves, and everything else about a space whose moves all cost
-/// the same. Its questions are on [`Query`](crate::Query).
+/// [Breadth-first search](https://en.wikipedia.org/wiki/Breadth-first_search) (Moore, 1959): the path
+/// with the fewest moves, and other questions that ignore costs. They are on [`Query`](crate::Query).
+///
+/// It expands each state nearer than the goal once, in O(V + E) time, and stores each state that it
+/// generates. [`undirected`](Bfs::undirected), [`bit_table`](Bfs::bit_table) and `on_disk` need less
+/// memory.
 ///
 /// ```
 /// use statesearch::Bfs;
@@ -38,6 +42,7 @@ use crate::store::{Hashing, Thresholds};
 ///
 /// An engine keeps its buffers from one query to the next. Its options set the type parameters after
 /// `S`, which are described in [`engines`](crate::engines).
+#[doc(alias = "breadth-first search")]
 #[must_use]
 pub struct Bfs<
     S: SearchSpace,
@@ -83,9 +88,10 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         self
     }
 
-    /// Relies on moves being undoable. `layers`, `distance` and `into_states` then hold only three layers,
-    /// in memory or on disk, which pays when the space is deep. A few moves are spot-checked; a
+    /// Frontier search: `layers`, `distance` and `into_states` hold only three layers, in memory or on
+    /// disk. It pays when the space is deep. A few moves are spot-checked for their reverse; a
     /// [`Checker`](crate::Checker) tests them all.
+    #[doc(alias = "frontier search")]
     pub fn undirected(mut self) -> Self
     where
         S: Undirected,
@@ -94,9 +100,9 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         self
     }
 
-    /// Searches one state of each class, which pays when a class has many states and its canonical
-    /// form is cheap. Paths are real ones, from the real start. `layers`, `into_states` and `explore`
-    /// describe classes.
+    /// Symmetry reduction: searches one state of each class. It pays when classes are large and the
+    /// canonical form is cheap. Paths lead through real states from the real start. `layers`,
+    /// `into_states` and `explore` describe classes.
     ///
     /// ```
     /// use statesearch::Bfs;
@@ -108,7 +114,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     ///
-    /// Only the space's own goal is allowed, since another might tell the states of a class apart:
+    /// Only the space's own goal is allowed, since another might split a class:
     ///
     /// ```compile_fail,E0277
     /// # use statesearch::{Bfs, spaces::{Board, Pieces}};
@@ -121,6 +127,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     /// # let corner = Board::from_cells([(0, 0)]).unwrap();
     /// Bfs::new(Pieces::new(corner)).symmetric().start(corner).goal(|b| b.has(4, 4)).distance();
     /// ```
+    #[doc(alias = "symmetry reduction")]
     pub fn symmetric(mut self) -> Bfs<S, E, X, OnePerClass>
     where
         S: Symmetric,
@@ -159,7 +166,8 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
 }
 
 impl<S: SearchSpace, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
-    /// Replaces the fast default hasher, for states that come from an untrusted source.
+    /// Replaces the fast default hasher for states and targets, where they come from an untrusted
+    /// source.
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
@@ -217,9 +225,9 @@ impl<S: SearchSpace, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
 }
 
 impl<S: SearchSpace, X, Y> Bfs<S, BitTable, X, Y> {
-    /// Lets the bit table look backwards from the unseen states, as [`undirected`](Bfs::undirected)
-    /// does. That pays when the last layers are the widest, and needs
-    /// [`Ranked::every_rank_is_a_state`].
+    /// Lets the bit table search bottom-up, from the unseen states, as [`undirected`](Bfs::undirected)
+    /// does. It pays when the last layers are the widest, and needs [`Ranked::every_rank_is_a_state`].
+    #[doc(alias = "bottom-up BFS")]
     pub fn reversible(mut self) -> Self
     where
         S: Reversible,
@@ -230,12 +238,13 @@ impl<S: SearchSpace, X, Y> Bfs<S, BitTable, X, Y> {
 }
 
 impl<S: SearchSpace, H> Bfs<S, InMemory<S::State, H>> {
-    /// Searches from the starts and from the query's targets at once, in an [`Undirected`] or
-    /// [`Reversible`] space. Where layers keep widening, that visits about the
-    /// square root of the states. It answers `distance` and `shortest_path`.
+    /// [Bidirectional search](https://en.wikipedia.org/wiki/Bidirectional_search) (Pohl, 1971), from
+    /// the starts and from the query's targets, in an [`Undirected`] or [`Reversible`] space. It
+    /// answers `distance` and `shortest_path` exactly. Where layers keep widening, it visits about the
+    /// square root of the states.
     ///
-    /// A [`fail`](crate::Successors::fail) on the path that it finds is always an error. Off that
-    /// path it expands other states than a search from one end, and so meets other failures.
+    /// A [`fail`](crate::Successors::fail) on the path that it finds is always an error. Off that path
+    /// it expands other states than a forward search, and so meets other failures.
     ///
     /// ```
     /// use statesearch::Bfs;
@@ -247,6 +256,7 @@ impl<S: SearchSpace, H> Bfs<S, InMemory<S::State, H>> {
     /// assert_eq!(bfs.start(stack).target(pancakes.sorted()).distance()?, Some(7));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(alias("bidirectional", "meet in the middle"))]
     pub fn both_ends<Via>(mut self) -> Bfs<S, BothEnds<S::State, H>>
     where
         S: Predecessors<Via>,

@@ -18,7 +18,7 @@ pub enum Contract {
     Unrank,
     /// Every move can be undone.
     Undirected,
-    /// The predecessors are exactly the moves, turned round.
+    /// The predecessors are exactly the reversed moves.
     Predecessors,
     /// A state's canonical form is its own canonical form, and has the same goal and moves.
     Canonical,
@@ -26,7 +26,7 @@ pub enum Contract {
     Code,
     /// Costs are finite and not negative.
     Cost,
-    /// The heuristic never overestimates.
+    /// The heuristic is admissible: never above the true cost to a goal.
     Admissible,
     /// The rule of which move may follow which loses no cheapest path.
     Pruning,

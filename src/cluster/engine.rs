@@ -57,6 +57,7 @@ impl<S: Packed, H, Y> Bfs<S, InMemory<S::State, H>, OneThread, Y> {
     /// assert_eq!(bfs.start(pancakes.sorted()).layers()?, [1, 3, 6, 11, 3]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(alias = "distributed")]
     pub fn on_cluster(self, cluster: Cluster) -> Bfs<S, OnCluster, OneThread, Y> {
         self.with_engine(|engine| OnCluster {
             cluster,

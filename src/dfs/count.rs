@@ -18,8 +18,7 @@ use crate::store::registry::{Keys, Slot};
 /// All paths.
 impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, G, P> {
     /// How many paths of any length lead from the starts to a goal. A path ends at its first goal, and
-    /// two moves between the same states make two paths. Each state is expanded once, however many
-    /// paths there are.
+    /// parallel edges make different paths. Each state is expanded once, however many paths there are.
     ///
     /// ```
     /// use statesearch::{Dfs, from_fn};

@@ -14,12 +14,14 @@ use crate::search::methods::engine_methods;
 use crate::space::{Ranked, SearchSpace};
 use crate::store::Hashing;
 
-/// Depth-first search: some path, the count of all paths, or the state with the best score.
+/// Depth-first search ([Tarjan, 1972](https://doi.org/10.1137/0201010)): some path, the count of all
+/// paths, or the state with the best score. It takes O(V + E) time, and stores each visited state
+/// unless it is [`forgetful`](Dfs::forgetful).
 ///
-/// It tries each state's moves in the order in which the space generates them, and expands no state twice.
-/// It never recurses, so a path may be as long as memory allows. In an infinite space it may pass a goal
-/// by and never come back, so give it [`Limits`](crate::Limits). It holds all successors of each state on
-/// its path. Those count as memory at once, but as found states only once they are visited.
+/// It tries successors in the order in which the space generates them. It never recurses, so a path may
+/// be as long as memory allows. In an infinite space it may miss a goal and never return, so give it
+/// [`Limits`](crate::Limits). The successors of the states on its path count as memory at once, but as
+/// found only once they are visited.
 ///
 /// ```
 /// use statesearch::{Dfs, from_fn};
@@ -31,6 +33,7 @@ use crate::store::Hashing;
 /// assert_eq!(dfs.start(0).target(10).count_paths()?, 89);
 /// # Ok::<(), statesearch::Error>(())
 /// ```
+#[doc(alias("depth-first search", "backtracking"))]
 #[must_use]
 pub struct Dfs<S: SearchSpace, H = FxBuildHasher> {
     base: Base<S>,
@@ -67,11 +70,11 @@ impl<S: SearchSpace, H> Dfs<S, H> {
         self
     }
 
-    /// Has `some_path` and `maximise` store no states but those along the path, and their successors.
+    /// Tree search: `some_path` and `maximise` store only the current path and its successors.
     ///
-    /// It is several times as fast in a tree, such as a series of choices, where few states can be
-    /// reached in two ways. Any that can are searched and counted as found each time. Answers stay the
-    /// same, but the space must have no cycle: going round one gives [`Cycle`](crate::ErrorKind::Cycle).
+    /// It is several times as fast where few states have two paths to them, as in a series of choices.
+    /// A state is searched, and counted as found, once for each path. Answers stay the same, but a
+    /// cycle gives [`Cycle`](crate::ErrorKind::Cycle).
     ///
     /// ```
     /// use statesearch::{Dfs, from_fn};
@@ -89,12 +92,14 @@ impl<S: SearchSpace, H> Dfs<S, H> {
     /// assert_eq!(path.end(), &[0, 4, 7, 5, 2, 6, 1, 3]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias = "tree search")]
     pub fn forgetful(mut self) -> Self {
         self.core.is_forgetful = true;
         self
     }
 
-    /// Replaces the fast default hasher, for states that come from an untrusted source.
+    /// Replaces the fast default hasher for states and targets, where they come from an untrusted
+    /// source.
     pub fn hasher<K: BuildHasher>(self, hasher: K) -> Dfs<S, K> {
         let keying = Keying {
             ranks: self.core.keying.ranks,

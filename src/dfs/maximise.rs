@@ -20,16 +20,17 @@ use crate::stats::Stats;
 /// The best score.
 #[expect(clippy::type_complexity)]
 impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, SpaceGoal, P> {
-    /// The highest `score` of any reachable state, and a path to the first state that has it. `None`
-    /// only if there is no start. It ignores goals.
+    /// Branch and bound ([Land and Doig, 1960](https://doi.org/10.2307/1910129)): the highest `score`
+    /// of any reachable state, and a path to the first state that has it. `None` only if there is no
+    /// start. It ignores goals.
     ///
-    /// No state that can be reached from a state may score more than that state's `upper_bound`. The
-    /// search expands a state, and counts it as found, only if its bound is above the best score so far.
-    /// So a tight bound makes it faster, and so does generating the most promising move first. In a tree,
-    /// use [`forgetful`](Dfs::forgetful).
+    /// No descendant of a state may score more than that state's `upper_bound`. A state is expanded,
+    /// and counted as found, only if its bound is above the best score so far. So a tight bound makes
+    /// the search faster, as does generating the most promising move first. In a tree, use
+    /// [`forgetful`](Dfs::forgetful).
     ///
-    /// A score is any ordered value. To count only some states, give the others `None`. To minimise, use
-    /// [`Reverse`](std::cmp::Reverse).
+    /// A score is any ordered value. To count only some states, give the others `None`. To minimise,
+    /// use [`Reverse`](std::cmp::Reverse).
     ///
     /// ```
     /// use statesearch::{Dfs, from_fn};
@@ -52,7 +53,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     /// # Errors
     /// [`ErrorKind::BrokenContract`](crate::ErrorKind::BrokenContract) if a score or a bound is NaN.
     /// After a limit, [`best_so_far`](Query::best_so_far) has a path, and the same call resumes.
-    #[doc(alias = "maximize", alias = "branch and bound")]
+    #[doc(alias("maximize", "branch and bound"))]
     pub fn maximise<V: PartialOrd>(
         &mut self,
         mut score: impl FnMut(&S::State) -> V,

@@ -65,9 +65,9 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>> DfsVisitor<S::State> for ToGoal
 
 /// Lazy iteration, depth first.
 impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, SpaceGoal, P> {
-    /// Each reachable state once, in the order in which a recursion would come to them. It searches at
-    /// most one batch ahead of the caller, so the space may be infinite. It ignores goals, and ends after
-    /// an error. The time limit covers all of its searching together.
+    /// Each reachable state once, in preorder. It searches at most one batch ahead of the caller, so
+    /// the space may be infinite. It ignores goals, and ends after an error. The time limit covers all
+    /// of its searching together.
     ///
     /// ```
     /// use statesearch::{Dfs, from_fn};
@@ -77,6 +77,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
     /// assert_eq!(states, [1, 2, 4, 5, 3, 6, 7]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias("dfs_reach", "preorder"))]
     pub fn into_states(self) -> impl FusedIterator<Item = Result<S::State, Error>> {
         let mut query = self;
         let mut given = 0;

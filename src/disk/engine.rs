@@ -25,17 +25,19 @@ impl KeepsPaths for OnDisk {}
 crate::bfs::refuse_explore!(OnDisk);
 
 impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
-    /// Holds the states in files in `directory`, which is created if need be. It answers `layers`,
-    /// `distance` and `shortest_path`, for the space's own goal or for targets. Needs the feature `disk`.
+    /// External-memory search: holds the states in files in `directory`, which is created if need be.
+    /// It answers `layers`, `distance` and `shortest_path`, for the space's own goal or for targets.
+    /// Needs the feature `disk`.
     ///
-    /// [`Limits::memory`](crate::Limits::memory) is its budget: 256 MiB if there is no limit, and at least
-    /// 1 MiB, or more for states of hundreds of bytes. The state limit is checked after each layer.
+    /// [`Limits::memory`](crate::Limits::memory) is its budget: 256 MiB if there is no limit, and at
+    /// least 1 MiB, or more for states of hundreds of bytes. The state limit is checked after each
+    /// layer.
     ///
     /// Each finished layer is a checkpoint. After a crash, an error or a limit, the same question on
-    /// the same directory resumes from the last one; only `within` may differ. A directory serves
-    /// one search, and stays until you remove it. Every layer costs a few syncs, and a pass over all
-    /// earlier states unless the search is [`undirected`](Bfs::undirected), so this engine suits
-    /// spaces that are wide and not millions of moves deep.
+    /// the same directory resumes from the last one; only `within` may differ. A directory serves one
+    /// search, and stays until you remove it. Every layer costs a few syncs, and a pass over all
+    /// earlier states unless the search is [`undirected`](Bfs::undirected), so this engine suits spaces
+    /// that are wide and not millions of moves deep.
     ///
     /// A query that finds a checkpoint searches its first few thousand states again, and fails with
     /// [`Mismatch`](crate::ErrorKind::Mismatch) if the goal or the rules have changed there. Only
@@ -60,6 +62,7 @@ impl<S: Packed, H, X, Y> Bfs<S, InMemory<S::State, H>, X, Y> {
     /// # let pancakes = Pancakes::new(4).unwrap();
     /// Bfs::new(&pancakes).on_disk("layers").start(pancakes.sorted()).goal(|_| true).distance();
     /// ```
+    #[doc(alias = "external memory")]
     pub fn on_disk(self, directory: impl Into<PathBuf>) -> Bfs<S, OnDisk, X, Y> {
         self.with_engine(|_| OnDisk {
             directory: directory.into(),

@@ -14,10 +14,10 @@ use crate::space::{Cost, Weighted};
 use crate::stats::Stats;
 use crate::weighted::{AStar, Blind, Classing, Dijkstra, Forwards, Host, IdaStar, MoveRule};
 
-/// A query that finds a cheapest path, given a heuristic that never overestimates.
+/// A query that finds a cheapest path, given an admissible heuristic.
 ///
-/// [`Dijkstra`] gets the same cost without the heuristic, and never calls it. Since the engine may
-/// have threads, the heuristic is `Fn + Sync`.
+/// [`Dijkstra`] never calls the heuristic. Since the engine may have threads, the heuristic is `Fn +
+/// Sync`.
 ///
 /// ```
 /// use statesearch::generic::FindsCheapestPath;

@@ -8,7 +8,7 @@
 //! | [`AnyQuery`] | all |
 //! | [`FindsDistance`] | those of any [`Bfs`](crate::Bfs) |
 //! | [`FindsShortestPath`] | those of any `Bfs` that is not a bit table |
-//! | [`CountsLayers`] | those of any `Bfs` that does not search from both ends |
+//! | [`CountsLayers`] | those of any `Bfs` that is not bidirectional |
 //! | [`FindsCheapestPath`] | those of [`Dijkstra`](crate::Dijkstra), [`AStar`](crate::AStar) and [`IdaStar`](crate::IdaStar) |
 //!
 //! ```

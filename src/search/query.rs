@@ -154,10 +154,8 @@ impl<E> EngineRef<'_, E> {
 
 /// Starts and a goal, ready for a question. An engine's `start`, `starts` and `into_query` make one.
 ///
-/// A question has three outcomes, which never blur. `Ok(Some(_))` is a best answer. `Ok(None)` is a
-/// proof that there is none. `Err(_)` means that the search did not finish.
-///
-/// The methods below begin with the goals. The engine decides which questions there are:
+/// A question has three outcomes. `Ok(Some(_))` is an answer, `Ok(None)` proves that there is none, and
+/// `Err(_)` means that the search did not finish. The engine decides which questions there are:
 ///
 /// | engine | its common questions |
 /// |---|---|
@@ -166,9 +164,10 @@ impl<E> EngineRef<'_, E> {
 /// | [`AStar`](crate::AStar), [`IdaStar`](crate::IdaStar) | `cheapest_path` and `cost`, which take a heuristic |
 /// | [`Beam`](crate::Beam), [`Dfs`](crate::Dfs) | `some_path` |
 ///
-/// If a limit stops a question, asking it again resumes from there. If its heuristic, score or measure
-/// has changed meanwhile, it starts over. A few stored states are tested for that, so to be sure that a
-/// small change counts, make a new query.
+/// If a limit stops a question, asking it again resumes the search. After the memory limit, the states
+/// whose successors did not fit are expanded again. If the heuristic, score or measure has changed, the
+/// search starts over. Only a few stored states are tested for that, so make a new query after a small
+/// change.
 ///
 /// ```
 /// use statesearch::{Bfs, Limits, from_fn};

@@ -6,7 +6,7 @@ use super::code::Code;
 use super::cost::Cost;
 use super::successors::Successors;
 
-/// States, and the moves between them. This is all that a search needs.
+/// An implicit directed graph: states, and the moves between them. This is all that a search needs.
 ///
 /// ```
 /// use statesearch::{Bfs, SearchSpace, Successors};
@@ -32,14 +32,15 @@ use super::successors::Successors;
 /// assert_eq!(path.actions(), ["double", "double", "less one"]);
 /// # Ok::<(), statesearch::Error>(())
 /// ```
+#[doc(alias = "implicit graph")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a search space",
     note = "implement `SearchSpace`, or wrap a successor closure in `statesearch::from_fn`"
 )]
 pub trait SearchSpace {
-    /// A position. States of up to 16 bytes that own no heap are searched fastest.
+    /// A vertex. States of up to 16 bytes that own no heap are searched fastest.
     type State: Clone + Eq + Hash;
-    /// A move's name; `()` if moves need none.
+    /// A move's label; `()` if moves need none.
     type Action;
 
     /// Spares a closure the calls that would find the actions of a path. No part of the API.
@@ -47,6 +48,7 @@ pub trait SearchSpace {
     const ACTION_OF_EVERY_MOVE: Option<fn() -> Self::Action> = None;
 
     /// Pushes each move from `state` to `out`: the same moves on every call, in any order.
+    #[doc(alias("neighbors", "neighbours"))]
     fn successors(&self, state: &Self::State, out: &mut impl Successors<Self::Action, Self::State>);
 
     /// Whether a search may end in `state`.
@@ -70,8 +72,9 @@ pub trait SearchSpace {
     }
 }
 
-/// States can be numbered. Unlocks [`dense`](crate::Bfs::dense) and
+/// States have a perfect hash, their rank. Unlocks [`dense`](crate::Bfs::dense) and
 /// [`bit_table`](crate::Bfs::bit_table). The [`rank`](crate::rank) module has helpers.
+#[doc(alias = "perfect hash")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not number its states",
     note = "implement `Ranked` for it, or call `ranked` on a closure space; `statesearch::rank` has helpers"
@@ -104,14 +107,16 @@ pub trait Ranked: SearchSpace {
 )]
 pub trait Undirected: SearchSpace {}
 
-/// The moves into a state can be listed. Unlocks [`both_ends`](crate::Bfs::both_ends), tables built
-/// backwards, and pattern databases. An [`Undirected`] space has these already.
+/// The predecessors of a state can be generated. Unlocks bidirectional search
+/// ([`both_ends`](crate::Bfs::both_ends)), flow fields, goal tables and pattern databases. An
+/// [`Undirected`] space has these already.
 pub trait Reversible: SearchSpace {
     /// Pushes every state that has a move to `state`, and no other.
     fn predecessors(&self, state: &Self::State, out: &mut impl Successors<(), Self::State>);
 }
 
-/// States fall into classes that play alike. Unlocks [`symmetric`](crate::Bfs::symmetric).
+/// States fall into classes of equivalent states. Unlocks symmetry reduction:
+/// [`symmetric`](crate::Bfs::symmetric).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no canonical form",
     note = "implement `Symmetric` for it, or call `symmetric` on a closure space"
@@ -136,12 +141,12 @@ pub trait Weighted: SearchSpace {
     #[doc(hidden)]
     const ACTION_OF_COST: Option<fn(Self::Cost) -> Self::Action> = None;
 
-    /// The cost of the move just pushed: zero or more, and finite. A cost that `successors` worked
-    /// out can ride in the action.
+    /// The edge cost of the move just pushed: zero or more, and finite. A cost that `successors` has
+    /// computed can be kept in the action.
     fn cost(&self, from: &Self::State, action: &Self::Action, to: &Self::State) -> Self::Cost;
 
-    /// Pushes each move into `state`, with its cost for an action, and returns `true`. A search against
-    /// the moves then need not expand each predecessor to find the cost. The space must also be
+    /// Pushes each move into `state`, with its cost as the action, and returns `true`. A backward
+    /// search then need not expand each predecessor to find the cost. The space must also be
     /// [`Reversible`] or [`Undirected`]. The default pushes nothing, and returns `false`.
     fn weighted_predecessors(
         &self,

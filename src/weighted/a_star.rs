@@ -21,16 +21,16 @@ use crate::search::threads::Threads;
 use crate::space::{Arithmetic, Dominance, Symmetric, Weighted};
 use crate::stats::Stats;
 
-/// A\*: the cheapest path, guided by a heuristic that estimates the cost still to go.
+/// A\* ([Hart, Nilsson and Raphael, 1968](https://doi.org/10.1109/TSSC.1968.300136)): the cheapest
+/// path, guided by a heuristic h for the cost to the goal.
 ///
-/// The answer is exact if the heuristic never overestimates. It need not be consistent: a state is
-/// reopened when a cheaper way to it turns up. An estimate of infinity or `MAX` puts a state last.
-/// Up to 2^32 - 2 states are stored.
+/// The answer is exact if h is admissible: never above the true cost. With a consistent h each state is
+/// expanded at most once, in O(E log V) time at worst. Otherwise a closed state reopens when its g
+/// falls. Every generated state is stored, up to 2^32 - 2. An h of infinity or `MAX` puts a state last.
 ///
-/// Of equally cheap ways to a state, the first that is found stays. Among states of equal priority,
-/// as a rule the latest has its turn first, or the latest group once there are thousands. The path
-/// is the same on every run, if the space lists its moves in the same order. Limits, the hasher,
-/// `dense` and earlier queries do not change it.
+/// Ties on f = g + h are usually broken last in, first out, and a state keeps the first of equally
+/// cheap parents. The path is the same on every run if the successors come in the same order. Limits,
+/// the hasher, `dense` and earlier queries do not change it.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;
@@ -44,6 +44,7 @@ use crate::stats::Stats;
 /// assert_eq!((path.moves(), cost), (31, 31));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("A*", "best-first search"))]
 #[must_use]
 pub struct AStar<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     pub(super) base: Base<S>,
@@ -54,8 +55,7 @@ engine_methods!(AStar<S: Weighted, H, X, Y>, Core<S, H, X, Y>, bound, start_cost
 store_methods!(AStar<S, H, X, Y>);
 start_cost_methods!(AStar<S, H, X, Y>);
 bound_methods! {
-    /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`.
+    /// A state is not expanded if its f exceeds the bound, or if its h is infinity or `MAX`.
     ///
     /// ```
     /// use statesearch::{AStar, from_weighted_fn};
@@ -67,11 +67,11 @@ bound_methods! {
     AStar<S, H, X, Y>, bound
 }
 thread_methods! {
-    /// The cost is that of one thread. The path is the same on every run and for every count above
-    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves or
-    /// estimates are costly, or where millions of states tie. A search stays on one thread until
-    /// 2,048 states wait, and while it dives straight at its goal. From then on the moves of some
-    /// states are listed before their turn, and again should they get cheaper meanwhile.
+    /// It pays where expansions or the heuristic are costly, or where millions of states tie. The cost
+    /// is that of one thread. The path is the same on every run and for every count above one, but may
+    /// differ from that of one thread. Threads join in once 2,048 states are open, unless the search is
+    /// heading straight for its goal. They expand states ahead of time, and again if a state's g then
+    /// falls.
     ///
     /// ```
     /// use statesearch::spaces::Tiles;
@@ -100,10 +100,9 @@ impl<S: Weighted> AStar<S> {
 }
 
 impl<S: Weighted, H, X> AStar<S, H, X> {
-    /// Searches one state of each class, which pays when a class has many states and its canonical
-    /// form is cheap. Paths are real ones, from the real start. Only the space's own goal is allowed,
-    /// since another might tell the states of a class apart. The heuristic is given canonical
-    /// states.
+    /// Symmetry reduction: searches one state of each class. It pays when classes are large and the
+    /// canonical form is cheap. Paths lead through real states from the real start. Only the space's
+    /// own goal is allowed, since another might split a class. The heuristic is given canonical states.
     ///
     /// ```
     /// use statesearch::spaces::{Board, Pieces};
@@ -128,9 +127,9 @@ impl<S: Weighted, H, X> AStar<S, H, X> {
 }
 
 impl<S: Weighted, H, X> AStar<S, H, X> {
-    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
-    /// is not stored, and one that becomes so while it is open is not expanded. The least cost stays the
-    /// same. It serves the questions that return one path or its cost, and takes about 30 bytes a state.
+    /// Dominance pruning: a dominated state is not stored, and one that becomes dominated while it is
+    /// open is not expanded. The least cost stays the same. It serves the questions that return one
+    /// path or its cost, and takes about 30 bytes a state. [`Dominance`] has an example.
     pub fn dominance(mut self) -> AStar<S, H, X, Undominated>
     where
         S: Dominance,
@@ -207,8 +206,8 @@ for_each_host!("One cheapest path", questions, Y);
 
 /// A stopped [`AStar`].
 impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, AStar<S, H, X, Y>, G, P> {
-    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has found
-    /// no state yet.
+    /// The lower bound and the most promising path of a search that a limit has stopped. `None` if it
+    /// is not stopped, or has found no state yet.
     ///
     /// ```
     /// use statesearch::{AStar, Limits, from_weighted_fn};

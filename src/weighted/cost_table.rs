@@ -13,11 +13,13 @@ use crate::path::Path;
 use crate::space::Weighted;
 use crate::store::{Budget, MemoryBudget};
 
-/// States with a cheapest path from the starts to each. [`Dijkstra`](crate::Dijkstra)'s `explore` builds
-/// one of all that can be reached, and `explore_until` and `into_settled` one of the cheapest.
+/// A shortest-path tree: states with a cheapest path from the starts to each.
+/// [`Dijkstra`](crate::Dijkstra)'s `explore` builds one of all reachable states, and `explore_until`
+/// and `into_settled` one of the cheapest.
 ///
 /// Under symmetry it holds one state of each class. Any state then has the cost of its class, and
-/// `path_to` leads to some state of that class, which need not be the one asked for.
+/// `path_to` leads to some state of that class.
+#[doc(alias = "shortest-path tree")]
 pub struct CostTable<S: Weighted, H = FxBuildHasher> {
     space: S,
     setup: Setup<S, H>,
@@ -110,7 +112,7 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// A cheapest path from a start to `state`, if it is in the table.
     ///
     /// # Errors
-    /// If the space fails, or no longer lists a move of the path.
+    /// If the space fails, or no longer generates a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
         let node = self.node_of(state);

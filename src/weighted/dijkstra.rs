@@ -21,12 +21,11 @@ use crate::search::threads::Threads;
 use crate::space::{Dominance, Symmetric, Weighted};
 use crate::stats::Stats;
 
-/// Dijkstra's algorithm: the cheapest path, with no heuristic. Up to 2^32 - 2 states are stored.
+/// Dijkstra's algorithm ([Dijkstra, 1959](https://doi.org/10.1007/BF01386390)): the cheapest path, with
+/// no heuristic. Edge costs must not be negative.
 ///
-/// Of equally cheap ways to a state, the first that is found stays. Among states of equal cost,
-/// as a rule the latest has its turn first, or the latest group once there are thousands. The path
-/// is the same on every run, if the space lists its moves in the same order. Limits, the hasher,
-/// `dense` and earlier queries do not change it.
+/// It expands each state that is cheaper than the goal once, in O(E log V) time at worst. It stores
+/// every state that it generates, up to 2^32 - 2. Ties are broken as in [`AStar`](crate::AStar).
 ///
 /// ```
 /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -40,6 +39,7 @@ use crate::stats::Stats;
 /// assert_eq!((path.states(), cost), (&['A', 'B', 'C'][..], 4));
 /// # Ok::<(), statesearch::Error>(())
 /// ```
+#[doc(alias = "uniform-cost search")]
 #[must_use]
 pub struct Dijkstra<S: Weighted, H = FxBuildHasher, X = OneThread, Y = EveryState> {
     pub(super) base: Base<S>,
@@ -61,11 +61,8 @@ bound_methods! {
     Dijkstra<S, H, X, Y>, bound
 }
 thread_methods! {
-    /// The cost is that of one thread. The path is the same on every run and for every count above
-    /// one, but among equally cheap ones it may not be that of one thread. It pays where moves are
-    /// costly, or where millions of states tie. A search stays on one thread until 2,048 states
-    /// wait. From then on the moves of some states are listed before their turn, and again should
-    /// they get cheaper meanwhile.
+    /// It pays where expansions are costly, or where millions of states tie. See
+    /// [`AStar::threads`](crate::AStar::threads) for what it guarantees.
     ///
     /// ```
     /// use statesearch::spaces::Tiles;
@@ -94,9 +91,9 @@ impl<S: Weighted> Dijkstra<S> {
 }
 
 impl<S: Weighted, H, X> Dijkstra<S, H, X> {
-    /// Searches one state of each class, which pays when a class has many states and its canonical
-    /// form is cheap. Paths are real ones, from the real start. Only the space's own goal is allowed,
-    /// since another might tell the states of a class apart. `explore` and `into_states` describe
+    /// Symmetry reduction: searches one state of each class. It pays when classes are large and the
+    /// canonical form is cheap. Paths lead through real states from the real start. Only the space's
+    /// own goal is allowed, since another might split a class. `explore` and `into_states` describe
     /// classes.
     ///
     /// ```
@@ -122,9 +119,7 @@ impl<S: Weighted, H, X> Dijkstra<S, H, X> {
 }
 
 impl<S: Weighted, H, X> Dijkstra<S, H, X> {
-    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
-    /// is not stored, and one that becomes so while it is open is not expanded. The least cost stays the
-    /// same. It serves the questions that return one path or its cost, and takes about 30 bytes a state.
+    /// Dominance pruning, as on [`AStar`](crate::AStar::dominance). [`Dominance`] has an example.
     pub fn dominance(mut self) -> Dijkstra<S, H, X, Undominated>
     where
         S: Dominance,
@@ -177,8 +172,9 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
         self.ask(Question::Distance, |core, job| core.cost(Blind, job))
     }
 
-    /// Finds the least cost of every reachable state. It ignores goals and dominance. The table holds a clone of
-    /// the space, so give the engine a reference to a space that is not `Clone`.
+    /// Single-source shortest paths: the least cost of every reachable state. It ignores goals and
+    /// dominance. The table holds a clone of the space, so give the engine a reference if that is not
+    /// `Clone`.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -189,6 +185,7 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
     /// assert_eq!(table.costs().map(|(_, cost)| cost).max(), Some(14));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias("dijkstra_all", "single-source shortest paths"))]
     pub fn explore(&mut self) -> Result<CostTable<S, H>, Error>
     where
         S: Clone,
@@ -207,8 +204,8 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
         })
     }
 
-    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, has found no
-    /// state yet, or is building a flow field, landmarks or a pattern database.
+    /// The lower bound and the latest path of a search that a limit has stopped. `None` if it is not
+    /// stopped, has found no state yet, or is building a flow field, landmarks or a pattern database.
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let Dijkstra { base, core } = self.engine();
         match self.paused() {

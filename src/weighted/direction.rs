@@ -116,8 +116,8 @@ impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
     }
 }
 
-/// Follows moves against their direction, at the cost that they have in it. That cost is found by
-/// listing the moves of each predecessor.
+/// Follows reversed edges, each at the cost of its own direction. Unless the space has
+/// `weighted_predecessors`, it expands each predecessor to find that cost.
 #[expect(missing_debug_implementations)]
 pub struct Backwards<'a, T, C, Via> {
     /// The cheapest move from each hub to each of its successors. Listing a hub's moves for each of

@@ -24,12 +24,12 @@ impl<S: Weighted + Clone, H: Clone, X, P: FnMut(&Stats)>
     Query<'_, Dijkstra<S, H, X>, SpaceGoal, P>
 {
     /// A flow field: takes the query's starts as goals, and finds the least cost from every state to
-    /// one. It is one run of Dijkstra's algorithm against the direction of the moves, each of which
-    /// costs what it does in its own direction. Any number of agents can then look up their next move.
+    /// one. It is one run of Dijkstra's algorithm on the reversed edges, each at the cost of its own
+    /// direction. Any number of agents can then look up their next move in constant time.
     ///
     /// The space must be [`Reversible`](crate::Reversible) or [`Undirected`](crate::Undirected). It is
     /// fastest with [`weighted_predecessors`](Weighted::weighted_predecessors). The field holds a clone
-    /// of the space, so give the engine a reference to a space that is not `Clone`.
+    /// of the space, so give the engine a reference if that is not `Clone`.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};

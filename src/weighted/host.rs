@@ -65,8 +65,9 @@ impl<T, C, F: Fn(&T) -> C + Sync> SharedHeuristic<T, C> for Informed<F> {
     }
 }
 
-/// Threads that can search by cost with the hasher `H`, the goal `G`, the progress callback `P`, the
-/// heuristic `E` and the direction `D`. What they need of those stands as bounds on their impl.
+/// Threads that can run a best-first search with the hasher `H`, the goal `G`, the progress callback
+/// `P`, the heuristic `E` and the direction `D`. What they need of those stands as bounds on their
+/// impl.
 #[diagnostic::on_unimplemented(
     message = "threads cannot share all that this search uses",
     note = "the space, its states, the hasher and the goal must be `Sync`, and the progress callback `Send`"

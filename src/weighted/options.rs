@@ -16,7 +16,8 @@ macro_rules! store_methods {
                 self
             }
 
-            /// Replaces the fast default hasher, for states that come from an untrusted source.
+            /// Replaces the fast default hasher for states and targets, where they come from an
+            /// untrusted source.
             pub fn hasher<K: std::hash::BuildHasher>(self, hasher: K) -> $engine<S, K $(, $param)*> {
                 $engine {
                     base: self.base,
@@ -46,9 +47,9 @@ macro_rules! bound_methods {
     ($(#[$doc:meta])* $engine:ident<S $(, $param:ident)*>, $($bound:ident).+) => {
         #[doc = concat!("The bound of a query on [`", stringify!($engine), "`].")]
         impl<S: Weighted $(, $param)*, G, P: FnMut(&Stats)> Query<'_, $engine<S $(, $param)*>, G, P> {
-            /// Looks at no path that costs more than `most`. `Ok(None)` then proves only that no goal
-            /// is that cheap. A sum that overflows is beyond the bound, and so is no error. A sum of
-            /// floats that is over it only through rounding is within it.
+            /// A cost bound: ignores paths that cost more than `most`. `Ok(None)` then proves only that
+            /// no goal is that cheap. A sum that overflows is beyond the bound, and so is no error. A
+            /// sum of floats that exceeds the bound only through rounding is within it.
             ///
             $(#[$doc])*
             pub fn within_cost(mut self, most: S::Cost) -> Self {

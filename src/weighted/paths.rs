@@ -10,14 +10,13 @@ pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
 pub type LeadOf<S> =
     Lead<<S as SearchSpace>::State, <S as SearchSpace>::Action, <S as Weighted>::Cost>;
 
-/// What a search by cost had learnt when a limit stopped it. The query's `lead` gives it.
+/// What a weighted search had learnt when a limit stopped it. The query's `lead` gives it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lead<S, A, C> {
-    /// No path to a goal costs less, provided that the heuristic never overestimates.
+    /// No path to a goal costs less, provided that the heuristic is admissible.
     pub lower_bound: C,
-    /// A path to the most promising state, which has the least estimate. For `Dijkstra` it is the
-    /// latest that was found.
+    /// A path to the state with the least h. For `Dijkstra` it is the latest state that was found.
     pub path: Path<S, A>,
 }
 

@@ -18,12 +18,13 @@ use crate::stats::Stats;
 use crate::store::MemoryBudget;
 use crate::store::hashing::checked_rank;
 
-/// A heuristic in one byte a rank: the cost to the goal in an abstraction, which is a smaller space
-/// that ignores part of the real one. The `pattern_database` of a [`Bfs`] or [`Dijkstra`] query
-/// builds it, backwards from the query's starts.
+/// A pattern database ([Culberson and Schaeffer, 1998](https://doi.org/10.1111/0824-7935.00065)): a
+/// heuristic that holds, in one byte a rank, the exact cost to the goal in a smaller, abstract space.
+/// The `pattern_database` of a [`Bfs`] or [`Dijkstra`] query builds it, backwards from the query's
+/// starts.
 ///
-/// The maximum of several databases never overestimates. Nor does their sum, if no real move is paid
-/// for in more than one of them.
+/// The maximum of several databases is admissible. So is their sum, if no real move is paid for in more
+/// than one of them.
 ///
 /// ```
 /// use statesearch::spaces::Hanoi;
@@ -41,6 +42,7 @@ use crate::store::hashing::checked_rank;
 /// assert_eq!(moves, Some(33));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "PDB")]
 pub struct PatternDatabase<S: SearchSpace, C = u32> {
     pub(crate) space: S,
     #[cfg_attr(not(feature = "disk"), expect(dead_code))]

@@ -78,8 +78,8 @@ where
     P: FnMut(&Stats),
     InMemory<S::State, H>: Engine<S, X, G, P> + Engine<S, X, NoGoal, P>,
 {
-    /// How many shortest paths lead from the starts to the nearest goals; 0 if there is none. Two
-    /// moves between the same states make two paths.
+    /// How many shortest paths lead from the starts to the nearest goals; 0 if there is none. Parallel
+    /// edges make different paths.
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
@@ -108,8 +108,8 @@ where
         })
     }
 
-    /// Each path that [`count_shortest_paths`](Query::count_shortest_paths) counts, however many
-    /// there are. The search runs at once, and the paths are built as they are taken.
+    /// Each path that [`count_shortest_paths`](Query::count_shortest_paths) counts, however many there
+    /// are. The search runs at once, and the paths are built lazily.
     ///
     /// ```
     /// use statesearch::{Bfs, from_fn};
@@ -120,6 +120,7 @@ where
     /// assert_eq!([paths[0].states(), paths[1].states()], [[0, 1, 3], [0, 2, 3]]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias = "all shortest paths")]
     #[expect(clippy::type_complexity)]
     pub fn shortest_paths(
         &mut self,

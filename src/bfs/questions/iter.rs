@@ -57,6 +57,7 @@ where
     /// assert_eq!(nearest, [(1, 0), (2, 1), (3, 1), (4, 2)]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias = "bfs_reach")]
     pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, usize), Error>> {
         let mut query = self;
         let mut given = 0;

@@ -89,6 +89,7 @@ where
     /// assert_eq!((flip, next), (3, pancakes.sorted()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[doc(alias("retrograde analysis", "flow field"))]
     pub fn explore_backwards<Via>(&mut self) -> Result<GoalTable<S, H>, Error>
     where
         S: Predecessors<Via> + Clone,

@@ -16,17 +16,19 @@ use crate::space::successors::Successors;
 /// [`target`](crate::Query::target). [`ClosureSpace`] lists the facts that it can state. To search on
 /// several threads, use [`from_sync_fn`].
 ///
-/// The closure is not called again to build a path, except under symmetry. So it may prune what it
-/// has listed before, keep a budget, or run a search of its own. But one that prunes serves just
+/// The closure is not called again to build a path, except under symmetry. So it may keep a budget, run
+/// a search of its own, or leave out states that it has generated before, though
+/// [`Dominance`](crate::Dominance) is the safer way to prune. One that leaves states out serves just
 /// one question, and gives [`BrokenContract`](crate::ErrorKind::BrokenContract) before a state is
 /// expanded twice:
 ///
-/// - for all shortest paths, `explore_graph`, `to_dot` and `paths_by_cost`, and in [`IdaStar`](crate::IdaStar);
-/// - in A\* with a heuristic that is not consistent, and in a search by cost on threads;
+/// - for all shortest paths, `explore_graph`, `to_dot` and `paths_by_cost`, and in
+///   [`IdaStar`](crate::IdaStar);
+/// - in A\* with an inconsistent heuristic, and in Dijkstra and A\* on threads;
 /// - in a search that starts over, or has dropped successors at its memory limit.
 ///
-/// The test is that a start still has its moves, so it cannot see every change. On disk and on a
-/// cluster the closure must list the same moves on every call.
+/// The test is that a start still has its successors, so it cannot see every change. On disk and on a
+/// cluster the closure must return the same successors on every call.
 ///
 /// ```
 /// use statesearch::{Bfs, from_fn};

@@ -10,8 +10,7 @@ use super::bound::Cost;
 use super::queued::{FAR_BUCKET, Pair, Queued, Width};
 use super::stored::{FileForm, Stored};
 
-/// Makes any `Copy + Ord + Send + Sync` type a [`Cost`], for every engine by cost. `A` gives its zero
-/// and its sum.
+/// Makes any `Copy + Ord + Send + Sync` type a [`Cost`]. `A` gives its zero and its sum.
 ///
 /// | the type | write |
 /// |---|---|
@@ -34,9 +33,9 @@ use super::stored::{FileForm, Stored};
 /// # Ok::<(), statesearch::Error>(())
 /// ```
 ///
-/// A cost below zero is an error, and so is a field that wraps round. The rest is the type's own affair: no value means "no way", a sum
-/// that overflows may panic, and A\* expands a state again even for a gain that is mere rounding.
-/// Primitive floats need no wrapper and are faster. A pattern database of such costs cannot be saved.
+/// A cost below zero is an error, and so is a field that wraps round. No value is infinite, a sum that
+/// overflows may panic, and A\* reopens a state even for a gain that is mere rounding. Primitive floats
+/// need no wrapper and are faster. A pattern database of such costs cannot be saved.
 pub struct Custom<T, A = ByAdd> {
     value: T,
     addition: PhantomData<fn() -> A>,
@@ -64,8 +63,8 @@ impl<T> Custom<T> {
 }
 
 impl<T> Custom<T, ByField> {
-    /// A tuple or an array whose fields are added one by one. The first field that differs decides
-    /// which cost is less.
+    /// A tuple or an array whose fields are added one by one, and compared lexicographically.
+    #[doc(alias = "lexicographic")]
     #[inline]
     pub fn by_field(value: T) -> Self
     where

@@ -28,8 +28,12 @@ use crate::weighted::paths::Lead;
 use crate::weighted::setup::Setup;
 use crate::weighted::solution::{Solution, solutions};
 
-/// Beam search: a quick path that may not be the best. It goes layer by layer, and keeps of each only
-/// the `width` new states whose cost plus estimate is least.
+/// [Beam search](https://en.wikipedia.org/wiki/Beam_search) (Lowerre, 1976): a quick path that may not
+/// be the cheapest. It goes layer by layer, and keeps the `width` new states of each with the least f =
+/// g + h.
+///
+/// A path of d moves takes at most `width` × d expansions, and as many stored states. `some_path` may
+/// miss every path; `anytime_paths` widens the beam until it has proven the cheapest.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;
@@ -44,26 +48,28 @@ use crate::weighted::solution::{Solution, solutions};
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "beam search")]
 #[must_use]
 pub struct Beam<S: Weighted, H = FxBuildHasher, Y = EveryState> {
     base: Base<S>,
     core: BeamCore<S, H, Y>,
 }
 
-/// What a [`Beam`] came to. Neither case proves anything.
+/// The result of [`Beam`]'s `some_path`. Neither case proves anything.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub enum BeamOutcome<S, A, C> {
     /// A path to a goal, and its cost. A cheaper one may exist.
     MaybeNotCheapest(Path<S, A>, C),
-    /// The beam died out. A path may exist all the same.
+    /// A layer was empty. A path may exist all the same.
     Inconclusive,
 }
 
 engine_methods!(Beam<S: Weighted, H, Y>, BeamCore<S, H, Y>, bound);
 store_methods!(Beam<S, H, Y>);
 bound_methods! {
-    /// The heuristic of `some_path` may overestimate, so it rules a state out only with infinity or `MAX`.
+    /// The h of `some_path` need not be admissible, so there only an h of infinity or `MAX` prunes a
+    /// state.
     Beam<S, H, Y>, bound
 }
 
@@ -80,9 +86,8 @@ impl<S: Weighted> Beam<S> {
 }
 
 impl<S: Weighted, H> Beam<S, H> {
-    /// Drops each state that another dominates: see [`Dominance`], which has an example. A dominated state
-    /// is not stored, and one that becomes so while it is open is not expanded. Dominated states then take no
-    /// places in the beam.
+    /// Dominance pruning, as on [`AStar`](crate::AStar::dominance): dominated states take no places in
+    /// the beam. [`Dominance`] has an example.
     pub fn dominance(mut self) -> Beam<S, H, Undominated>
     where
         S: Dominance,
@@ -102,7 +107,8 @@ impl<S: Weighted, H> TakesAnyGoal for Beam<S, H, Undominated> {}
 impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
     Query<'_, Beam<S, H, Y>, G, P>
 {
-    /// A path to the cheapest goal of the first layer that has one. The heuristic may overestimate.
+    /// A path to the cheapest goal of the first layer that has one. The heuristic need not be
+    /// admissible.
     pub fn some_path(
         &mut self,
         mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
@@ -129,12 +135,13 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
         })
     }
 
-    /// Complete anytime beam search, or CABS (Zhang, 1998): a good path soon, then cheaper ones, each with
-    /// a proven lower bound, until the cheapest. The heuristic must be admissible.
+    /// Complete anytime beam search, or CABS (Zhang, 1998): a good path soon, then cheaper ones, each
+    /// with a proven lower bound, until the cheapest. The heuristic must be admissible.
     ///
-    /// It runs the beam again and again, from the engine's width and each time twice as wide, and drops
-    /// every state that cannot beat the best path so far. That suits schedules and tours, whose paths
-    /// all have about as many moves. Each pass must end, so give an infinite space a `within_cost`.
+    /// Each pass doubles the width, from the engine's own, and prunes every state whose f cannot beat
+    /// the best path so far. Memory is that of the latest pass. It suits schedules and tours, whose
+    /// paths all have about as many moves. Each pass must end, so give an infinite space a
+    /// `within_cost`.
     ///
     /// The items, the limits and resuming are as for `anytime_paths` on [`AStar`](crate::AStar).
     ///

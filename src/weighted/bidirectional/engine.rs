@@ -27,10 +27,9 @@ use crate::weighted::options::{bound_methods, start_cost_methods, store_methods}
 use crate::weighted::paths::Priced;
 use crate::weighted::setup::Setup;
 
-/// Bidirectional search by cost, after [`Dijkstra::both_ends`] or [`AStar::both_ends`]. Its queries
-/// need a `target` or `targets`. It runs on one thread.
-///
-/// `E` is [`Blind`] for Dijkstra's algorithm, and [`Guided`] for A\*.
+/// Bidirectional Dijkstra or A\*, after [`Dijkstra::both_ends`] or [`AStar::both_ends`]. Its queries
+/// need a `target` or `targets`. It runs on one thread. `E` is [`Blind`] for Dijkstra, and [`Guided`]
+/// for A\*.
 #[must_use]
 pub struct Bidirectional<S: Weighted, H, Via, E> {
     base: Base<S>,
@@ -63,14 +62,15 @@ start_cost_methods!(Bidirectional<S, H, Via, E>);
 impl<S: Weighted, H, Via, E> TakesAnyGoal for Bidirectional<S, H, Via, E> {}
 
 impl<S: Weighted, H> Dijkstra<S, H> {
-    /// Bidirectional Dijkstra: searches from the starts and from the targets until the two meet. The
-    /// answer is exact. It expands about half as many states on a road network, and far fewer where
+    /// Bidirectional Dijkstra ([Nicholson, 1966](https://doi.org/10.1093/comjnl/9.3.275)): searches
+    /// from the starts and from the targets until no cheaper path can join the two. The answer is
+    /// exact. It expands and stores about half as many states on a road network, and far fewer where
     /// the space branches widely.
     ///
     /// The space must be [`Reversible`](crate::Reversible) or [`Undirected`](crate::Undirected). It is
     /// fastest with [`weighted_predecessors`](Weighted::weighted_predecessors). The backward half of a
-    /// path is added up from its end, so the sum of a [`Custom`](crate::Custom) cost must not depend
-    /// on the order of its terms.
+    /// path is added up from its end, so the sum of a [`Custom`](crate::Custom) cost must not depend on
+    /// the order of its terms.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -92,13 +92,14 @@ impl<S: Weighted, H> Dijkstra<S, H> {
 
 impl<S: Weighted, H> AStar<S, H> {
     /// Bidirectional A\*, whose heuristic must be consistent in both of its arguments: moving either
-    /// state by one move changes `heuristic(from, to)` by at most that move's cost, and it is zero from a
-    /// state to itself. Distances on a grid are so. The search reports a move that shows otherwise, but
-    /// cannot see them all.
+    /// state along an edge changes `heuristic(from, to)` by at most the edge's cost, and it is zero
+    /// from a state to itself. Distances on a grid qualify. The search reports an inconsistent edge,
+    /// but cannot see them all.
     ///
-    /// This is BAE\* (Sadhukhan, 2013). It expands about half as many states as A\* on sliding puzzles,
-    /// and gains nothing in a maze. It calls the heuristic once for each start and each target of
-    /// every state. The space must have predecessors, as for [`Dijkstra::both_ends`].
+    /// This is BAE\* (Sadhukhan, 2013), and its answer is exact. It expands about half as many states
+    /// as A\* on sliding puzzles, and gains nothing in a maze. For every state it calls the heuristic
+    /// once for each start and each target. The space must have predecessors, as for
+    /// [`Dijkstra::both_ends`].
     ///
     /// ```
     /// use statesearch::{AStar, from_weighted_fn};

@@ -21,12 +21,20 @@ use crate::weighted::options::bound_methods;
 use crate::weighted::options::thread_methods;
 use crate::weighted::paths::Lead;
 
-/// IDA\*: the cheapest path, in memory linear in its length.
+/// Iterative-deepening A\*, or IDA\* ([Korf, 1985](https://doi.org/10.1016/0004-3702%2885%2990084-0)):
+/// the cheapest path, in memory linear in its length. The answer is exact if the heuristic is
+/// admissible.
 ///
-/// It searches depth first under a rising bound, and remembers only the current path. That suits
-/// puzzles with a good heuristic, few distinct costs and few ways to each state. On grids use
-/// [`AStar`](crate::AStar). The answer is exact if the heuristic never overestimates. Of equally
-/// cheap paths it gives the first that it meets, trying each state's last move first.
+/// It repeats a depth-first search under a rising threshold on f = g + h, and stores only the current
+/// path and its successors. A state is expanded once for each path to it, in each iteration. That suits
+/// puzzles with a good heuristic, few distinct costs and few paths to each state. On grids use
+/// [`AStar`](crate::AStar).
+///
+/// **It is slow to prove that there is no path**, since it must try every path that repeats no state.
+/// That takes exponential time, so give it a `within_cost` or [`Limits`](crate::Limits) if a goal may
+/// be out of reach.
+///
+/// Of equally cheap paths it gives the first that it meets, trying each state's last move first.
 ///
 /// ```
 /// use statesearch::spaces::Tiles;
@@ -37,6 +45,7 @@ use crate::weighted::paths::Lead;
 /// assert_eq!(IdaStar::new(UnitCost(&tiles)).start(board).cost(|b| tiles.manhattan(b))?, Some(31));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("IDA*", "iterative deepening", "IDDFS"))]
 #[must_use]
 pub struct IdaStar<S: Weighted, X = OneThread, R = EveryMove> {
     base: Base<S>,
@@ -52,14 +61,13 @@ pub struct IdaCore<T, C: Cost, X, R> {
 
 engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.within);
 bound_methods! {
-    /// A state is not expanded if its cost and its estimate together exceed the bound, or if its
-    /// estimate is infinity or `MAX`.
+    /// A state is not expanded if its f exceeds the bound, or if its h is infinity or `MAX`.
     IdaStar<S, X, R>, search.within
 }
 thread_methods! {
     /// The cost and the path are those of one thread. It pays once a search takes more than about a
-    /// millisecond; the first 4,096 expansions stay on one thread. The states that threads look at
-    /// past the goal count as found, so that number varies from run to run.
+    /// millisecond; the first 4,096 expansions stay on one thread. States that threads generate past
+    /// the goal count as found, so that number varies from run to run.
     ///
     /// ```
     /// use statesearch::spaces::Tiles;
@@ -93,11 +101,10 @@ impl<S: Weighted> IdaStar<S> {
 }
 
 impl<S: Weighted, X> IdaStar<S, X> {
-    /// Tries only the moves that [`Pruned`] lets follow the last one. The cost stays the same, though
-    /// the path may be another. It pays where many moves commute, or several turn the same part, as
-    /// on a cube. A move straight back to the previous state is skipped even without it.
-    ///
-    /// [`Pruned`] has an example.
+    /// Move pruning: tries only the moves that [`Pruned`], which has an example, lets follow the last
+    /// one. The cost stays the same, though the path may differ. It pays where many moves commute, as
+    /// on a cube. A move straight back to the parent is skipped even without it.
+    #[doc(alias = "move pruning")]
     pub fn pruned(self) -> IdaStar<S, X, PrunedMoves>
     where
         S: Pruned,
@@ -105,10 +112,9 @@ impl<S: Weighted, X> IdaStar<S, X> {
         self.with_rule(PrunedMoves)
     }
 
-    /// Tries only one of the moves from a state that lead to the same class, and no move back to a
-    /// class on its path. That pays where states are often symmetric in themselves. Paths are real
-    /// ones, from the real start, and the heuristic is given canonical states. Only the space's own
-    /// goal is allowed, since another might tell the states of a class apart.
+    /// Symmetry reduction: tries one move from a state into each class, and none back to a class on the
+    /// path. It pays where states are often symmetric in themselves. Paths, goals and the heuristic are
+    /// as for [`AStar::symmetric`](crate::AStar::symmetric).
     ///
     /// ```
     /// use statesearch::spaces::{Board, Pieces};
@@ -260,8 +266,8 @@ where
 
 /// A stopped [`IdaStar`].
 impl<S: Weighted, X, R: MoveRule<S>, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X, R>, G, P> {
-    /// What the search had learnt when a limit stopped it. `None` if it is not stopped, or has
-    /// expanded no state yet.
+    /// The threshold and the most promising path of a search that a limit has stopped. `None` if it is
+    /// not stopped, or has expanded no state yet.
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();

@@ -30,12 +30,12 @@ where
     H: BuildHasher + Clone,
     P: FnMut(&Stats),
 {
-    /// Prepares for many queries on a space that does not change: copies all that the starts reach,
-    /// and finds the costs between each state and `count` landmarks. 16 suit most maps. It needs only
-    /// successors, and ignores goals.
+    /// Prepares [`Landmarks`] for many queries on a space that does not change. It copies all that the
+    /// starts reach, and finds the costs between each state and `count` landmarks; 16 suit most maps.
+    /// It needs only successors, and ignores goals.
     ///
-    /// It takes `count + 2` searches of the whole space, or twice as many unless every move can be undone
-    /// at the same cost. The result holds every state and move, and `count` costs a state, or twice as many.
+    /// It takes `count + 2` searches of the whole space, and stores every state and edge, and `count`
+    /// costs a state. Both counts double unless every edge has a reverse of the same cost.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -83,12 +83,13 @@ where
     }
 }
 
-/// A snapshot of a space that finds the cheapest path between any two of its states, with about a
-/// tenth of the expansions of A\* on a game map. [`Dijkstra`]'s `landmarks` prepares it.
+/// A snapshot of a space that finds the cheapest path between any two of its states, with about a tenth
+/// of the expansions of A\* on a game map. [`Dijkstra`]'s `landmarks` prepares it.
 ///
-/// This is ALT (Goldberg and Harrelson, 2005): A\* whose heuristic follows from the triangle inequality
-/// and the exact costs to a few far states. It holds no space, so later changes to that do not show.
-/// Threads can share it. It keeps the buffers of as many queries as have run at once.
+/// This is ALT ([Goldberg and Harrelson, 2005](https://dl.acm.org/doi/10.5555/1070432.1070455)): A\*
+/// whose heuristic follows from the triangle inequality and the exact costs to a few far states. Later
+/// changes to the space do not show. Threads can share it. It keeps the buffers of as many queries as
+/// have run at once.
 pub struct Landmarks<T, C: PrimitiveCost, H = FxBuildHasher> {
     states: Nodes<T, C>,
     hashing: Hashing<H>,

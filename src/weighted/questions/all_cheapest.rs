@@ -27,11 +27,11 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P>
 where
     X: Host<S, H, G, P, Blind>,
 {
-    /// How many cheapest paths lead from the starts to the cheapest goals; 0 if there is none.
+    /// How many cheapest paths lead from the starts to the cheapest goals; 0 if there is none. It takes
+    /// one search, and a pass over the shortest-path DAG.
     ///
-    /// A path ends at its first goal. Two equally cheap moves between the same states make two paths,
-    /// and a move from a state to itself is left out. Sums of floats count as equal if their own
-    /// roundings explain the difference.
+    /// A path ends at its first goal. Parallel edges of equal cost make different paths, and self-loops
+    /// are left out. Sums of floats count as equal if their own roundings explain the difference.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -49,8 +49,8 @@ where
     ///
     /// # Errors
     /// [`Overflow`](crate::ErrorKind::Overflow) if the count does not fit.
-    /// [`Cycle`](crate::ErrorKind::Cycle) if a cycle of moves that cost nothing lies on a cheapest
-    /// path; that goes for the two questions below too.
+    /// [`Cycle`](crate::ErrorKind::Cycle) if a zero-cost cycle lies on a cheapest path; that goes for
+    /// the two questions below too.
     pub fn count_cheapest_paths(&mut self) -> Result<u128, Error> {
         self.ask(Question::AllPaths, |core, job| {
             core.count_cheapest(Blind, job)
@@ -58,7 +58,8 @@ where
     }
 
     /// Each path that [`count_cheapest_paths`](Self::count_cheapest_paths) counts, however many there
-    /// are. The search runs at once, and the paths are built as they are taken.
+    /// are. The search runs at once, and the paths are built lazily.
+    #[doc(alias = "all shortest paths")]
     #[expect(clippy::type_complexity)]
     pub fn cheapest_paths(
         &mut self,
@@ -68,8 +69,8 @@ where
         Ok(engine.core.each_cheapest(engine.space()))
     }
 
-    /// The states on any of those paths, each once and after all that come before it on a path. It
-    /// takes no longer for there being many paths.
+    /// The states on any of those paths, in topological order. The number of paths does not affect the
+    /// time.
     pub fn states_on_cheapest_paths(&mut self) -> Result<Vec<S::State>, Error> {
         self.ask(Question::AllPaths, |core, job| {
             core.states_on_cheapest(Blind, job)
@@ -97,7 +98,8 @@ macro_rules! questions {
             self.ask(Question::AllPaths, |core, job| core.count_cheapest(Informed(heuristic), job))
         }
 
-        /// Each cheapest path. The search runs at once, and the paths are built as they are taken.
+        /// Each cheapest path. The search runs at once, and the paths are built lazily.
+        #[doc(alias = "astar_bag")]
         pub fn cheapest_paths(
             &mut self,
             heuristic: impl $($heuristic)+,
@@ -107,7 +109,7 @@ macro_rules! questions {
             Ok(engine.core.each_cheapest(engine.space()))
         }
 
-        /// The states on any cheapest path, each once and after all that come before it on a path.
+        /// The states on any cheapest path, in topological order.
         pub fn states_on_cheapest_paths(
             &mut self,
             heuristic: impl $($heuristic)+,

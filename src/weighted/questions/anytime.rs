@@ -20,16 +20,17 @@ use crate::weighted::solution::{Solution, SolutionOf, solutions};
 
 macro_rules! questions {
     ($($heuristic:tt)+) => {
-        /// Anytime A\*: a first path quickly, then cheaper ones, each with a proven lower bound, until the
-        /// cheapest. The heuristic must be admissible.
+        /// Anytime A\*: a first path quickly, then cheaper ones, each with a proven lower bound, until
+        /// the cheapest. The heuristic must be admissible.
         ///
         /// Costs never rise, and lower bounds never fall. In the last item the two are equal. No item
         /// means that there is no path. The limits cover one call with all its items, and the items end
         /// after an error. The next call resumes, so a game can ask in each frame. Once the cheapest
         /// path is proven, each further call gives just that.
         ///
-        /// This is ARA\* (Likhachev, Gordon and Thrun, 2003): weighted A\* with factors from 3 down to 1,
-        /// where each search goes on from the states of the last.
+        /// This is [ARA\*](https://en.wikipedia.org/wiki/Anytime_A%2A) (Likhachev, Gordon and Thrun,
+        /// 2003): weighted A\* with factors from 3 down to 1, where each iteration reuses the states of
+        /// the last. The proof takes at least A\*'s time and memory.
         ///
         /// ```
         /// use statesearch::spaces::Tiles;

@@ -57,8 +57,8 @@ impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> 
 
 macro_rules! questions {
     ($($heuristic:tt)+) => {
-        /// The cheapest path to a goal, or else to the state with the least `measure`. See the same
-        /// question on [`Dijkstra`]. The heuristic only hastens the way to a goal.
+        /// The cheapest path to a goal, or else to the state with the least `measure`, as on
+        /// [`Dijkstra`]. The heuristic only speeds up the search for a goal.
         ///
         /// ```
         /// use statesearch::{AStar, from_weighted_fn};

@@ -28,9 +28,9 @@ where
     Y: Classing<S>,
     P: FnMut(&Stats),
 {
-    /// Each reachable state with its least cost, cheapest first. It searches at most a quarter
-    /// further than the caller has come, so the space may be infinite. It ignores goals and dominance, and ends
-    /// after an error. The time limit covers all of its searching together.
+    /// Each reachable state with its least cost, cheapest first. It searches at most a quarter ahead of
+    /// the caller, so the space may be infinite. It ignores goals and dominance, and ends after an
+    /// error. The time limit covers all of its searching together.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -40,6 +40,7 @@ where
     /// assert_eq!(range, [(0, 0), (-1, 2), (1, 3), (-2, 4)]);
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias = "dijkstra_reach")]
     pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, S::Cost), Error>> {
         let mut query = self;
         // The nodes that are settled and not yet given, the next one last.

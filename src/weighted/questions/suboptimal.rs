@@ -20,13 +20,14 @@ use crate::weighted::paths::Priced;
 
 macro_rules! questions {
     ($($heuristic:tt)+) => {
-        /// Weighted A\* (Pohl, 1970): a path that costs at most `factor` times the least, and its cost.
-        /// The heuristic must be admissible. The priority is g + `factor` × h, so the search heads
-        /// straight for the goal. With the factor 2, a 15-puzzle takes about 40,000 expansions in place of
-        /// millions, and its path is a fifth longer.
+        /// Weighted A\* ([Pohl, 1970](https://doi.org/10.1016/0004-3702%2870%2990007-X)): a path that
+        /// costs at most `factor` times the least, and its cost. The heuristic must be admissible. The
+        /// priority is g + `factor` × h. With the factor 2, a 15-puzzle takes about 40,000 expansions
+        /// in place of millions, and its path is a fifth longer.
         ///
         /// No state is expanded twice, unless the heuristic proves inconsistent, or there is a
-        /// `within_cost` or dominance. Integer costs round the factor down: to a sixteenth, if they have 32 bits.
+        /// `within_cost` or dominance. Integer costs round the factor down: to a sixteenth, if they
+        /// have 32 bits.
         ///
         /// ```
         /// use statesearch::spaces::Tiles;
@@ -55,11 +56,12 @@ macro_rules! questions {
             self.ask(question, |core, job| core.suboptimal_path(factor, Informed(heuristic), job))
         }
 
-        /// Greedy best-first search (Doran and Michie, 1966): some path, and its cost. It always expands
-        /// the state with the least h, so it is usually the quickest, but the path may cost anything.
-        /// The heuristic need not be admissible. `Ok(None)` still proves that there is no path.
+        /// Greedy best-first search ([Doran and Michie, 1966](https://doi.org/10.1098/rspa.1966.0205)):
+        /// some path, and its cost. It expands the open state with the least h, so it is usually the
+        /// quickest, but the path may cost anything. The heuristic need not be admissible. `Ok(None)`
+        /// still proves that there is no path.
         ///
-        /// No state is expanded twice, unless there is a `within_cost`.
+        /// No state is expanded twice, unless there is a `within_cost` or dominance.
         ///
         /// ```
         /// use statesearch::{AStar, from_weighted_fn};

@@ -22,12 +22,12 @@ use crate::weighted::paths::{Hop, Priced, path_of_hops};
 
 /// Paths in order of cost with [`Dijkstra`].
 impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
-    /// Every path from a start to a goal that repeats no state, with its cost, cheapest first. A path
-    /// ends at its first goal, and two moves between the same states make two paths.
+    /// The k shortest paths, lazily: every path from a start to a goal that repeats no state, with its
+    /// cost, cheapest first. A path ends at its first goal, and parallel edges make different paths.
     ///
-    /// This is Yen's algorithm. It takes up to one search for each move of each path that it has
-    /// given. The space may be infinite, as long as there is a next path to find. The limits cover all
-    /// searches together, and the list ends after an error.
+    /// This is Yen's algorithm ([Yen, 1971](https://doi.org/10.1287/mnsc.17.11.712)). Each path that it
+    /// gives adds up to one search for each of its moves. The space may be infinite, as long as there
+    /// is a next path. The limits cover all searches together, and the items end after an error.
     ///
     /// ```
     /// use statesearch::{Dijkstra, from_weighted_fn};
@@ -44,6 +44,7 @@ impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, 
     /// assert_eq!((paths[1].0.states(), paths[1].1), (&['A', 'C'][..], 5));
     /// # Ok::<(), statesearch::Error>(())
     /// ```
+    #[doc(alias("yen", "k shortest paths"))]
     #[expect(clippy::type_complexity)]
     pub fn paths_by_cost(
         self,
@@ -57,7 +58,7 @@ impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, 
 
 macro_rules! questions {
     ($($heuristic:tt)+) => {
-        /// Every path that repeats no state, cheapest first. See the same question on [`Dijkstra`].
+        /// Yen's k shortest paths, as on [`Dijkstra`]. The heuristic must be admissible.
         ///
         /// ```
         /// use statesearch::{AStar, from_weighted_fn};
@@ -68,6 +69,7 @@ macro_rules! questions {
         /// assert_eq!(costs, [3, 4, 4]);
         /// # Ok::<(), statesearch::Error>(())
         /// ```
+        #[doc(alias("yen", "k shortest paths"))]
         pub fn paths_by_cost(
             self,
             heuristic: impl $($heuristic)+,

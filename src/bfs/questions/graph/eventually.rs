@@ -61,6 +61,7 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
     /// # Errors
     /// If the graph has no start, if `is_goal` tells the states of a class apart, if memory runs out,
     /// or if the space no longer generates a move of the trace.
+    #[doc(alias = "liveness")]
     pub fn eventually(
         &self,
         is_goal: impl FnMut(&S::State) -> bool,

@@ -31,8 +31,8 @@ where
     S: SearchSpace,
     P: FnMut(&Stats),
 {
-    /// Gives each of the `properties` its [`Verdict`], in one search that ends once all are
-    /// decided. It ignores goals, and takes the memory of `shortest_path`.
+    /// Explicit-state model checking: gives each of the `properties` its [`Verdict`], in one search
+    /// that ends once all are decided. It ignores goals, and takes the memory of `shortest_path`.
     ///
     /// ```
     /// use statesearch::{Bfs, Properties, from_fn};
@@ -58,6 +58,7 @@ where
     /// If there is no start, no property, or two properties of one name. If the space calls
     /// [`fail`](crate::Successors::fail) before all are decided, and then
     /// [`path_to_failure`](Query::path_to_failure) gives the trace.
+    #[doc(alias("model checking", "invariant"))]
     pub fn verify<'p>(
         &mut self,
         properties: &'p Properties<'_, S::State>,
