@@ -170,7 +170,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// An error that waits for its turn. It is only ever moved, so an engine that holds one stays
+/// An error that is raised later. It is only ever moved, so an engine that holds one stays
 /// unwind safe.
 #[derive(Debug, Default)]
 pub(crate) struct Postponed(Option<AssertUnwindSafe<Error>>);

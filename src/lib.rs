@@ -46,8 +46,8 @@
 //!
 //! These pages call an edge a *move*, and its label an *action*. To *expand* a state is to generate its
 //! successors. g is the cost from a start, h the heuristic's value, and f = g + h. V and E count the
-//! states and edges that a search reaches. The
-//! package's `docs/guide.md` is a tutorial, and `docs/engines.md` leads from a problem to its call.
+//! states and edges that a search reaches. In the package, `docs/guide.md` is a tutorial, and
+//! `docs/engines.md` leads from a problem to its call.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod generic;

@@ -126,12 +126,13 @@ impl<T: Clone> DfsStack<T> {
     #[inline(never)]
     fn complete_or_undo<S: SearchSpace<State = T>>(
         &mut self,
-        listed: Result<(), Error>,
+        generated: Result<(), Error>,
         first: usize,
         space: &S,
         memory: &MemoryBudget,
     ) -> Result<(), Error> {
-        let outcome = listed.and_then(|()| memory.reserve(&mut self.states, self.overflow.len()));
+        let outcome =
+            generated.and_then(|()| memory.reserve(&mut self.states, self.overflow.len()));
         if let Err(error) = &outcome {
             memory.note_lost_successors(error);
             memory.release(heap_of_all(space, &self.overflow, memory));

@@ -99,8 +99,8 @@ impl<T: Clone + Eq> Walk<T> {
                         monitor
                             .spend_expansion()
                             .inspect_err(|_| self.next_step = NextStep::Moves)?;
-                        let listed = self.stack.descend(space, memory);
-                        listed.inspect_err(|_| self.next_step = NextStep::Moves)?;
+                        let generated = self.stack.descend(space, memory);
+                        generated.inspect_err(|_| self.next_step = NextStep::Moves)?;
                         monitor.stats.expanded += 1;
                     }
                     Visit::Skip => self.stack.skip(),

@@ -1,4 +1,4 @@
-//! The exact questions by cost, as a trait.
+//! The questions about a cheapest path, as a trait.
 
 use std::hash::BuildHasher;
 

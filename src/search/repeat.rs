@@ -1,6 +1,6 @@
 //! Catches a successor closure that remembers, before a search expands some state a second time.
 //!
-//! Such a closure leaves out what it has listed before. That is allowed while each state is expanded
+//! Such a closure leaves out what it has generated before. That is allowed while each state is expanded
 //! once, so the check cannot run sooner. It needs no record of the first expansions: a search that
 //! has generated any successor has a start with one, and that start must still have it.
 

@@ -117,7 +117,7 @@ impl Tiles {
         nibbles::unpack(board.0, self.cells())
     }
 
-    /// The sum of the tiles' distances from home, which never overestimates the moves needed.
+    /// The Manhattan distance, an admissible heuristic: the sum of the tiles' distances from home.
     #[inline]
     pub fn manhattan(&self, board: &TileBoard) -> u32 {
         let pairs = board.0.to_le_bytes().into_iter().zip(self.distances.iter());

@@ -1,4 +1,4 @@
-//! The direction in which a search by cost follows the moves.
+//! The direction in which a weighted search follows the edges.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -120,7 +120,7 @@ impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
 /// `weighted_predecessors`, it expands each predecessor to find that cost.
 #[expect(missing_debug_implementations)]
 pub struct Backwards<'a, T, C, Via> {
-    /// The cheapest move from each hub to each of its successors. Listing a hub's moves for each of
+    /// The cheapest move from each hub to each of its successors. Expanding a hub for each of
     /// them would take quadratic time.
     hubs: RwLock<HashMap<T, HashMap<T, C>>>,
     hub_bytes: AtomicU64,

@@ -1,4 +1,4 @@
-//! Where a search by cost runs. This is the last code that knows the types of the user's closures: it
+//! Where a weighted search runs. This is the last code that knows the types of the user's closures: it
 //! puts them behind a [`Context`].
 
 use std::hash::BuildHasher;

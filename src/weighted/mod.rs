@@ -1,4 +1,4 @@
-//! Searches by cost.
+//! Searches of spaces with edge costs.
 //!
 //! `best_first` holds the one loop behind Dijkstra's algorithm and A*, and each of the `questions` is
 //! a short caller of it.

@@ -1,4 +1,4 @@
-//! The options that engines by cost share.
+//! The options that the weighted engines share.
 
 use crate::space::{Cost, by_cost};
 

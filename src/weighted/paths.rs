@@ -1,4 +1,4 @@
-//! Paths by cost, whole or so far.
+//! The paths of weighted searches, finished or stopped.
 
 use crate::error::Error;
 use crate::path::{Path, room_for_path};

@@ -1,4 +1,4 @@
-//! The options of an engine by cost that say how it stores states: the hasher, ranks, symmetry and dominance.
+//! The options of a weighted engine that say how it stores states: the hasher, ranks, symmetry and dominance.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;

@@ -30,7 +30,7 @@ impl<S: SearchSpace, H: BuildHasher> Table<S, H> {
     /// ```
     ///
     /// # Errors
-    /// If the space calls [`fail`](crate::Successors::fail), or no longer lists the moves of a start.
+    /// If the space calls [`fail`](crate::Successors::fail), or no longer generates the moves of a start.
     #[doc(alias = "graphviz")]
     pub fn to_dot<L: Display, M: Display>(
         &self,

@@ -1,4 +1,4 @@
-//! The trait of a cost, and the sums that every search by cost makes.
+//! The trait of a cost, and the sums that every weighted search makes.
 
 use std::cmp::Ordering;
 use std::fmt::{Debug, Display};

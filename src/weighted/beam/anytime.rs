@@ -36,7 +36,7 @@ impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
             search.seed(starts, self.pass, context)?;
             let goal = search.find_goal(self.incumbent.cost(), context)?;
             if let Some(goal) = goal {
-                self.incumbent.offer(Route::to(goal, search.nodes())?);
+                self.incumbent.update(Route::to(goal, search.nodes())?);
             }
             self.incumbent.raise_lower_bound(search.least_f());
             if self.incumbent.is_proven() && self.incumbent.cost().is_none() {

@@ -218,7 +218,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         };
         let h = heuristic(state);
         let f = add_estimate(g.value, h)?;
-        // A single pass allows a heuristic that overestimates, so only an infinite h rules a state out.
+        // A single pass allows an inadmissible heuristic, so only an infinite h rules a state out.
         if !has_use(f)
             || pass
                 .bound

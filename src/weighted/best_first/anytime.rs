@@ -45,7 +45,7 @@ impl<C: PrimitiveCost> Anytime<C> {
     ) -> Result<(), Error> {
         if !self.is_rebuilding {
             if let Some(goal) = self.evaluator.find_goal(search, context)? {
-                incumbent.offer(Route::to(goal, search.nodes())?);
+                incumbent.update(Route::to(goal, search.nodes())?);
             }
             let Some(cost) = incumbent.cost() else {
                 incumbent.raise_lower_bound(None);

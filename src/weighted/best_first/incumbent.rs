@@ -40,7 +40,7 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
     }
 
     /// Keeps `route` if it is the cheapest so far.
-    pub fn offer(&mut self, route: Route<T, C>) {
+    pub fn update(&mut self, route: Route<T, C>) {
         let cost = route.cost().value;
         if self.cost().is_none_or(|best| cost < best) {
             self.best = Some((route, cost));

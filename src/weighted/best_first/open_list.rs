@@ -14,7 +14,7 @@ const FIRST_REFIT: u64 = 256;
 /// A shorter heap is quick enough, and a longer list would take too long to sort.
 const REFITTED_LENGTHS: Range<usize> = 24..1 << 15;
 
-/// Gives the least priority first. Ties are usually broken last in, first out, so that A* dives
+/// Gives the least priority first. Ties are usually broken last in, first out, so that A* heads
 /// towards the goal and does not spread out.
 ///
 /// A node whose g falls is pushed again, and the search skips its stale entry.

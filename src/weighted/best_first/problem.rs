@@ -1,4 +1,4 @@
-//! What a search by cost asks of the user's space and goal.
+//! What a weighted search asks of the user's space and goal.
 
 use std::mem::needs_drop;
 

@@ -17,12 +17,12 @@ const FEW_TIES: u64 = 64;
 pub struct Thresholds {
     /// With fewer open nodes, a search fits the cache or has too few ties to gain from a batch.
     open: usize,
-    /// A heuristic dives best one node at a time, so a batch gets one node for each so many ties.
+    /// A heuristic guides best one node at a time, so a batch gets one node for each so many ties.
     ties_a_node: u64,
     /// With fewer open nodes, a search stays on one thread.
     open_to_share: usize,
     /// A batch is wasted if the goal is near. So threads get one node for each so many backtracks,
-    /// of which a search that dives straight at its goal has none.
+    /// of which a search that heads straight for its goal has none.
     backtracks_a_node: u64,
     smallest_shared_batch: u64,
 }
@@ -67,7 +67,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug)]
 pub struct History<C> {
     closed: u64,
-    /// The nodes that were not the next step of a dive.
+    /// The nodes that had a higher priority than the node before, or were not its children.
     backtracks: u64,
     /// How often the priority has risen, and how many nodes have been closed since it last did.
     rises: u64,

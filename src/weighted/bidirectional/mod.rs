@@ -1,4 +1,4 @@
-//! Bidirectional search by cost: two best-first searches that meet in the middle.
+//! Bidirectional Dijkstra and A*: two best-first searches that meet in the middle.
 
 mod bae;
 mod engine;

@@ -1,10 +1,10 @@
-//! The loop of IDA*: one dive after another, each under the least bound that gets further.
+//! The loop of IDA*: each iteration raises the threshold to the least f that exceeded the last.
 
 use std::hash::Hash;
 
-use super::dive::{Dive, Findings, Terrain, lower_to};
+use super::path_view::PathView;
 use super::pruning::MoveRule;
-use super::trail::Trail;
+use super::task::{DfsTask, Findings, Iteration, lower_to};
 use crate::error::{Error, Postponed};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
@@ -15,19 +15,19 @@ use crate::stats::Stats;
 use crate::store::MemoryBudget;
 use crate::weighted::bound::Bound;
 
-pub type Solution<'a, T, C> = Option<(Trail<'a, T, C>, C)>;
+pub type Solution<'a, T, C> = Option<(PathView<'a, T, C>, C)>;
 
 #[derive(Debug)]
 pub struct Deepening<T, C: Cost> {
-    /// One thread needs only the first. Threads split the work under a bound among many.
-    pub(super) dives: Vec<Dive<T, C>>,
-    /// The dives that have work, the one whose turn is next at the end.
+    /// One thread needs only the first. Threads split the work under a threshold among many.
+    pub(super) tasks: Vec<DfsTask<T, C>>,
+    /// The tasks that have work, the next one last.
     pub(super) unfinished: Vec<usize>,
-    pub(super) bound: Sum<C>,
+    pub(super) threshold: Sum<C>,
     /// It belongs to the query, and so outlasts a search.
     pub(super) within: Bound<C>,
     pub(super) findings: Findings<C>,
-    /// How the search ends, unless an unfinished dive ends it sooner.
+    /// How the search ends, unless an unfinished task ends it sooner.
     pub(super) ending: Option<Ending<C>>,
     /// How many of the found states are starts, which each iteration counts again.
     starts_found: u64,
@@ -38,7 +38,7 @@ pub struct Deepening<T, C: Cost> {
 #[derive(Debug)]
 pub(super) enum Ending<C> {
     Goal {
-        dive: usize,
+        task: usize,
         depth: usize,
         cost: C,
     },
@@ -49,9 +49,9 @@ pub(super) enum Ending<C> {
 impl<T, C: Cost> Default for Deepening<T, C> {
     fn default() -> Self {
         Self {
-            dives: Vec::new(),
+            tasks: Vec::new(),
             unfinished: Vec::new(),
-            bound: Sum::zero(),
+            threshold: Sum::zero(),
             within: Bound::default(),
             findings: Findings::default(),
             ending: None,
@@ -85,7 +85,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     }
 
     fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
-        self.dives[0].sampled()
+        self.tasks[0].sampled()
     }
 
     fn has_edges(&self) -> bool {
@@ -93,19 +93,19 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     }
 
     fn restart(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        self.dives.resize_with(1, Dive::default);
-        self.dives[0].restart(memory);
+        self.tasks.resize_with(1, DfsTask::default);
+        self.tasks[0].restart(memory);
         self.unfinished.clear();
-        self.bound = Sum::zero();
+        self.threshold = Sum::zero();
         self.findings = Findings::default();
-        self.findings.next_bound = Some(Sum::zero());
+        self.findings.next_threshold = Some(Sum::zero());
         self.ending = None;
         self.starts_found = 0;
         self.within.check()
     }
 
     /// Searches until it has ended, which it says, or until `wants_pause`. `work` does a stretch of
-    /// the unfinished dives.
+    /// the unfinished tasks.
     #[inline]
     pub(super) fn search<
         S: Weighted<State = T, Cost = C>,
@@ -118,7 +118,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         heuristic: &mut F,
         mut work: impl FnMut(
             &mut Self,
-            &Terrain<'_, S, G>,
+            &Iteration<'_, S, G>,
             &mut F,
             &MonitorWith<'_, P>,
         ) -> Result<(), Error>,
@@ -135,19 +135,19 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
             }
             job.check_repeat()?;
             let is_spent = job.monitor.expansions_left == 0;
-            let mut terrain = Terrain {
+            let mut iteration = Iteration {
                 space: job.space,
                 goal: job.goal,
-                bound: self.bound,
+                threshold: self.threshold,
                 within: self.within,
                 memory: job.monitor.memory,
                 spent_limit: is_spent.then_some(job.monitor.most_expansions),
             };
             let outcome = if !self.unfinished.is_empty() {
-                work(self, &terrain, heuristic, job.monitor)
-            } else if let (None, Some(bound)) = (&self.ending, self.findings.next_bound) {
-                terrain.bound = bound;
-                self.deepen(job.starts, &terrain, &mut *heuristic)
+                work(self, &iteration, heuristic, job.monitor)
+            } else if let (None, Some(threshold)) = (&self.ending, self.findings.next_threshold) {
+                iteration.threshold = threshold;
+                self.deepen(job.starts, &iteration, &mut *heuristic)
             } else {
                 return Ok(true);
             };
@@ -165,58 +165,58 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
     fn deepen<S: Weighted<State = T, Cost = C>, G>(
         &mut self,
         starts: &[T],
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
         heuristic: impl FnMut(&T) -> C,
     ) -> Result<(), Error> {
-        self.dives[0].offer_starts(starts, terrain, heuristic)?;
-        self.bound = terrain.bound;
-        self.findings.next_bound = None;
+        self.tasks[0].push_starts(starts, iteration, heuristic)?;
+        self.threshold = iteration.threshold;
+        self.findings.next_threshold = None;
         self.starts_found += starts.len() as u64;
         self.collect(0);
         self.unfinished.push(0);
         Ok(())
     }
 
-    /// Takes the dive whose turn it is a little further.
+    /// Runs the next task for one short step.
     #[inline]
-    pub(super) fn dive_alone<S: Weighted<State = T, Cost = C>, G: Goal<S>, P>(
+    pub(super) fn run_next_task<S: Weighted<State = T, Cost = C>, G: Goal<S>, P>(
         &mut self,
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: impl FnMut(&T) -> C,
         monitor: &MonitorWith<'_, P>,
     ) -> Result<(), Error> {
-        let dive = self.unfinished[self.unfinished.len() - 1];
+        let task = self.unfinished[self.unfinished.len() - 1];
         let most_found = monitor.states_left();
         // With no expansion left, one step may still come to the goal.
         let steps = monitor.expansions_left.clamp(1, monitor.stride().into());
-        let goal = self.dives[dive].run(steps, most_found, terrain, rule, heuristic);
-        self.collect(dive);
+        let goal = self.tasks[task].run(steps, most_found, iteration, rule, heuristic);
+        self.collect(task);
         if let Some((depth, cost)) = goal? {
-            self.ending = Some(Ending::Goal { dive, depth, cost });
+            self.ending = Some(Ending::Goal { task, depth, cost });
             self.unfinished.clear();
-        } else if self.dives[dive].is_finished() {
+        } else if self.tasks[task].is_finished() {
             self.unfinished.pop();
         }
         Ok(())
     }
 
-    /// Moves what a dive has learnt to the whole search.
-    pub(super) fn collect(&mut self, dive: usize) {
-        let findings = std::mem::take(&mut self.dives[dive].findings);
+    /// Moves what a task has learnt to the whole search.
+    pub(super) fn collect(&mut self, task: usize) {
+        let findings = std::mem::take(&mut self.tasks[task].findings);
         self.findings.found += findings.found;
         self.findings.expanded += findings.expanded;
         self.findings.overflow = self.findings.overflow.or(findings.overflow);
-        if let Some(priority) = findings.next_bound {
-            lower_to(&mut self.findings.next_bound, priority);
+        if let Some(f) = findings.next_threshold {
+            lower_to(&mut self.findings.next_threshold, f);
         }
     }
 
     /// The cheapest path and its cost, once the search has ended.
     pub fn answer(&mut self) -> Result<Solution<'_, T, C>, Error> {
         match (self.ending.take(), self.findings.overflow) {
-            (Some(Ending::Goal { dive, depth, cost }), _) => {
-                Ok(Some((self.dives[dive].trail(depth), cost)))
+            (Some(Ending::Goal { task, depth, cost }), _) => {
+                Ok(Some((self.tasks[task].path_view(depth), cost)))
             }
             (Some(Ending::Failed(mut failure)), _) => failure.raise().map(|()| None),
             (None, Some((total, step))) if self.within.most().is_none() => {
@@ -226,10 +226,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         }
     }
 
-    /// The bound, and the path to the least estimate so far.
-    pub fn lead(&self) -> Option<(C, Trail<'_, T, C>)> {
-        let leads = self.dives.iter().filter_map(Dive::lead);
+    /// The threshold, and the path to the least h so far.
+    pub fn lead(&self) -> Option<(C, PathView<'_, T, C>)> {
+        let leads = self.tasks.iter().filter_map(DfsTask::lead);
         let (_, path) = leads.min_by(|a, b| by_cost(&a.0, &b.0))?;
-        Some((self.bound.value, path))
+        Some((self.threshold.value, path))
     }
 }

@@ -174,8 +174,8 @@ impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
         let outcome = search.search(
             &mut job.with_starts(&starts),
             &mut heuristic,
-            |search, terrain, heuristic, monitor| {
-                search.dive_alone(terrain, *rule, heuristic, monitor)
+            |search, iteration, heuristic, monitor| {
+                search.run_next_task(iteration, *rule, heuristic, monitor)
             },
             |_| false,
         );
@@ -224,10 +224,10 @@ macro_rules! questions {
             heuristic: impl $($heuristic)+,
         ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
             self.ask(Question::Path, |core, job| {
-                let Some((trail, cost)) = core.search(job, heuristic)? else {
+                let Some((path_view, cost)) = core.search(job, heuristic)? else {
                     return Ok(None);
                 };
-                Ok(Some((trail.to_path::<S, R>(job.space, job.starts)?, cost)))
+                Ok(Some((path_view.to_path::<S, R>(job.space, job.starts)?, cost)))
             })
         }
 
@@ -271,10 +271,10 @@ impl<S: Weighted, X, R: MoveRule<S>, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();
-        let Some((lower_bound, trail)) = self.paused().and(core.search.lead()) else {
+        let Some((lower_bound, path_view)) = self.paused().and(core.search.lead()) else {
             return Ok(None);
         };
-        let path = trail.to_path::<S, R>(&base.space, self.real_starts())?;
+        let path = path_view.to_path::<S, R>(&base.space, self.real_starts())?;
         Ok(Some(Lead { lower_bound, path }))
     }
 }

@@ -1,12 +1,12 @@
 //! Iterative-deepening A*.
 
 mod deepening;
-mod dive;
 mod engine;
+mod path_view;
 mod pruning;
 #[cfg(feature = "rayon")]
 mod shared;
-mod trail;
+mod task;
 
 pub use engine::IdaStar;
 pub use pruning::{EveryMove, MoveRule, PrunedMoves};

@@ -1,6 +1,6 @@
-//! IDA* on a pool. Threads take the waiting states in the order of one thread, and each dives below
-//! its own for a while. The first goal or failure in that order wins, so the path is that of one
-//! thread. What is left of each dive goes back in its place for the next round.
+//! IDA* on a pool. Workers take the open states in the order of one thread, and each searches its
+//! subtree for a while. The first goal or failure in that order wins, so the path is that of one
+//! thread. What is left of each task goes back in its place for the next round.
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,8 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::deepening::{Deepening, Ending};
-use super::dive::{Dive, Findings, Terrain};
 use super::pruning::MoveRule;
+use super::task::{DfsTask, Findings, Iteration};
 use crate::error::{Error, Postponed};
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
@@ -26,7 +26,7 @@ const SMALL_SEARCH: u64 = 4096;
 /// later states is wasted if the goal turns up among earlier ones.
 const LONGEST_ROUND: u64 = 1 << 14;
 const ROUNDS_SO_FAR: u64 = 32;
-/// Handing over a state copies the path to it, so deeper ones stay with their dive.
+/// Handing over a state copies the path to it, so deeper ones stay with their task.
 const DEEPEST_SHARED: usize = 1024;
 
 impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
@@ -47,8 +47,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         let has_ended = self.search(
             job,
             &mut &*heuristic,
-            |search, terrain, heuristic, monitor| {
-                search.dive_alone(terrain, rule, heuristic, monitor)
+            |search, iteration, heuristic, monitor| {
+                search.run_next_task(iteration, rule, heuristic, monitor)
             },
             is_large,
         )?;
@@ -57,8 +57,8 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
                 self.search(
                     job,
                     &mut &*heuristic,
-                    |search, terrain, heuristic, monitor| {
-                        search.round(terrain, rule, *heuristic, monitor)
+                    |search, iteration, heuristic, monitor| {
+                        search.round(iteration, rule, *heuristic, monitor)
                     },
                     |_| false,
                 )
@@ -69,7 +69,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
 
     fn round<S: Weighted<State = T, Cost = C> + Sync, G: Goal<S> + Sync, P>(
         &mut self,
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: &(impl Fn(&T) -> C + Sync),
         monitor: &MonitorWith<'_, P>,
@@ -77,65 +77,67 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         let next = self
             .unfinished
             .last()
-            .and_then(|&dive| self.dives[dive].top());
+            .and_then(|&task| self.tasks[task].top());
         let count = rayon::current_num_threads();
         let most_expanded = monitor.expansions_left / count as u64;
-        if most_expanded == 0 || next.is_none_or(|next| next.arrival.depth > DEEPEST_SHARED) {
-            return self.dive_alone(terrain, rule, heuristic, monitor);
+        if most_expanded == 0 || next.is_none_or(|next| next.info.depth > DEEPEST_SHARED) {
+            return self.run_next_task(iteration, rule, heuristic, monitor);
         }
-        let mut divers = self.idle_divers(count, terrain)?;
+        let mut workers = self.idle_workers(count, iteration)?;
         let length = (monitor.stats.found / ROUNDS_SO_FAR).min(LONGEST_ROUND);
         let round = SharedRound {
-            dealer: Mutex::new(Dealer {
-                dives: &mut self.dives,
+            queue: Mutex::new(WorkQueue {
+                tasks: &mut self.tasks,
                 unfinished: &mut self.unfinished,
                 next_ticket: 0,
             }),
-            most_found: length.min(monitor.states_left() / divers.len() as u64),
+            most_found: length.min(monitor.states_left() / workers.len() as u64),
             most_expanded,
             stride: monitor.stride().into(),
             is_over: AtomicBool::new(false),
             deadline: monitor.deadline,
         };
-        let side_by_side = divers.par_iter_mut().with_max_len(1);
-        side_by_side.for_each(|diver| diver.work(&round, terrain, rule, heuristic));
-        self.merge(divers)
+        let side_by_side = workers.par_iter_mut().with_max_len(1);
+        side_by_side.for_each(|worker| worker.work(&round, iteration, rule, heuristic));
+        self.merge(workers)
     }
 
-    /// Takes `count` dives that have no work out of the list, adding some if need be.
-    fn idle_divers<S: Weighted, G>(
+    /// Takes `count` tasks that have no work out of the list, adding some if need be.
+    fn idle_workers<S: Weighted, G>(
         &mut self,
         count: usize,
-        terrain: &Terrain<'_, S, G>,
-    ) -> Result<Vec<Diver<T, C>>, Error> {
-        let holds_goal = |at| matches!(self.ending, Some(Ending::Goal { dive, .. }) if dive == at);
-        let is_idle = |&at: &usize| self.dives[at].is_finished() && !holds_goal(at);
-        let mut idle: Vec<usize> = (0..self.dives.len()).filter(is_idle).collect();
+        iteration: &Iteration<'_, S, G>,
+    ) -> Result<Vec<Worker<T, C>>, Error> {
+        let holds_goal = |at| matches!(self.ending, Some(Ending::Goal { task, .. }) if task == at);
+        let is_idle = |&at: &usize| self.tasks[at].is_finished() && !holds_goal(at);
+        let mut idle: Vec<usize> = (0..self.tasks.len()).filter(is_idle).collect();
         idle.retain(|at| !self.unfinished.contains(at));
         while idle.len() < count {
-            terrain.memory.charge(size_of::<Dive<T, C>>() as u64 * 2)?;
-            idle.push(self.dives.len());
-            self.dives.push(Dive::default());
+            iteration
+                .memory
+                .charge(size_of::<DfsTask<T, C>>() as u64 * 2)?;
+            idle.push(self.tasks.len());
+            self.tasks.push(DfsTask::default());
         }
-        let diver = |&place: &usize| Diver {
-            dive: std::mem::take(&mut self.dives[place]),
+        let worker = |&place: &usize| Worker {
+            task: std::mem::take(&mut self.tasks[place]),
             place,
             ticket: 0,
             outcome: Ok(None),
         };
-        Ok(idle[..count].iter().map(diver).collect())
+        Ok(idle[..count].iter().map(worker).collect())
     }
 
-    /// Puts the divers' dives back, in the order of their states.
-    fn merge(&mut self, mut divers: Vec<Diver<T, C>>) -> Result<(), Error> {
-        divers.sort_by_key(|diver| std::cmp::Reverse(diver.ticket));
+    /// Puts the workers' tasks back, in the order of their states.
+    fn merge(&mut self, mut workers: Vec<Worker<T, C>>) -> Result<(), Error> {
+        workers.sort_by_key(|worker| std::cmp::Reverse(worker.ticket));
         let mut limit = Ok(());
-        for diver in divers {
-            let dive = diver.place;
-            self.dives[dive] = diver.dive;
-            self.collect(dive);
-            let ending = match diver.outcome {
-                Ok(goal) => goal.map(|(depth, cost)| Ending::Goal { dive, depth, cost }),
+        for worker in workers {
+            let task = worker.place;
+            self.tasks[task] = worker.task;
+            self.collect(task);
+            let ending = match worker.outcome {
+                Ok(goal) => goal.map(|(depth, cost)| Ending::Goal { task, depth, cost }),
                 Err(error) if !error.is_limit() => {
                     Some(Ending::Failed(Postponed::from(Some(error))))
                 }
@@ -144,13 +146,13 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
                     None
                 }
             };
-            if !self.dives[dive].is_finished() {
-                self.unfinished.push(dive);
+            if !self.tasks[task].is_finished() {
+                self.unfinished.push(task);
             }
             if ending.is_some() {
                 // All work that is listed so far comes after this ending.
                 for later in self.unfinished.drain(..) {
-                    self.dives[later].give_up();
+                    self.tasks[later].give_up();
                 }
                 self.ending = ending;
             }
@@ -161,7 +163,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
 
 /// What the threads of a round share.
 struct SharedRound<'a, T, C: Cost> {
-    dealer: Mutex<Dealer<'a, T, C>>,
+    queue: Mutex<WorkQueue<'a, T, C>>,
     most_found: u64,
     /// Each thread's share of the expansions that are left, and its steps between two looks at the clock.
     most_expanded: u64,
@@ -170,57 +172,57 @@ struct SharedRound<'a, T, C: Cost> {
     deadline: &'a Deadline<'a>,
 }
 
-/// Hands out the waiting states, and numbers them.
-struct Dealer<'a, T, C: Cost> {
-    dives: &'a mut [Dive<T, C>],
+/// Hands out the open states, and numbers them.
+struct WorkQueue<'a, T, C: Cost> {
+    tasks: &'a mut [DfsTask<T, C>],
     unfinished: &'a mut Vec<usize>,
     next_ticket: usize,
 }
 
-/// One thread's part in a round. Aligned so that divers share no cache line.
+/// One thread's part in a round. Aligned so that workers share no cache line.
 #[repr(align(128))]
-struct Diver<T, C: Cost> {
-    dive: Dive<T, C>,
-    /// Where the dive belongs in the search's list.
+struct Worker<T, C: Cost> {
+    task: DfsTask<T, C>,
+    /// Where the task belongs in the search's list.
     place: usize,
     /// That of the last state which it has taken.
     ticket: usize,
     outcome: Result<Option<(usize, C)>, Error>,
 }
 
-impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
+impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
     fn work<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
         round: &SharedRound<'_, T, C>,
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: impl Fn(&T) -> C,
     ) {
-        self.outcome = self.dive_on(round, terrain, rule, heuristic);
+        self.outcome = self.run_tasks(round, iteration, rule, heuristic);
         // A thread that has stopped would be idle until the next round, so that starts soon.
         round.is_over.store(true, Relaxed);
     }
 
-    fn dive_on<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
+    fn run_tasks<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
         round: &SharedRound<'_, T, C>,
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
         heuristic: impl Fn(&T) -> C,
     ) -> Result<Option<(usize, C)>, Error> {
         loop {
-            if self.dive.is_finished() && !self.take_next(round, terrain)? {
+            if self.task.is_finished() && !self.take_next(round, iteration)? {
                 return Ok(None);
             }
             let steps = round
                 .stride
-                .min(round.most_expanded - self.dive.findings.expanded);
+                .min(round.most_expanded - self.task.findings.expanded);
             let goal = self
-                .dive
-                .run(steps, round.most_found, terrain, rule, &heuristic)?;
+                .task
+                .run(steps, round.most_found, iteration, rule, &heuristic)?;
             let Findings {
                 found, expanded, ..
-            } = self.dive.findings;
+            } = self.task.findings;
             let has_had_enough = found >= round.most_found || expanded == round.most_expanded;
             if goal.is_some()
                 || has_had_enough
@@ -232,29 +234,29 @@ impl<T: Clone + Eq + Hash, C: Cost> Diver<T, C> {
         }
     }
 
-    /// Says whether a state was waiting.
+    /// Says whether a state was open.
     fn take_next<S: Weighted<State = T, Cost = C>, G>(
         &mut self,
         round: &SharedRound<'_, T, C>,
-        terrain: &Terrain<'_, S, G>,
+        iteration: &Iteration<'_, S, G>,
     ) -> Result<bool, Error> {
-        let mut dealer = round.dealer.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(&next) = dealer.unfinished.last() else {
+        let mut queue = round.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(&next) = queue.unfinished.last() else {
             return Ok(false);
         };
-        let other = &mut dealer.dives[next];
+        let other = &mut queue.tasks[next];
         if other
             .top()
-            .is_none_or(|next| next.arrival.depth > DEEPEST_SHARED)
+            .is_none_or(|next| next.info.depth > DEEPEST_SHARED)
         {
             return Ok(false);
         }
-        self.dive.take_over(other, terrain)?;
+        self.task.take_over(other, iteration)?;
         if other.is_finished() {
-            dealer.unfinished.pop();
+            queue.unfinished.pop();
         }
-        self.ticket = dealer.next_ticket;
-        dealer.next_ticket += 1;
+        self.ticket = queue.next_ticket;
+        queue.next_ticket += 1;
         Ok(true)
     }
 }

@@ -1,4 +1,4 @@
-//! A path as a dive holds it.
+//! A path as a task holds it.
 
 use super::pruning::MoveRule;
 use crate::error::Error;
@@ -8,15 +8,15 @@ use crate::space::{Cost, Weighted};
 use crate::weighted::paths::{cheapest_through, cheapest_through_classes};
 
 #[derive(Debug)]
-pub struct Trail<'a, T, C> {
+pub struct PathView<'a, T, C> {
     states: &'a [T],
     /// The cost of the move to each state, if those are the space's actions.
-    steps: &'a [C],
+    edge_costs: &'a [C],
 }
 
-impl<'a, T: Clone, C: Cost> Trail<'a, T, C> {
-    pub fn new(states: &'a [T], steps: &'a [C]) -> Self {
-        Self { states, steps }
+impl<'a, T: Clone, C: Cost> PathView<'a, T, C> {
+    pub fn new(states: &'a [T], edge_costs: &'a [C]) -> Self {
+        Self { states, edge_costs }
     }
 
     pub fn to_path<S: Weighted<State = T, Cost = C>, R: MoveRule<S>>(
@@ -33,9 +33,9 @@ impl<'a, T: Clone, C: Cost> Trail<'a, T, C> {
             return cheapest_through(space, states);
         };
         // No move leads to the start.
-        let steps = &self.steps[1..states.len()];
-        let mut actions = room_for_path(steps.len())?;
-        actions.extend(steps.iter().copied().map(action_of));
+        let edge_costs = &self.edge_costs[1..states.len()];
+        let mut actions = room_for_path(edge_costs.len())?;
+        actions.extend(edge_costs.iter().copied().map(action_of));
         Ok(Path { states, actions })
     }
 }
