@@ -1,5 +1,6 @@
 //! Ordinary uses that could give a wrong answer with no error, or outgrow a limit.
 
+mod allocator;
 mod changed_closures;
 mod costs;
 mod expansions;
