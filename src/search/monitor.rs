@@ -15,6 +15,8 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 const LONGEST_STRIDE: u32 = MOST_EXPANDED as u32;
 /// Under a time limit, the clock is to be read about this often in that time.
 const CHECKS_A_LIMIT: u32 = 16;
+/// But no more often than this, or a call with next to no time would do next to nothing.
+const SHORTEST_STRIDE_TIME: Duration = Duration::from_micros(100);
 
 #[cold]
 pub fn state_limit(most: u64) -> Error {
@@ -138,6 +140,12 @@ impl<'a, R: ?Sized> Monitor<'a, R> {
     #[inline]
     pub fn stride(&self) -> u32 {
         self.stride
+    }
+
+    /// Takes over the `stride` of the last call, which knew how long a step takes.
+    #[inline]
+    pub fn resume_stride(&mut self, stride: u32) {
+        self.stride = self.stride.max(stride);
     }
 
     /// For an engine that resumes only from a whole layer.
@@ -274,7 +282,7 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
             return self.deadline.check();
         };
         let now = Instant::now();
-        self.fit_stride(time / CHECKS_A_LIMIT, now);
+        self.fit_stride(SHORTEST_STRIDE_TIME.max(time / CHECKS_A_LIMIT), now);
         self.deadline.check_at(now)
     }
 

@@ -205,6 +205,8 @@ struct Session {
     paused: Option<Question>,
     notes: Notes,
     repeat: RepeatCheck,
+    /// The monitor's stride at the end of the last call with a time limit.
+    stride: u32,
     /// The calls to `successors` that an iterator has made so far.
     expansions: u64,
     /// The time that the query had taken when that iterator began.
@@ -266,6 +268,7 @@ impl<'e, E: Searcher> Query<'e, E> {
             paused: None,
             notes: Notes::default(),
             repeat: RepeatCheck::default(),
+            stride: 1,
             expansions: 0,
             elapsed_before: Duration::ZERO,
             failed: None,
@@ -443,6 +446,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let mut monitor = Monitor::new(budget, limits, began, &mut base.stats, progress);
         monitor.expansions_left = monitor.expansions_left.saturating_sub(session.expansions);
         monitor.repeat = session.repeat;
+        monitor.resume_stride(session.stride);
         let mut job = Job {
             space: &base.space,
             starts,
@@ -455,6 +459,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let result = answer(core, &mut job);
         monitor.update();
         session.repeat = monitor.repeat;
+        if limits.time.is_some() {
+            session.stride = monitor.stride();
+        }
         if question.is_iterator() {
             session.expansions = monitor.most_expansions - monitor.expansions_left;
         }

@@ -36,8 +36,9 @@ fn carries_on(prepare: impl Fn(Graph) -> Graph, limits: impl Fn(u64) -> Limits, 
                 (staged.stats.found, staged.stats.depth),
                 (at_once.stats.found, at_once.stats.depth)
             );
-            // How far threads run past a goal depends on when they began to share.
-            if !engine.is(Threads) || question == Question::Layers {
+            // How far threads run past a goal depends on when they began to share, and how far a
+            // batch does on the clock.
+            if !(engine.is(Threads) || engine.is(Batches)) || question == Question::Layers {
                 assert_eq!(staged.stats.expanded, at_once.stats.expanded);
                 assert!(
                     may_relist || staged_calls == calls,
