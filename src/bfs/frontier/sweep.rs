@@ -1,8 +1,10 @@
 //! One thread's pass over some blocks of a bit table.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::planes::{Planes, ranks_in};
+use crate::clock::Instant;
 use crate::error::Error;
 use crate::search::goal::Goal;
 use crate::search::monitor::expansion_limit;
@@ -17,6 +19,7 @@ const GROUP: usize = 32;
 /// A group is cut short only this far past the state limit. Otherwise it is finished, so that a
 /// search that resumes does just the work of one that was never stopped.
 const GRACE: u64 = 4096;
+const SLOW_GROUP: Duration = Duration::from_micros(500);
 
 /// One thread's stretch of blocks, and what came of it.
 #[derive(Default)]
@@ -141,9 +144,13 @@ impl<S: Ranked> Round<'_, S> {
     ) -> Result<usize, Error> {
         let left = self.expansions_left - portion.expanded;
         let end = left.min(group.states.len() as u64) as usize;
-        let must_stop = || self.is_past_limit_by(GRACE) || self.budget.deadline.has_passed();
+        // A call has its set-up to pay for, so the deadline cuts only a slow group short.
+        let deadline = self.budget.deadline;
+        let began = deadline.time().map(|_| Instant::now());
+        let is_slow = || began.is_some_and(|began| began.elapsed() > SLOW_GROUP);
+        let must_stop = || self.is_past_limit_by(GRACE) || is_slow() && deadline.has_passed();
         let mut done = 0;
-        while done < end && (done == 0 || !must_stop()) {
+        while done < end && (done == 0 || portion.has_goal || !must_stop()) {
             let states = &group.states[done..end.min(done + self.stride as usize)];
             let batch = &mut group.batch;
             done += (self.rules.expand)(space, states, batch, self.budget.memory)?;
