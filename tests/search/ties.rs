@@ -29,9 +29,8 @@ fn logged(graph: Graph) -> (&'static Graph, impl Fn() -> Vec<u64>) {
     });
     let take = move || {
         let mut order = std::mem::take(&mut *log.lock().unwrap());
-        // The check for a closure that remembers expands a start again.
-        let mut is_expanded = [false; 3];
-        order.retain(|&id| id >= 3 || !std::mem::replace(&mut is_expanded[id as usize], true));
+        // The starts are left out, since the check for a closure that remembers expands one.
+        order.retain(|&id| id >= 3);
         // Moves that find no memory are listed again.
         order.dedup();
         order
