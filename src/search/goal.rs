@@ -1,8 +1,9 @@
 //! The kinds of goal. Each is a type, so that an engine that cannot honour one does not compile.
 
-use std::hash::Hash;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::error::Error;
@@ -73,7 +74,37 @@ pub struct GoalFn<F>(pub(crate) F);
 #[derive(Clone, Debug)]
 pub struct Targets<T> {
     list: SmallVec<[T; 1]>,
-    many: FxHashSet<T>,
+    many: Option<Box<TargetSet<T>>>,
+}
+
+/// The set has a keyed hash, so chosen targets cannot slow a search whatever the engine's hasher.
+/// That hash is slow, so a one-bit Bloom filter on a fast one first turns most other states away.
+#[derive(Clone, Debug)]
+struct TargetSet<T> {
+    filter: Vec<u64>,
+    set: HashSet<T>,
+}
+
+impl<T: Clone + Eq + Hash> TargetSet<T> {
+    fn new(targets: &[T]) -> Self {
+        let mut filter = vec![0; targets.len().next_power_of_two()];
+        for target in targets {
+            let (word, bit) = Self::place(target, filter.len());
+            filter[word] |= bit;
+        }
+        let set = targets.iter().cloned().collect();
+        Self { filter, set }
+    }
+
+    fn place(state: &T, words: usize) -> (usize, u64) {
+        let hash = FxBuildHasher.hash_one(state) as usize;
+        ((hash / 64) & (words - 1), 1 << (hash % 64))
+    }
+
+    fn contains(&self, state: &T) -> bool {
+        let (word, bit) = Self::place(state, self.filter.len());
+        self.filter[word] & bit != 0 && self.set.contains(state)
+    }
 }
 
 /// Stands for the goal in the bounds of a question that ignores goals.
@@ -86,25 +117,21 @@ impl<T: Clone + Eq + Hash> Targets<T> {
     pub(crate) fn one(target: T) -> Self {
         Self {
             list: SmallVec::from_buf([target]),
-            many: FxHashSet::default(),
+            many: None,
         }
     }
 
     #[inline(never)]
     fn is_among_several(&self, state: &T) -> bool {
-        if self.list.len() <= FEW_TARGETS {
-            self.list.contains(state)
-        } else {
-            self.many.contains(state)
+        match &self.many {
+            Some(many) => many.contains(state),
+            None => self.list.contains(state),
         }
     }
 
     pub(crate) fn new(targets: impl IntoIterator<Item = T>) -> Self {
         let list: SmallVec<_> = targets.into_iter().collect();
-        let mut many = FxHashSet::default();
-        if list.len() > FEW_TARGETS {
-            many.extend(list.iter().cloned());
-        }
+        let many = (list.len() > FEW_TARGETS).then(|| Box::new(TargetSet::new(&list)));
         Self { list, many }
     }
 }
