@@ -247,3 +247,19 @@ fn checker_names_a_pair_for_which_the_promise_fails() {
         assert!(partial.to_string().contains("leave the checked states"));
     }
 }
+
+#[test]
+fn greedy_search_expands_a_dominated_state_that_is_reached_again_for_less() {
+    // `x` and `y` dominate each other, so each closes the other in turn.
+    let moves = |&at: &char| match at {
+        's' => vec![('x', 5), ('y', 4), ('a', 1)],
+        'a' => vec![('x', 1)],
+        'x' | 'y' => vec![('t', 1u32)],
+        _ => vec![],
+    };
+    let key = |&at: &char| if at == 'y' { 'x' } else { at };
+    let mut engine = AStar::new(from_weighted_fn(moves).dominance(key, |_, _| true)).dominance();
+    let mut query = engine.start('s').target('t');
+    let found = query.greedy_path(|at| if key(at) == 'x' { 5 } else { 0 });
+    assert_eq!(found.unwrap().unwrap().1, 3);
+}

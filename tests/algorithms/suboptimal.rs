@@ -178,3 +178,18 @@ fn lead_of_an_inflated_search_claims_no_false_bound() {
     let lead = query.lead().unwrap().unwrap();
     assert!(lead.lower_bound <= 20 && *lead.path.end() == 4);
 }
+
+#[test]
+fn a_sum_that_overflows_is_tried_again_by_way_of_a_deferred_state() {
+    // `x` is closed at 140, before `a` lowers it to 71.
+    let moves = |&at: &char| match at {
+        's' => vec![('x', 140), ('a', 1)],
+        'a' => vec![('x', 70)],
+        'x' => vec![('t', 130u8)],
+        _ => vec![],
+    };
+    let mut engine = AStar::new(statesearch::from_weighted_fn(moves));
+    let mut query = engine.start('s').target('t');
+    let found = query.suboptimal_path(3.0, |&at| if at == 'a' { 70 } else { 0 });
+    assert_eq!(found.unwrap().unwrap().1, 201);
+}

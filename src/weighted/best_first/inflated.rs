@@ -13,7 +13,7 @@ use super::context::Context;
 use super::evaluator::{Evaluator, RelaxedEdge};
 use super::nodes::{NO_NODE, Nodes};
 use super::search::BestFirst;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::space::{Cost, PrimitiveCost};
 use crate::store::MemoryBudget;
 
@@ -143,9 +143,14 @@ impl<C: PrimitiveCost> Inflated<C> {
             if self.owes_expansions() {
                 self.rebuild_open_list(search, context)?;
             }
-            let goal = search.find_goal(self, context)?;
-            if !self.owes_expansions() {
-                return Ok(goal);
+            let goal = search.find_goal(self, context);
+            // A sum that overflowed may fit by way of a deferred node.
+            if matches!(&goal, Err(error) if error.kind() == ErrorKind::Overflow)
+                && self.has_deferred
+            {
+                self.reopens = true;
+            } else if goal.is_err() || !self.owes_expansions() {
+                return goal;
             }
         }
     }

@@ -105,6 +105,10 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
             self.note_stop(heuristic);
         }
         let incumbent = self.incumbent.insert(incumbent);
-        outcome.and_then(|()| Solution::of(incumbent, &self.setup, job))
+        // A path that was found just before a limit comes first. The next item meets the limit again.
+        if !incumbent.has_news() {
+            outcome?;
+        }
+        Solution::of(incumbent, &self.setup, job)
     }
 }

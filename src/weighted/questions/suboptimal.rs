@@ -118,7 +118,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
         self.begin_with_routes(self.bound.ignoring_h(), &mut heuristic, job)?;
-        let reopens = !self.bound.is_none();
+        let reopens = self.must_reopen();
         let goal = self.run(&Forwards::new(), &mut heuristic, job, |search, context| {
             search.find_goal(&mut Greedy { reopens }, context)
         })?;
