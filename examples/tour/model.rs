@@ -16,11 +16,16 @@ pub struct Visit {
 
 impl Visit {
     fn nodes_left(self) -> impl Iterator<Item = usize> {
-        (0..4).flat_map(move |word| {
-            let rest = |&bits: &u64| Some(bits & bits.wrapping_sub(1));
-            let sets =
-                std::iter::successors(Some(self.left[word]), rest).take_while(|&bits| bits != 0);
-            sets.map(move |bits| 64 * word + bits.trailing_zeros() as usize)
+        let (mut word, mut bits) = (0, self.left[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = *self.left.get(word)?;
+            }
+            let node = 64 * word + bits.trailing_zeros() as usize;
+            // Clears the lowest set bit.
+            bits &= bits - 1;
+            Some(node)
         })
     }
 }
@@ -84,6 +89,28 @@ impl Tour {
         }
     }
 
+    /// Each next visit after which no window is out of reach, with its travel time.
+    pub fn moves(&self, visit: Visit) -> impl Iterator<Item = (u64, Visit)> {
+        let may_return = visit.left == [1 << DEPOT, 0, 0, 0];
+        let deadlines = visit.nodes_left().map(|node| self.windows[node].1);
+        let first_deadline = deadlines.min().unwrap_or(0);
+        visit.nodes_left().filter_map(move |to| {
+            let travel = self.travel[usize::from(visit.at)][to];
+            let time = (visit.time + travel).max(self.windows[to].0);
+            if time > first_deadline || to == DEPOT && !may_return {
+                return None;
+            }
+            let mut next = Visit {
+                at: to as u8,
+                time,
+                ..visit
+            };
+            next.left[to / 64] ^= 1 << (to % 64);
+            let is_in_reach = |node: usize| time + self.quickest[to][node] <= self.windows[node].1;
+            next.nodes_left().all(is_in_reach).then_some((travel, next))
+        })
+    }
+
     /// An admissible heuristic: each node that is left must be entered, and each before the end left.
     pub fn lower_bound(&self, visit: &Visit) -> u64 {
         let (mut entering, mut leaving) = (0, 0);
@@ -101,21 +128,8 @@ impl SearchSpace for Tour {
     type Action = u64;
 
     fn successors(&self, visit: &Visit, out: &mut impl Successors<u64, Visit>) {
-        let may_return = visit.left == [1 << DEPOT, 0, 0, 0];
-        for to in visit.nodes_left().filter(|&to| to != DEPOT || may_return) {
-            let travel = self.travel[usize::from(visit.at)][to];
-            let (earliest, latest) = self.windows[to];
-            let time = (visit.time + travel).max(earliest);
-            let mut next = Visit {
-                at: to as u8,
-                time,
-                ..*visit
-            };
-            next.left[to / 64] ^= 1 << (to % 64);
-            let is_in_reach = |node: usize| time + self.quickest[to][node] <= self.windows[node].1;
-            if time <= latest && next.nodes_left().all(is_in_reach) {
-                out.push(travel, next);
-            }
+        for (travel, next) in self.moves(*visit) {
+            out.push(travel, next);
         }
     }
 

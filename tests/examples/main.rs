@@ -10,4 +10,5 @@ mod robots;
 mod route;
 mod rush_hour;
 mod tiles;
+mod tour;
 mod two_phase;

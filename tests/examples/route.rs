@@ -52,6 +52,33 @@ fn every_route_in_the_large_maze_has_its_published_length() {
 }
 
 #[test]
+fn many_scenarios_go_by_landmarks_if_they_fit_and_have_the_same_lengths() {
+    // A wall with a gap in its last column, so that the way from (x, 0) to (x, 2) is known.
+    let width = 300;
+    let open = ".".repeat(width);
+    let rows = format!("{open}\n{}.\n", "@".repeat(width - 1)) + &format!("{open}\n").repeat(98);
+    let map = format!("type octile\nheight 100\nwidth {width}\nmap\n{rows}");
+    let columns = (0..width).cycle().take(3000);
+    let scenario = |x| format!("0\twall.map\t{width}\t100\t{x}\t2\t{x}\t0\t0\n");
+    let scenarios = format!(
+        "version 1\n{}",
+        String::from_iter(columns.clone().map(scenario))
+    );
+    let length = |x| format!("{}.00000000", 2 * (width - 1 - x) + 2);
+    let lengths = Vec::from_iter(columns.map(length)).join("\n");
+
+    let outcome = route("route --stats", &map, &scenarios);
+    assert!(outcome.stderr.contains("scenario 3000: by landmarks"));
+    assert_eq!(outcome.answer(), lengths);
+
+    let few: Vec<_> = scenarios.lines().take(301).collect();
+    let outcome = route("route --stats --memory 6M", &map, few.join("\n"));
+    assert!(outcome.stderr.contains("landmarks: "), "{outcome:?}");
+    assert!(!outcome.stderr.contains("by landmarks"));
+    assert!(outcome.answer().lines().eq(lengths.lines().take(300)));
+}
+
+#[test]
 fn a_diagonal_costs_the_root_of_two() {
     assert_eq!(
         route("route", yard().replace('T', "."), SCENARIOS)
