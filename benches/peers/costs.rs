@@ -1,8 +1,6 @@
 //! The rows that add up costs in spaces that implement the library's traits.
 //! The peer gets the same successors and the same heuristic.
 
-use std::f64::consts::SQRT_2;
-
 use fastrand::Rng;
 use pathfinding::prelude::{astar, dijkstra, idastar};
 use statesearch::spaces::{TileBoard, Tiles};
@@ -12,16 +10,7 @@ use crate::everyday::Ordered;
 use crate::harness::Found::Total;
 use crate::harness::Heat;
 use crate::peers::Buffer;
-use crate::worlds::{Grid, corridors};
-
-/// The first five of a series of random boards on which A* stores 1 to 10 million states.
-const PUZZLES: [[u8; 16]; 5] = [
-    [0, 1, 3, 13, 6, 14, 9, 4, 11, 2, 5, 15, 10, 8, 12, 7],
-    [12, 14, 7, 4, 9, 6, 3, 0, 13, 10, 15, 8, 1, 5, 2, 11],
-    [1, 15, 8, 4, 10, 9, 0, 5, 7, 12, 6, 11, 2, 14, 3, 13],
-    [8, 1, 13, 6, 12, 15, 3, 9, 2, 10, 0, 14, 7, 11, 4, 5],
-    [3, 10, 0, 9, 12, 4, 6, 2, 11, 5, 15, 13, 1, 8, 14, 7],
-];
+use crate::worlds::{FIFTEEN_PUZZLES, Grid, corridors};
 
 /// From corner to corner. A small grid comes as a series of different ones,
 /// which the branch predictor cannot learn by heart.
@@ -63,11 +52,6 @@ pub fn a_star_maze(heat: &mut Heat) {
     let cells = std::iter::repeat_with(|| random.u32(..maze.cells.len() as u32));
     let open_cells = cells.filter(|&at| maze.cells[at as usize] != 0);
     let ends: Vec<u32> = open_cells.take(200).collect();
-    let octile = |from: u32, to: u32| {
-        let down = (from / maze.stride).abs_diff(to / maze.stride);
-        let across = (from % maze.stride).abs_diff(to % maze.stride);
-        f64::from(down.max(across)) + (SQRT_2 - 1.0) * f64::from(down.min(across))
-    };
     let total = |cost: &mut dyn FnMut(u32, u32) -> f64| {
         let sum: f64 = ends.chunks(2).map(|pair| cost(pair[0], pair[1])).sum();
         Total((sum * 1e3) as u64)
@@ -77,7 +61,7 @@ pub fn a_star_maze(heat: &mut Heat) {
         let buffer = Buffer::new((0, Ordered::from(0.0)));
         total(&mut |from, to| {
             let successors = |at: &u32| buffer.priced(&maze, at);
-            let estimate = |&at: &u32| Ordered::from(octile(at, to));
+            let estimate = |&at: &u32| Ordered::from(maze.octile(at, to));
             let found = astar(&from, successors, estimate, |&at| at == to);
             found.unwrap().1.get()
         })
@@ -89,7 +73,7 @@ pub fn a_star_maze(heat: &mut Heat) {
         heat.enter(name, || {
             total(&mut |from, to| {
                 let mut query = engine.start(from).target(to);
-                let found = query.cheapest_path(|&at| octile(at, to));
+                let found = query.cheapest_path(|&at| maze.octile(at, to));
                 found.unwrap().unwrap().1
             })
         });
@@ -102,7 +86,7 @@ fn solve_puzzles(
     moves: impl Fn(UnitCost<&Tiles>, TileBoard) -> u32,
 ) {
     let tiles = Tiles::new(4, 4).unwrap();
-    let boards = PUZZLES.map(|puzzle| tiles.board(&puzzle).unwrap().unwrap());
+    let boards = FIFTEEN_PUZZLES.map(|puzzle| tiles.board(&puzzle).unwrap().unwrap());
     heat.enter(name, || {
         Total(
             boards

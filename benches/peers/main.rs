@@ -15,6 +15,7 @@ mod compile_time;
 mod costs;
 mod cube;
 mod everyday;
+mod fewer_states;
 mod harness;
 mod longest_call;
 mod peers;
@@ -26,7 +27,7 @@ use breadth_first::{
     stateright, symmetry, tuple_grid,
 };
 use harness::Scope::{Kind, WhereverEntered};
-use harness::{Heat, Mean, Row};
+use harness::{Bar, Heat, Mean, Row};
 use worlds::{hanoi, maze, pancakes, pieces, tiles};
 
 /// A row of millions of states, on which the plain search is slow.
@@ -102,8 +103,45 @@ const MEANS: &[Mean] = &[
     Mean::new(Kind("layers"), "hashed", "pathfinding"),
 ];
 
+/// The README's chart. It has the typical gains and the least, and not only the best.
+const BARS: &[Bar] = &[
+    Bar::new("BFS, the 8-puzzle", "everyday moves: 8-puzzle", "hashed"),
+    Bar::new(
+        "BFS, 3.6 million pancake stacks",
+        "large paths: 10 pancakes",
+        "hashed",
+    ),
+    Bar::new(
+        "Dijkstra, a road network",
+        "everyday costs: roads",
+        "hashed",
+    ),
+    Bar::new(
+        "Dijkstra, a 1000×1000 grid",
+        "Dijkstra: grid 1000x1000",
+        "hashed",
+    ),
+    Bar::new(
+        "A*, short routes on a grid",
+        "everyday costs: 8-way floats",
+        "hashed",
+    ),
+    Bar::new("A*, 15-puzzles", "A*: 15-puzzles", "hashed"),
+    Bar::new("IDA*, 15-puzzles", "IDA*: 15-puzzles", "IdaStar"),
+    Bar::new("A flow field, 512×512", "flow field: 512x512", "hashed"),
+    Bar::new("Landmarks, a map of rooms", "landmarks: rooms", "landmarks"),
+    Bar::new("Landmarks, a road network", "roads: landmarks", "landmarks"),
+];
+
 fn main() {
-    let rows = [everyday::ROWS, ROWS, verifying::ROWS, compile_time::ROWS].concat();
-    let means = [everyday::MEANS, MEANS].concat();
-    harness::run(&rows, &means);
+    let rows = [
+        everyday::ROWS,
+        ROWS,
+        fewer_states::ROWS,
+        verifying::ROWS,
+        compile_time::ROWS,
+    ]
+    .concat();
+    let means = [everyday::MEANS, MEANS, fewer_states::MEANS].concat();
+    harness::run(&rows, &means, BARS);
 }

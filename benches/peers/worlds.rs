@@ -1,5 +1,7 @@
 //! The spaces of the benchmarks, each with its start.
 
+use std::f64::consts::SQRT_2;
+
 use statesearch::spaces::{
     Board, Cell, Hanoi, Maze, MazeGoal, Pancakes, Pieces, Stack, TileBoard, Tiles, Towers, Walker,
 };
@@ -31,6 +33,15 @@ pub fn tiles(rows: usize, columns: usize) -> (Tiles, TileBoard) {
     let start = tiles.solved();
     (tiles, start)
 }
+
+/// The first five of a series of random boards on which A* stores 1 to 10 million states.
+pub const FIFTEEN_PUZZLES: [[u8; 16]; 5] = [
+    [0, 1, 3, 13, 6, 14, 9, 4, 11, 2, 5, 15, 10, 8, 12, 7],
+    [12, 14, 7, 4, 9, 6, 3, 0, 13, 10, 15, 8, 1, 5, 2, 11],
+    [1, 15, 8, 4, 10, 9, 0, 5, 7, 12, 6, 11, 2, 14, 3, 13],
+    [8, 1, 13, 6, 12, 15, 3, 9, 2, 10, 0, 14, 7, 11, 4, 5],
+    [3, 10, 0, 9, 12, 4, 6, 2, 11, 5, 15, 13, 1, 8, 14, 7],
+];
 
 pub fn pancakes(count: usize) -> (Pancakes, Stack) {
     let pancakes = Pancakes::new(count).unwrap();
@@ -172,16 +183,22 @@ impl Weighted for Grid<false> {
     }
 }
 
+impl Grid<true> {
+    /// The cost of the way between two cells if there were no walls.
+    #[inline]
+    pub fn octile(&self, from: u32, to: u32) -> f64 {
+        let down = (from / self.stride).abs_diff(to / self.stride);
+        let across = (from % self.stride).abs_diff(to % self.stride);
+        f64::from(down.max(across)) + (SQRT_2 - 1.0) * f64::from(down.min(across))
+    }
+}
+
 impl Weighted for Grid<true> {
     type Cost = f64;
 
     #[inline]
     fn cost(&self, _: &u32, &is_diagonal: &bool, _: &u32) -> f64 {
-        if is_diagonal {
-            std::f64::consts::SQRT_2
-        } else {
-            1.0
-        }
+        if is_diagonal { SQRT_2 } else { 1.0 }
     }
 }
 

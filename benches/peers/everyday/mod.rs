@@ -20,6 +20,8 @@ mod sokoban;
 
 use crate::harness::Scope::Kind;
 use crate::harness::{Mean, Row};
+pub use costs::roads::{Roads, network as road_network};
+pub use map::Terrain;
 pub use ordered::Ordered;
 
 pub const ROWS: &[Row] = &[

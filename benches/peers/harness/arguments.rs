@@ -24,6 +24,9 @@ pub struct Arguments {
     /// profiler needs
     #[arg(long)]
     only: Option<String>,
+    /// Run the rows of the chart too, and write it to docs/pictures/speed.svg
+    #[arg(long)]
+    chart: bool,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -32,6 +35,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn only(&self) -> Option<&str> {
         self.only.as_deref()
+    }
+
+    pub fn wants_chart(&self) -> bool {
+        self.chart
     }
 
     pub fn names_exactly(&self, row: &Row) -> bool {

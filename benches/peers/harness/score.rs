@@ -9,8 +9,10 @@ pub enum Found {
     /// The lengths or costs of all answers, added up.
     Total(u64),
     Classes(u64),
-    /// Calls of the successor function, without a search.
+    /// Calls of the successor function, for work whose result cannot be compared.
     Expansions(u64),
+    /// Preparation for other work.
+    Nothing,
 }
 
 impl Found {
@@ -20,6 +22,9 @@ impl Found {
     }
 
     fn parse(text: &str) -> Option<Self> {
+        if text == "Nothing" {
+            return Some(Self::Nothing);
+        }
         let (kind, count) = text.strip_suffix(')')?.split_once('(')?;
         let count = count.parse().ok()?;
         match kind {

@@ -40,6 +40,7 @@ pub fn print_row(row: &Row, scores: &[(&str, Score)]) {
     for (at, (name, score)) in scores.iter().enumerate() {
         let work = match (at, score.found) {
             (0, Found::States(count)) => format!("{} ({count} states)", row.name()),
+            (0, Found::Expansions(count)) => format!("{} ({count} expansions)", row.name()),
             (0, _) => row.name().into(),
             (_, Found::Classes(count)) => format!("({count} classes)"),
             (_, Found::Expansions(count)) => format!("({count} expansions)"),

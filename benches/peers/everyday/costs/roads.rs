@@ -10,7 +10,7 @@ const SIDE: usize = 200;
 const JUNCTIONS: usize = SIDE * SIDE;
 
 /// For each junction, where its roads lead and how long they take.
-type Roads = Vec<Vec<(usize, u32)>>;
+pub type Roads = Vec<Vec<(usize, u32)>>;
 
 pub fn enter(heat: &mut Heat) {
     let mut random = Rng::with_seed(1);
@@ -22,7 +22,7 @@ pub fn enter(heat: &mut Heat) {
 
 /// A lattice that lacks a quarter of its roads. The junctions are numbered at
 /// random, so that a number tells nothing of the place.
-fn network(random: &mut Rng) -> Roads {
+pub fn network(random: &mut Rng) -> Roads {
     let mut numbers: Vec<_> = (0..JUNCTIONS).collect();
     random.shuffle(&mut numbers);
     let mut roads = vec![Vec::new(); JUNCTIONS];
