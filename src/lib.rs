@@ -108,7 +108,7 @@ pub mod closures {
 
     pub use crate::space::closures::{
         ActionMoves, Codes, DominanceRule, Given, ListsMoves, Moves, Ranks, SyncFnSpace, Unstated,
-        WeightedActionMoves, WeightedMoves, WeightedPredecessors, WeightedSyncFnSpace,
+        WeightedActionMoves, WeightedMoves, WeightedPredecessors, WeightedSyncFnSpace, WithMoves,
     };
 }
 

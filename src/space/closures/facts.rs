@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
-use super::calls::{Given, Unstated};
+use super::calls::Given;
 use super::moves::PricesMoves;
-use super::space::ClosureSpace;
+use super::space::{ClosureSpace, ListsMoves};
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
 use crate::space::facts::{
@@ -73,44 +73,58 @@ where
     }
 }
 
-/// What [`reversible_weighted`](ClosureSpace::reversible_weighted) was given.
+/// Moves, and what [`reversible_weighted`](ClosureSpace::reversible_weighted) was given.
 #[derive(Clone, Copy, Debug)]
-pub struct WeightedPredecessors<F>(pub(super) F);
+pub struct WeightedPredecessors<M, F>(pub(super) M, pub(super) F);
+
+/// Says that a space's predecessors are kept with its moves.
+#[derive(Clone, Copy, Debug)]
+pub struct WithMoves;
+
+impl<M: ListsMoves, F> ListsMoves for WeightedPredecessors<M, F> {
+    type State = M::State;
+    type Action = M::Action;
+
+    #[inline]
+    fn list(&self, state: &M::State, out: &mut impl Successors<M::Action, M::State>) {
+        self.0.list(state, out);
+    }
+}
+
+impl<M, I, F> PricesMoves for WeightedPredecessors<M, F>
+where
+    M: PricesMoves,
+    I: IntoIterator<Item = (M::State, M::Cost)>,
+    F: Fn(&M::State) -> I,
+{
+    type Cost = M::Cost;
+
+    const ACTION_OF_COST: Option<fn(M::Cost) -> M::Action> = M::ACTION_OF_COST;
+
+    #[inline]
+    fn cost_of(action: &M::Action) -> M::Cost {
+        M::cost_of(action)
+    }
+
+    #[inline]
+    fn list_back(&self, state: &M::State, out: &mut impl Successors<M::Cost, M::State>) -> bool {
+        let predecessors = (self.1)(state).into_iter();
+        predecessors.for_each(|(before, cost)| out.push(cost, before));
+        true
+    }
+}
 
 impl<T, C, I, F, M, R, K, P, G, H, D> Reversible
-    for ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H, D>
+    for ClosureSpace<WeightedPredecessors<M, F>, WithMoves, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = T>,
     I: IntoIterator<Item = (T, C)>,
     F: Fn(&T) -> I,
 {
     fn predecessors(&self, state: &T, out: &mut impl Successors<(), T>) {
-        for (before, _) in (self.back.0)(state) {
+        for (before, _) in (self.moves.1)(state) {
             out.push((), before);
         }
-    }
-}
-
-/// What a space has stated of its predecessors, as [`Weighted::weighted_predecessors`] needs it.
-pub trait BackwardCosts<T, C> {
-    fn push_all(&self, _state: &T, _out: &mut impl Successors<C, T>) -> bool {
-        false
-    }
-}
-
-impl<T, C> BackwardCosts<T, C> for Unstated {}
-impl<T, C> BackwardCosts<T, C> for ViaUndirected {}
-impl<T, C, F> BackwardCosts<T, C> for Given<F> {}
-
-impl<T, C, I: IntoIterator<Item = (T, C)>, F: Fn(&T) -> I> BackwardCosts<T, C>
-    for WeightedPredecessors<F>
-{
-    #[inline]
-    fn push_all(&self, state: &T, out: &mut impl Successors<C, T>) -> bool {
-        (self.0)(state)
-            .into_iter()
-            .for_each(|(before, cost)| out.push(cost, before));
-        true
     }
 }
 
@@ -118,7 +132,6 @@ impl<M, B, R, K, P, G, H, D> Weighted for ClosureSpace<M, B, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = M::State, Action = M::Action>,
     M: PricesMoves,
-    B: BackwardCosts<M::State, M::Cost>,
 {
     type Cost = M::Cost;
 
@@ -135,7 +148,7 @@ where
         state: &M::State,
         out: &mut impl Successors<M::Cost, M::State>,
     ) -> bool {
-        self.back.push_all(state, out)
+        self.moves.list_back(state, out)
     }
 }
 

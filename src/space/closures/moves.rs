@@ -170,6 +170,11 @@ pub trait PricesMoves: ListsMoves {
     const ACTION_OF_COST: Option<fn(Self::Cost) -> Self::Action> = None;
 
     fn cost_of(action: &Self::Action) -> Self::Cost;
+
+    /// As [`Weighted::weighted_predecessors`](crate::Weighted::weighted_predecessors).
+    fn list_back(&self, _: &Self::State, _: &mut impl Successors<Self::Cost, Self::State>) -> bool {
+        false
+    }
 }
 
 impl<T, C: Cost, F> PricesMoves for WeightedMoves<T, F>

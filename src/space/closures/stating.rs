@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::calls::{Given, Unstated};
-use super::facts::{Codes, DominanceRule, Ranks, WeightedPredecessors};
+use super::facts::{Codes, DominanceRule, Ranks, WeightedPredecessors, WithMoves};
 use super::moves::PricesMoves;
 use super::space::{ClosureSpace, ListsMoves};
 use crate::space::adapters::ViaUndirected;
@@ -74,15 +74,15 @@ impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D
     pub fn reversible_weighted<I, F>(
         self,
         predecessors: F,
-    ) -> ClosureSpace<M, WeightedPredecessors<F>, R, K, P, G, H, D>
+    ) -> ClosureSpace<WeightedPredecessors<M, F>, WithMoves, R, K, P, G, H, D>
     where
         M: PricesMoves,
         I: IntoIterator<Item = (M::State, M::Cost)>,
         F: Fn(&M::State) -> I,
     {
         ClosureSpace {
-            moves: self.moves,
-            back: WeightedPredecessors(predecessors),
+            moves: WeightedPredecessors(self.moves, predecessors),
+            back: WithMoves,
             ranks: self.ranks,
             canonical: self.canonical,
             codes: self.codes,
