@@ -8,7 +8,7 @@ mod model;
 use std::cmp::Ordering;
 
 use fastrand::Rng;
-use rpid::prelude::{CabsParameters, Search, SearchParameters};
+use rpid::prelude::{CabsParameters, SearchParameters};
 use rpid::solvers::{create_astar, create_cabs};
 use statesearch::{AStar, Beam, Dominance, SearchSpace};
 
