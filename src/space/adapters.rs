@@ -179,7 +179,7 @@ forward!([P: Deref<Target = S>] Shared<P>, "", 0);
 // "Every `Undirected` space is `Reversible`" would be simpler, but overlaps with the impls for `&S`.
 #[diagnostic::on_unimplemented(
     message = "the predecessors of a state of `{Self}` are not known",
-    note = "implement `Undirected` if every move can be undone, and `Reversible` otherwise; a closure space has calls of those names"
+    note = "implement `Undirected` if every move can be undone, and `Reversible` otherwise; a closure space has calls of those names, and `reversible_weighted` for moves with costs"
 )]
 pub trait Predecessors<Via>: SearchSpace {
     /// The action of what `list_predecessors` pushes. It means nothing.
