@@ -117,12 +117,9 @@ where
             self.expands_forwards = self.is_forwards_next();
         };
         let rank_of = |state: &S::State| rules.rank(job.space, state);
-        self.forwards
-            .reached
-            .release(&rank_of, job.monitor.deadline);
-        self.backwards
-            .reached
-            .release(&rank_of, job.monitor.deadline);
+        for side in [&mut self.forwards, &mut self.backwards] {
+            side.reached.release(&rank_of, job.monitor.deadline);
+        }
         Ok(answer)
     }
 }

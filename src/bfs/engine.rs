@@ -78,6 +78,10 @@ impl Keep {
         table: true,
         ..Self::SIZES
     };
+    pub const TREE: Self = Self {
+        parents: true,
+        ..Self::TABLE
+    };
     pub const DEPTHS: Self = Self {
         whole_depths: true,
         ..Self::TABLE

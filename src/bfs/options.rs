@@ -133,11 +133,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         S: Symmetric,
     {
         self.core.rules.use_classes();
-        Bfs {
-            base: self.base,
-            core: self.core,
-            classes: PhantomData,
-        }
+        self.map_core(|core| core)
     }
 
     /// Batches successors and uses threads even in a tiny search, so that tests reach that code.
@@ -148,18 +144,20 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     }
 
     pub(crate) fn with_engine<F>(self, convert: impl FnOnce(E) -> F) -> Bfs<S, F, X, Y> {
-        let Core {
-            rules,
-            engine,
-            threads,
-        } = self.core;
+        self.map_core(|core| Core {
+            rules: core.rules,
+            engine: convert(core.engine),
+            threads: core.threads,
+        })
+    }
+
+    fn map_core<F, W, Z>(
+        self,
+        convert: impl FnOnce(Core<S, E, X>) -> Core<S, F, W>,
+    ) -> Bfs<S, F, W, Z> {
         Bfs {
             base: self.base,
-            core: Core {
-                rules,
-                engine: convert(engine),
-                threads,
-            },
+            core: convert(self.core),
             classes: PhantomData,
         }
     }
@@ -308,16 +306,11 @@ impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
     }
 
     fn with_threads(self, threads: Threads) -> Bfs<S, E, Threads, Y> {
-        let Core { rules, engine, .. } = self.core;
-        Bfs {
-            base: self.base,
-            core: Core {
-                rules,
-                engine,
-                threads,
-            },
-            classes: PhantomData,
-        }
+        self.map_core(|Core { rules, engine, .. }| Core {
+            rules,
+            engine,
+            threads,
+        })
     }
 }
 

@@ -12,7 +12,6 @@ use crate::disk::expand::Expander;
 use crate::disk::identity::Identity;
 use crate::disk::spot_check::SpotChecked;
 use crate::error::Error;
-use crate::path::room_for_path;
 use crate::search::goal::{Goal, Identifiable};
 use crate::search::job::Job;
 use crate::search::rules::Rules;
@@ -108,16 +107,13 @@ where
         };
         let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
         let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
-        let found = run(cluster, &terms, worker_job.expander.deadline, lead, follow);
+        let expander = &worker_job.expander;
+        let found = run(cluster, &terms, expander.deadline, lead, follow);
         let is_spot_checked = worker_job.is_spot_checked.into_inner();
         job.notes.keep(SpotChecked(is_spot_checked));
         match found? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
-            Found::Goal(depth, codes) => {
-                let mut states = room_for_path(codes.len())?;
-                states.extend(codes.into_iter().map(|code| job.space.unpack(code)));
-                Ok(Answer::goal(depth, states))
-            }
+            Found::Goal(depth, codes) => Ok(Answer::goal(depth, expander.unpack_path(codes)?)),
         }
     }
 }

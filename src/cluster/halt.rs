@@ -160,18 +160,12 @@ impl Peer {
         if self.heard.len() > before {
             self.heard_at = Instant::now();
         }
-        let whole = self
-            .heard
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .map_or(0, |end| end + 1);
+        let last_newline = self.heard.iter().rposition(|&byte| byte == b'\n');
+        let whole = last_newline.map_or(0, |end| end + 1);
         for line in String::from_utf8_lossy(self.heard.drain(..whole).as_slice()).lines() {
             if let Some((kind, cause)) = line.split_once(' ') {
-                let kind = kind
-                    .parse()
-                    .ok()
-                    .and_then(|kind: usize| KINDS.get(kind))
-                    .unwrap_or(&KINDS[0]);
+                let listed = kind.parse().ok().and_then(|at: usize| KINDS.get(at));
+                let kind = listed.unwrap_or(&KINDS[0]);
                 _ = halt.cause.set((Error::new(*kind, cause), true));
                 self.state = HaltState::Gone;
             } else if line == "done" {
@@ -179,10 +173,8 @@ impl Peer {
             }
         }
         if self.heard_at.elapsed() > timeout {
-            return Err(io::Error::new(
-                io::ErrorKind::TimedOut,
-                format!("it was silent for {timeout:?}"),
-            ));
+            let message = format!("it was silent for {timeout:?}");
+            return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         }
         outcome
     }

@@ -74,15 +74,16 @@ pub struct Handshake<'a> {
     began: Instant,
 }
 
+pub fn hung_up() -> io::Error {
+    io::Error::new(io::ErrorKind::UnexpectedEof, "it closed the connection")
+}
+
 /// Appends what has arrived on a socket that does not block. An ended socket is an error.
 pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) -> io::Result<()> {
     match Read::take(&mut socket, most as u64).read_to_end(heard) {
         Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(()),
         Ok(count) if count == most => Ok(()),
-        Ok(_) => Err(io::Error::new(
-            io::ErrorKind::UnexpectedEof,
-            "it closed the connection",
-        )),
+        Ok(_) => Err(hung_up()),
         Err(error) => Err(error),
     }
 }

@@ -12,6 +12,7 @@ use timely::communication::networking::MessageHeader;
 
 use super::connect::network_error;
 use super::halt::Halt;
+use super::handshake::hung_up;
 
 pub struct Link {
     socket: TcpStream,
@@ -44,12 +45,7 @@ impl Link {
         self.buffer
             .resize(self.buffer.len().max(self.filled + (256 << 10)), 0);
         self.filled += match self.socket.read(&mut self.buffer[self.filled..]) {
-            Ok(0) => {
-                return Err(io::Error::new(
-                    io::ErrorKind::UnexpectedEof,
-                    "it closed the connection",
-                ));
-            }
+            Ok(0) => return Err(hung_up()),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
             outcome => outcome?,
         };
@@ -116,11 +112,8 @@ impl Write for Link {
 
 impl Stream for Link {
     fn try_clone(&self) -> io::Result<Self> {
-        Ok(Self::new(
-            self.socket.try_clone()?,
-            self.peer.clone(),
-            self.halt.clone(),
-        ))
+        let socket = self.socket.try_clone()?;
+        Ok(Self::new(socket, self.peer.clone(), self.halt.clone()))
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {

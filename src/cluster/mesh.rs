@@ -39,11 +39,8 @@ pub struct Mesh<'a> {
 impl<'a> Mesh<'a> {
     pub fn new(allocator: Allocator, halt: &'a Halt, deadline: Deadline<'a>) -> Self {
         // Without a clock, a worker that waits never parks.
-        let mut worker = Worker::new(
-            timely::WorkerConfig::default(),
-            allocator,
-            Some(Instant::now()),
-        );
+        let clock = Some(Instant::now());
+        let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, clock);
         let mut input = InputHandle::new();
         let probe = ProbeHandle::new();
         let inbox = Rc::<RefCell<Vec<Parcel>>>::default();
@@ -114,25 +111,16 @@ impl<'a> Mesh<'a> {
             // After a halt, a peer's silence could pass for the end of its work.
             self.check()?;
             self.worker.step_or_park(Some(patience));
-            self.take_parcels(phase, &mut take)?;
+            // Other parcels stay, since a quicker worker may be in the next phase.
+            let is_due = |(_, sent_in, _): &mut Parcel| *sent_in == phase;
+            for (_, _, words) in self.inbox.borrow_mut().extract_if(.., is_due) {
+                take(&words)?;
+            }
             if !self.probe.less_than(&awaited) {
                 return Ok(());
             }
             patience = Duration::from_millis(10);
         }
-    }
-
-    /// Returns the parcels of `phase`. Others stay, since a quicker worker may be in the next.
-    fn take_parcels(
-        &self,
-        phase: u64,
-        mut take: impl FnMut(&[u64]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut inbox = self.inbox.borrow_mut();
-        for (_, _, words) in inbox.extract_if(.., |(_, sent_in, _)| *sent_in == phase) {
-            take(&words)?;
-        }
-        Ok(())
     }
 
     pub fn end_round(
@@ -165,10 +153,8 @@ impl<'a> Mesh<'a> {
             Ok(())
         })?;
         if all.len() != self.workers() {
-            return Err(Error::new(
-                ErrorKind::Network,
-                "a worker left before the search had ended",
-            ));
+            let message = "a worker left before the search had ended";
+            return Err(Error::new(ErrorKind::Network, message));
         }
         Ok(all)
     }

@@ -31,10 +31,8 @@ pub fn run<R: Send>(
 ) -> Result<R, Error> {
     let (process, count, workers) = (cluster.process, cluster.process_count(), cluster.workers);
     if process >= count {
-        let message = format!(
-            "there is no process {process}: this cluster's go from 0 to {}",
-            count - 1
-        );
+        let last = count - 1;
+        let message = format!("there is no process {process}: this cluster's go from 0 to {last}");
         return Err(Error::new(ErrorKind::InvalidInput, message));
     } else if workers > MOST_WORKERS {
         let message = format!("a process has at most {MOST_WORKERS} workers, not {workers}");
@@ -54,10 +52,8 @@ pub fn run<R: Send>(
     let (outcomes, network) = thread::scope(|scope| {
         let (halt, follow) = (&*halt, &follow);
         let refused = |cause| {
-            Error::new(
-                ErrorKind::Exhausted,
-                format!("could not start a thread: {cause}"),
-            )
+            let message = format!("could not start a thread: {cause}");
+            Error::new(ErrorKind::Exhausted, message)
         };
         // Timely's workers wait for each other for ever, so none is built until all have a thread.
         let start = || {
@@ -78,26 +74,22 @@ pub fn run<R: Send>(
                 .collect::<std::io::Result<Vec<_>>>()?;
             let hooks = Hooks::default();
             let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
-            Ok((
-                followers,
-                initialize_networking_from_sockets(local, links, process, workers, hooks)?,
-            ))
+            let network =
+                initialize_networking_from_sockets(local, links, process, workers, hooks)?;
+            Ok((followers, network))
         };
         let Ok((followers, (mut builders, network))) =
             start().map_err(|cause: std::io::Error| halt.raise(refused(cause)))
         else {
             return (Vec::new(), None);
         };
-        builders
-            .drain(1..)
-            .zip(&followers)
-            .for_each(|(builder, (sender, _))| _ = sender.send(builder));
+        for (builder, (sender, _)) in builders.drain(1..).zip(&followers) {
+            _ = sender.send(builder);
+        }
         let mut outcomes = vec![work(builders.remove(0), halt, deadline, lead)];
-        outcomes.extend(
-            followers
-                .into_iter()
-                .map(|(_, follower)| follower.join().and_then(|outcome| outcome)),
-        );
+        for (_, follower) in followers {
+            outcomes.push(follower.join().and_then(|outcome| outcome));
+        }
         halt.finish();
         (outcomes, Some(network))
     });

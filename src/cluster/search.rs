@@ -82,10 +82,8 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                 monitor.stats.found += u64::from(goal.is_some());
             }
             if let Some(goal) = goal {
-                return Ok(Found::Goal(
-                    depth,
-                    self.path_states(mesh, &owned, goal, depth)?,
-                ));
+                let codes = self.path_states(mesh, &owned, goal, depth)?;
+                return Ok(Found::Goal(depth, codes));
             }
             sizes.push(size);
             found += size;
@@ -195,15 +193,10 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                 })?;
             }
         } else {
-            let starts = self
-                .starts
-                .iter()
-                .map(|start| self.expander.code_for(start));
-            parcels[me].extend(
-                starts
-                    .filter(|&code| owner(code, workers) == me)
-                    .flat_map(Encode::to_words),
-            );
+            let code_for = |start| self.expander.code_for(start);
+            let codes = self.starts.iter().map(code_for);
+            let own = codes.filter(|&code| owner(code, workers) == me);
+            parcels[me].extend(own.flat_map(Encode::to_words));
         }
         post(mesh, &mut parcels, owned)?;
         mesh.end_phase(|words| owned.add(words))?;
@@ -271,12 +264,8 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                 let mut file = directory.read(Name::Layer(depth))?;
                 while file.read(CHUNK, &mut codes)? {
                     self.expander.deadline.check()?;
-                    owned.add(
-                        &codes
-                            .iter()
-                            .flat_map(|code| code.to_words())
-                            .collect::<Vec<_>>(),
-                    )?;
+                    let words: Vec<_> = codes.iter().flat_map(|code| code.to_words()).collect();
+                    owned.add(&words)?;
                 }
             }
             owned.end_layer();
@@ -308,10 +297,8 @@ fn post<C: Code>(
             owned.add(parcel)?;
             parcel.clear();
         } else if !parcel.is_empty() {
-            mesh.send(
-                to,
-                std::mem::replace(parcel, Vec::with_capacity(parcel.len() / 8 * 9)),
-            );
+            let next = Vec::with_capacity(parcel.len() / 8 * 9);
+            mesh.send(to, std::mem::replace(parcel, next));
         }
     }
     Ok(())

@@ -67,10 +67,8 @@ impl Directory {
         })?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                return Err(Error::new(
-                    ErrorKind::InUse,
-                    format!("{} is in use by another search", path.display()),
-                ));
+                let message = format!("{} is in use by another search", path.display());
+                return Err(Error::new(ErrorKind::InUse, message));
             }
             locked => attempt_if_supported("lock", &lock_path, || Ok(locked?))?,
         }
@@ -95,10 +93,8 @@ impl Directory {
             sync_entry(path)?;
             directory.publish(&[])?;
         } else {
-            return Err(damaged(
-                &manifest,
-                "is missing, so the layers beside it cannot be trusted",
-            ));
+            let fault = "is missing, so the layers beside it cannot be trusted";
+            return Err(damaged(&manifest, fault));
         }
         Ok((directory, sizes))
     }
@@ -108,10 +104,8 @@ impl Directory {
     }
 
     fn file(&self, stem: &str) -> (PathBuf, Identity) {
-        (
-            self.path.join(format!("{stem}.statesearch")),
-            self.identity.and("file", stem),
-        )
+        let path = self.path.join(format!("{stem}.statesearch"));
+        (path, self.identity.and("file", stem))
     }
 
     fn names(&self) -> Result<Vec<Name>, Error> {

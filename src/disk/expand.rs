@@ -121,6 +121,13 @@ impl<'a, S: Packed> Expander<'a, S> {
         Ok(least)
     }
 
+    /// The states of a path, from their codes.
+    pub fn unpack_path(&self, codes: Vec<S::Code>) -> Result<Vec<S::State>, Error> {
+        let mut states = room_for_path(codes.len())?;
+        states.extend(codes.into_iter().map(|code| self.space.unpack(code)));
+        Ok(states)
+    }
+
     /// The codes of a path to `goal`, whose depth is `depth`. `parent(depth, child)` finds each.
     pub fn path_states(
         &self,

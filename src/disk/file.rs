@@ -52,12 +52,9 @@ fn is_unsupported(error: &io::Error) -> bool {
         &[45, 77] // ENOTSUP and ENOLCK, on macOS and the BSDs
     };
     // `fsync` gives EINVAL for what cannot be synced.
-    matches!(
-        error.kind(),
-        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
-    ) || error
-        .raw_os_error()
-        .is_some_and(|code| codes.contains(&code))
+    let kinds = [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput];
+    let is_listed = |code| codes.contains(&code);
+    kinds.contains(&error.kind()) || error.raw_os_error().is_some_and(is_listed)
 }
 
 pub fn damaged(path: &Path, fault: &str) -> Error {
@@ -93,10 +90,7 @@ impl Writer {
 
     fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<(), Error> {
         attempt("write", &self.path, || {
-            for part in parts {
-                self.file.write_all(part)?;
-            }
-            Ok(())
+            parts.iter().try_for_each(|part| self.file.write_all(part))
         })
     }
 
@@ -203,10 +197,8 @@ impl Reader {
         };
         // A file that ends inside the magic passes here, and is then reported as truncated.
         if !MAGIC.starts_with(reader.read_up_to(MAGIC.len())?) {
-            return Err(damaged(
-                &reader.path,
-                "is not a file of statesearch, or has been altered",
-            ));
+            let fault = "is not a file of statesearch, or has been altered";
+            return Err(damaged(&reader.path, fault));
         }
         match reader.number()? {
             VERSION => {}
@@ -244,10 +236,8 @@ impl Reader {
     }
 
     pub fn altered(&self) -> Error {
-        damaged(
-            &self.path,
-            "has been altered: it does not match its checksums or its format",
-        )
+        let fault = "has been altered: it does not match its checksums or its format";
+        damaged(&self.path, fault)
     }
 
     /// The next frame, or `None` at the end.

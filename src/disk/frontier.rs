@@ -13,7 +13,6 @@ use super::spot_check::{Sample, SpotChecked};
 use crate::bfs::engine::{Answer, Keep};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::Error;
-use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::{Job, Notes};
 use crate::search::monitor::Monitor;
@@ -324,26 +323,19 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         if !self.keep.parents {
             return Ok(Vec::new());
         }
-        let codes = self
-            .expander
-            .path_states(goal, self.sizes.len(), |depth, child| {
-                let parent_among = self.expander.parent_finder(child)?;
-                let mut layer = self.directory.read(Name::Layer(depth))?;
-                while layer.read(self.buffered.capacity(), &mut self.buffered)? {
-                    monitor.check()?;
-                    if let Some(parent) = parent_among(&self.buffered)? {
-                        return Ok(Some(parent));
-                    }
+        let expander = &self.expander;
+        let codes = expander.path_states(goal, self.sizes.len(), |depth, child| {
+            let parent_among = expander.parent_finder(child)?;
+            let mut layer = self.directory.read(Name::Layer(depth))?;
+            while layer.read(self.buffered.capacity(), &mut self.buffered)? {
+                monitor.check()?;
+                if let Some(parent) = parent_among(&self.buffered)? {
+                    return Ok(Some(parent));
                 }
-                Ok(None)
-            })?;
-        let mut states = room_for_path(codes.len())?;
-        states.extend(
-            codes
-                .into_iter()
-                .map(|code| self.expander.space.unpack(code)),
-        );
-        Ok(states)
+            }
+            Ok(None)
+        })?;
+        expander.unpack_path(codes)
     }
 }
 

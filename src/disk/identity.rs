@@ -30,11 +30,8 @@ fn describe<C: Code>(codes: impl Iterator<Item = C>) -> String {
     let mut codes: Vec<C> = codes.collect();
     codes.sort_unstable();
     codes.dedup();
-    format!(
-        "{} with digest {:016x}",
-        codes.len(),
-        digest(codes.iter().flat_map(|code| code.to_words()))
-    )
+    let digest = digest(codes.iter().flat_map(|code| code.to_words()));
+    format!("{} with digest {digest:016x}", codes.len())
 }
 
 impl Identity {
@@ -49,23 +46,16 @@ impl Identity {
         };
         let mut name: String = space.identity().bytes().map(escape).collect();
         if name.len() > SHOWN {
-            name = format!(
-                "{} and digest {:016x}",
-                &name[..SHOWN],
-                digest(name.bytes().map(u64::from))
-            );
+            let digest = digest(name.bytes().map(u64::from));
+            name = format!("{} and digest {digest:016x}", &name[..SHOWN]);
         }
+        let code = format!("{} of {} bytes", S::Code::KIND, size_of::<S::Code>());
+        let starts = describe(starts.iter().map(|start| space.pack(start)));
         Self::default()
             .and("space", name)
-            .and(
-                "code",
-                format!("{} of {} bytes", S::Code::KIND, size_of::<S::Code>()),
-            )
+            .and("code", code)
             .and("question", question)
-            .and(
-                "starts",
-                describe(starts.iter().map(|start| space.pack(start))),
-            )
+            .and("starts", starts)
     }
 
     /// It leaves out `within`, so that a search can be taken deeper later.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::codes::{CodeReader, CodeWriter, block_len};
+use super::codes::{CodeWriter, block_len};
 use super::directory::{Directory, Name};
 use crate::bits::ones;
 use crate::error::Error;
@@ -68,11 +68,8 @@ impl<C: Code> Sorter<C> {
 
     /// A sorter grows while it is empty, so that a small search never takes a large budget.
     fn grow(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        self.bytes = self
-            .bytes
-            .saturating_mul(8)
-            .max(1 << 20)
-            .min(self.most_bytes);
+        let wanted = self.bytes.saturating_mul(8).max(1 << 20);
+        self.bytes = wanted.min(self.most_bytes);
         let bytes = usize::try_from(self.bytes).unwrap_or(usize::MAX);
         let for_bitmap = if C::LOWEST.as_number().is_some() {
             bytes / 4
@@ -80,10 +77,8 @@ impl<C: Code> Sorter<C> {
             0
         };
         memory.renew(&mut self.bitmap, for_bitmap / 8)?;
-        memory.renew(
-            &mut self.codes,
-            ((bytes - for_bitmap) / size_of::<C>().max(1)).max(1),
-        )
+        let codes = (bytes - for_bitmap) / size_of::<C>().max(1);
+        memory.renew(&mut self.codes, codes.max(1))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -133,14 +128,9 @@ impl<C: Code> Sorter<C> {
         out: &mut CodeWriter<C>,
         mut check: impl FnMut() -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let open = |names: &[Name]| {
-            names
-                .iter()
-                .map(|&name| directory.read(name))
-                .collect::<Result<Vec<_>, _>>()
-        };
-        let mut sources: Vec<CodeReader<C>> = open(sources)?;
-        let mut known = open(known)?;
+        let open = |&name: &Name| directory.read::<C>(name);
+        let mut sources: Vec<_> = sources.iter().map(open).collect::<Result<_, _>>()?;
+        let mut known: Vec<_> = known.iter().map(open).collect::<Result<_, _>>()?;
         let mut codes = Vec::with_capacity(sources.len() * 2 * block_len::<C>());
         loop {
             check()?;

@@ -220,10 +220,8 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
             let entry = usize::from(self.entry(state));
             let least = self.levels[entry];
             let next_level = self.levels.get(entry + 1);
-            (
-                least,
-                next_level.map(|&next| if is_exact { least } else { next }),
-            )
+            let most = next_level.map(|&next| if is_exact { least } else { next });
+            (least, most)
         };
         let near_starts = sample.states().map(|(_, state)| state);
         for state in near_starts.chain(self.scattered_states()) {

@@ -35,10 +35,8 @@ fn save(
     fill: impl FnOnce(&mut Writer) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut draft = PathBuf::from(path).into_os_string();
-    draft.push(format!(
-        ".{:x}.draft",
-        RandomState::new().hash_one(std::process::id())
-    ));
+    let random = RandomState::new().hash_one(std::process::id());
+    draft.push(format!(".{random:x}.draft"));
     publish(draft.as_ref(), path, identity, |out| {
         // This comes first, so that a private table never lies in a public draft.
         out.copy_mode_of(path)?;
@@ -53,16 +51,12 @@ impl<S: Ranked + Packed> DistanceTable<S> {
     /// # Errors
     /// [`ErrorKind::Io`], if writing fails.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save(
-            path.as_ref(),
-            &self.origin.identity(&self.space, "distance table"),
-            |out| {
-                out.values([(self.layer_count as u64).to_le_bytes()])?;
-                out.values(
-                    (0..self.residues.word_count()).map(|at| self.residues.word(at).to_le_bytes()),
-                )
-            },
-        )
+        let identity = self.origin.identity(&self.space, "distance table");
+        save(path.as_ref(), &identity, |out| {
+            out.values([(self.layer_count as u64).to_le_bytes()])?;
+            let words = (0..self.residues.word_count()).map(|at| self.residues.word(at));
+            out.values(words.map(u64::to_le_bytes))
+        })
     }
 }
 
@@ -97,14 +91,10 @@ impl<S: Ranked + Packed + Clone, X, G, P: FnMut(&Stats)>
     ) -> Result<DistanceTable<S>, Error> {
         self.ask(Question::Load, |_, job| {
             let (space, origin) = (job.space.clone(), job.origin(MOVES));
-            let mut file = Reader::open(
-                path.as_ref().into(),
-                &origin.identity(&space, "distance table"),
-            )?;
-            let (residues, mut layer_count) = (
-                Bitset::new(space.rank_count().saturating_mul(2), job.monitor.memory)?,
-                0,
-            );
+            let identity = origin.identity(&space, "distance table");
+            let mut file = Reader::open(path.as_ref().into(), &identity)?;
+            let residues = Bitset::new(space.rank_count().saturating_mul(2), job.monitor.memory)?;
+            let mut layer_count = 0;
             file.values(Some(1), |_, count| {
                 layer_count = usize::try_from(u64::from_le_bytes(count)).unwrap_or(usize::MAX)
             })?;
@@ -155,18 +145,12 @@ impl<S: Ranked + Packed, C: Cost> PatternDatabase<S, C> {
     /// [`ErrorKind::InvalidInput`], if the costs are [`Custom`](crate::Custom).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let form = file_form::<C>()?;
-        save(
-            path.as_ref(),
-            &self.origin.identity(&self.space, "pattern database"),
-            |out| {
-                out.values(
-                    self.levels
-                        .iter()
-                        .map(|&level| (form.to_bits)(level).to_le_bytes()),
-                )?;
-                out.values(self.entries.iter().map(|&entry| [entry]))
-            },
-        )
+        let identity = self.origin.identity(&self.space, "pattern database");
+        save(path.as_ref(), &identity, |out| {
+            let levels = self.levels.iter().map(|&level| (form.to_bits)(level));
+            out.values(levels.map(u128::to_le_bytes))?;
+            out.values(self.entries.iter().map(|&entry| [entry]))
+        })
     }
 
     fn load<G, P>(

@@ -200,10 +200,8 @@ impl MemoryBudget {
 
     #[cold]
     fn grow<T>(&self, buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
-        self.set_capacity(
-            buffer,
-            self.grown_capacity::<T>(buffer.len(), buffer.capacity(), more),
-        )
+        let capacity = self.grown_capacity::<T>(buffer.len(), buffer.capacity(), more);
+        self.set_capacity(buffer, capacity)
     }
 
     /// Near the limit, a buffer takes what still fits in place of doubling.
@@ -231,10 +229,8 @@ impl MemoryBudget {
         capacity: usize,
         reallocate: impl FnOnce() -> Option<()>,
     ) -> Result<(), Error> {
-        self.charge_for(
-            (capacity as u64).saturating_mul(size_of::<T>() as u64),
-            reallocate,
-        )?;
+        let new = (capacity as u64).saturating_mul(size_of::<T>() as u64);
+        self.charge_for(new, reallocate)?;
         self.release(old);
         Ok(())
     }
@@ -285,8 +281,6 @@ impl MemoryBudget {
 }
 
 fn refused(bytes: u64) -> Error {
-    Error::new(
-        ErrorKind::Exhausted,
-        format!("the system refused {:#} of memory", Size(bytes)),
-    )
+    let message = format!("the system refused {:#} of memory", Size(bytes));
+    Error::new(ErrorKind::Exhausted, message)
 }

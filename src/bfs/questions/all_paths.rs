@@ -95,17 +95,10 @@ where
         let Some(dag) = self.dag()? else {
             return Ok(0);
         };
-        let total = dag
-            .layered
-            .layer(0)
-            .map(|start| dag.count_from(start))
-            .fold(Some(0), add);
-        total.ok_or_else(|| {
-            Error::new(
-                ErrorKind::Overflow,
-                "the count of shortest paths overflows u128",
-            )
-        })
+        let counts = dag.layered.layer(0).map(|start| dag.count_from(start));
+        let total = counts.fold(Some(0), add);
+        let message = "the count of shortest paths overflows u128";
+        total.ok_or_else(|| Error::new(ErrorKind::Overflow, message))
     }
 
     /// Each path that [`count_shortest_paths`](Query::count_shortest_paths) counts, however many there
@@ -170,17 +163,15 @@ where
     fn dag(&mut self) -> Result<Option<ShortestPathDag<S::State, H>>, Error> {
         self.ask(Question::AllPaths, |core, job| {
             let mut counting: Counting = job.notes.take();
-            match counting.complete(core, job) {
-                Ok(()) => Ok(counting.depth.map(|depth| ShortestPathDag {
-                    layered: Layered::take(&mut core.engine),
-                    depth,
-                    counts: counting.counts,
-                })),
-                Err(error) => {
-                    job.notes.keep(counting);
-                    Err(error)
-                }
+            if let Err(error) = counting.complete(core, job) {
+                job.notes.keep(counting);
+                return Err(error);
             }
+            Ok(counting.depth.map(|depth| ShortestPathDag {
+                layered: Layered::take(&mut core.engine),
+                depth,
+                counts: counting.counts,
+            }))
         })
     }
 }

@@ -58,12 +58,8 @@ impl<S: Ranked, X, G, P: FnMut(&Stats)> Query<'_, Bfs<S, BitTable, X, EveryState
                 .search(&rules, &core.threads, Keep::TABLE, job)?;
             let (residues, layer_count) = core.engine.take_residues();
             let origin = job.origin(MOVES);
-            Ok(DistanceTable::new(
-                job.space.clone(),
-                origin,
-                residues,
-                layer_count,
-            ))
+            let space = job.space.clone();
+            Ok(DistanceTable::new(space, origin, residues, layer_count))
         })
     }
 }

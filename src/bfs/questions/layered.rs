@@ -21,11 +21,8 @@ impl<T: Clone + Eq + Hash, H: BuildHasher + Clone> Layered<T, H> {
     pub fn prepare(engine: &mut InMemory<T, H>, budget: Budget<'_>) -> Result<(), Error> {
         let (store, _) = engine.reached.table_mut();
         store.keep_positions(budget.memory);
-        let demand = Demand {
-            more: 0,
-            width: usize::MAX,
-        };
-        store.make_room(demand, &engine.hashing, budget)?;
+        let width = usize::MAX;
+        store.make_room(Demand { more: 0, width }, &engine.hashing, budget)?;
         Ok(())
     }
 

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use crate::bfs::engine::{Engine, Keep};
-use crate::bfs::frontier::InMemory;
+use crate::bfs::frontier::{InMemory, Located};
 use crate::bfs::options::Bfs;
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::Path;
 use crate::search::engine::EveryState;
 use crate::search::job::Job;
 use crate::search::monitor::Monitor;
@@ -51,11 +51,7 @@ where
         InMemory<S::State, H>: Engine<S, X, G, P>,
     {
         self.ask(Question::Nearest, |core, job| {
-            let keep = Keep {
-                parents: true,
-                ..Keep::TABLE
-            };
-            let mut path_states = core.search(keep, job)?.path_states;
+            let mut path_states = core.search(Keep::TREE, job)?.path_states;
             if path_states.is_empty() {
                 path_states = states_to_least(&core.engine, measure, job)?;
             }
@@ -85,11 +81,9 @@ fn states_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
         job.notes.keep(measuring);
         return Err(error);
     }
-    let depth = depth_at(measuring.least, engine.layers.sizes());
-    let mut path_states = room_for_path(depth + 1)?;
-    path_states.extend(engine.reached.ancestors(measuring.least, depth));
-    path_states.reverse();
-    Ok(path_states)
+    let position = measuring.least;
+    let depth = depth_at(position, engine.layers.sizes());
+    engine.states_to(Located { position, depth })
 }
 
 /// How far the states have been measured.

@@ -111,11 +111,7 @@ where
 {
     find_all(core, rules, job)?;
     let mut parents = job.notes.take();
-    let table = take_table(&mut core.engine, rules, &mut parents, job);
-    if table.is_err() {
-        job.notes.keep(parents);
-    }
-    table
+    take_table(&mut core.engine, rules, &mut parents, job).inspect_err(|_| job.notes.keep(parents))
 }
 
 /// Finds every state, and leaves the engine able to tell where each is.
@@ -127,11 +123,7 @@ pub(super) fn find_all<S: SearchSpace, H: BuildHasher + Clone, X, P>(
 where
     InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
 {
-    let keep = Keep {
-        parents: true,
-        ..Keep::TABLE
-    };
-    core.engine.search(&rules, &core.threads, keep, job)?;
+    core.engine.search(&rules, &core.threads, Keep::TREE, job)?;
     Layered::prepare(&mut core.engine, job.monitor.budget())
 }
 

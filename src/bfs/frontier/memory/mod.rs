@@ -24,7 +24,6 @@ use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::{Error, Postponed};
 use crate::limits::Deadline;
-use crate::path::room_for_path;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::monitor::Monitor;
@@ -98,7 +97,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> InMemory<T, H> {
         let depth = self.layers.count();
         let keep = self.reached.keep;
         let answer = match end {
-            End::Goal if keep.parents => Answer::goal(depth, self.reached.states_to_goal(depth)?),
+            End::Goal if keep.parents => Answer::goal(depth, self.states_to(self.goal())?),
             End::Goal => Answer::goal(depth, Vec::new()),
             // The sizes stay with the states, until the question takes both.
             _ if keep.table => Answer::no_goal(Vec::new()),
@@ -347,13 +346,6 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         } else {
             Status::Growing
         };
-    }
-
-    fn states_to_goal(&self, depth: usize) -> Result<Vec<T>, Error> {
-        let mut states = room_for_path(depth + 1)?;
-        states.extend(self.goal_ancestors(depth));
-        states.reverse();
-        Ok(states)
     }
 
     /// The goal that has ended the search.

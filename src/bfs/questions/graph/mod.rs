@@ -116,15 +116,10 @@ impl<S: SearchSpace, H: BuildHasher> StateGraph<S, H> {
 
     /// Under symmetry, tests each start and each successor beside its canonical form.
     fn check_symmetry(&self, test: &mut dyn FnMut(&S::State) -> bool) -> Result<(), Error> {
-        let Table {
-            space,
-            rules,
-            starts,
-            ..
-        } = &self.table;
-        let Some(canonical) = rules.canonical else {
+        let Some(canonical) = self.table.rules.canonical else {
             return Ok(());
         };
+        let Table { space, starts, .. } = &self.table;
         let mut differs = |state: &S::State| test(state) != test(&canonical(space, state));
         let mut is_symmetric = !starts.iter().any(&mut differs);
         for state in self.states() {
