@@ -128,6 +128,8 @@ where
     }
 }
 
+// Users then get the advice on `Weighted`, and not the name of a private trait.
+#[diagnostic::do_not_recommend]
 impl<M, B, R, K, P, G, H, D> Weighted for ClosureSpace<M, B, R, K, P, G, H, D>
 where
     Self: SearchSpace<State = M::State, Action = M::Action>,
