@@ -124,9 +124,7 @@ impl<S: Weighted, H, X> AStar<S, H, X> {
             core: self.core.with_marker(),
         }
     }
-}
 
-impl<S: Weighted, H, X> AStar<S, H, X> {
     /// Dominance pruning: a dominated state is not stored, and one that becomes dominated while it is
     /// open is not expanded. The least cost stays the same. It serves the questions that return one
     /// path or its cost, and takes about 30 bytes a state. [`Dominance`] has an example.

@@ -115,12 +115,11 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
     /// If the space fails, or no longer generates a move of the path.
     #[expect(clippy::type_complexity)]
     pub fn path_to(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        let node = self.node_of(state);
-        node.map(|node| {
+        let path_to = |node| {
             self.setup
                 .path(&self.space, &self.starts, &self.nodes, node)
-        })
-        .transpose()
+        };
+        self.node_of(state).map(path_to).transpose()
     }
 }
 

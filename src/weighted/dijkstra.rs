@@ -2,7 +2,6 @@
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::ByF;
 use super::cost_table::CostTable;
 use super::direction::Forwards;
 use super::engine::Core;
@@ -116,9 +115,7 @@ impl<S: Weighted, H, X> Dijkstra<S, H, X> {
             core: self.core.with_marker(),
         }
     }
-}
 
-impl<S: Weighted, H, X> Dijkstra<S, H, X> {
     /// Dominance pruning, as on [`AStar`](crate::AStar::dominance). [`Dominance`] has an example.
     pub fn dominance(mut self) -> Dijkstra<S, H, X, Undominated>
     where
@@ -194,12 +191,7 @@ impl<S: Weighted, H, X, Y, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X, Y>, 
     {
         self.ask(Question::Table, |core, job| {
             core.begin_table(job)?;
-            core.run(
-                &Forwards::new(),
-                &mut Blind,
-                &mut job.without_goal(),
-                |search, context| search.find_goal(&mut ByF, context),
-            )?;
+            core.find_goal(&Forwards::new(), &mut Blind, &mut job.without_goal())?;
             Ok(CostTable::take_from(core, job.space, job.starts))
         })
     }

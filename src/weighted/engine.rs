@@ -44,7 +44,8 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     where
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
-        let goal = self.find_goal(&mut heuristic, job)?;
+        self.begin(self.bound, &mut heuristic, job)?;
+        let goal = self.find_goal(&Forwards::new(), &mut heuristic, job)?;
         self.finish_with_path(goal, job)
     }
 
@@ -57,23 +58,24 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     where
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
-        let goal = self.find_goal(&mut heuristic, job)?;
+        self.begin(self.bound, &mut heuristic, job)?;
+        let goal = self.find_goal(&Forwards::new(), &mut heuristic, job)?;
         let cost = goal.map(|goal| self.nodes().g(goal));
         self.finish(job);
         Ok(cost)
     }
 
-    /// Begins or resumes A*, and returns the node of the cheapest goal.
-    pub(super) fn find_goal<G, P, E: Heuristic<S::State, S::Cost>>(
+    /// Runs A* on a search that has begun, and returns the node of the cheapest goal.
+    pub(super) fn find_goal<G, P, E: Heuristic<S::State, S::Cost>, D>(
         &mut self,
+        direction: &D,
         heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Option<u32>, Error>
     where
-        X: Host<S, H, G, P, E, Forwards<Y>>,
+        X: Host<S, H, G, P, E, D>,
     {
-        self.begin(self.bound, heuristic, job)?;
-        self.run(&Forwards::new(), heuristic, job, |search, context| {
+        self.run(direction, heuristic, job, |search, context| {
             search.find_goal(&mut ByF, context)
         })
     }
@@ -92,20 +94,6 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         if heuristic.get().is_none() && zero.exactly_minus(zero).is_some() {
             layout.keeps_edge_costs = false;
         }
-        self.begin_with(layout, bound, heuristic, job)
-    }
-
-    /// Like `begin`, for a search whose answer is a [`Route`](super::best_first::Route).
-    pub(super) fn begin_with_routes<G, P>(
-        &mut self,
-        bound: Bound<S::Cost>,
-        heuristic: &mut impl Heuristic<S::State, S::Cost>,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<(), Error> {
-        let layout = Layout {
-            keeps_edge_costs: true,
-            ..self.setup.layout(job.space)
-        };
         self.begin_with(layout, bound, heuristic, job)
     }
 
@@ -145,13 +133,9 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
             return Ok(());
         }
         let starts = self.setup.kept(job.space, job.starts);
-        self.search.seed_once(
-            &starts,
-            &self.start_costs,
-            layout,
-            bound,
-            job.monitor.budget(),
-        )
+        let budget = job.monitor.budget();
+        self.search
+            .seed_once(&starts, &self.start_costs, layout, bound, budget)
     }
 
     /// Whether a search with an inflated h must expand a node again whenever its g falls. A path within
@@ -237,10 +221,8 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         let mut within = self.bound.most().map(|most| most.to_string());
         if !self.start_costs.is_empty() {
             let most = within.unwrap_or_else(|| "any cost".into());
-            within = Some(format!(
-                "{most}, from starts that cost {:?}",
-                self.start_costs
-            ));
+            let costs = &self.start_costs;
+            within = Some(format!("{most}, from starts that cost {costs:?}"));
         }
         Origin {
             within,

@@ -5,7 +5,6 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::ByF;
 use super::cost_table::CostTable;
 use super::dijkstra::Dijkstra;
 use super::direction::Backwards;
@@ -51,12 +50,7 @@ impl<S: Weighted + Clone, H: Clone, X, P: FnMut(&Stats)>
         self.ask(Question::GoalTable, |core, job| {
             core.begin(core.bound, &mut Blind, job)?;
             let backwards = Backwards::new(job.monitor.memory);
-            core.run(
-                &backwards,
-                &mut Blind,
-                &mut job.without_goal(),
-                |search, context| search.find_goal(&mut ByF, context),
-            )?;
+            core.find_goal(&backwards, &mut Blind, &mut job.without_goal())?;
             Ok(FlowField(CostTable::take_from(core, job.space, job.starts)))
         })
     }

@@ -4,7 +4,6 @@ use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::replay::{PathOf, along, replay, vanished};
 use crate::space::{SearchSpace, Weighted, visit};
-use crate::store::buffer::Successor;
 
 pub type Priced<S> = (PathOf<S>, <S as Weighted>::Cost);
 pub type LeadOf<S> =
@@ -57,19 +56,15 @@ pub struct Hop<T, C> {
 }
 
 impl<T: Eq, C: PartialEq> Hop<T, C> {
+    /// The first move to `state` at this `cost`.
+    pub fn new(state: T, cost: C) -> Self {
+        let twins = 0;
+        Self { state, cost, twins }
+    }
+
     /// Whether the two lead to the same state at the same cost.
     pub fn is_twin_of(&self, other: &Self) -> bool {
         self.cost == other.cost && self.state == other.state
-    }
-}
-
-impl<T, C> From<Successor<T, C>> for Hop<T, C> {
-    fn from(Successor { state, label: cost }: Successor<T, C>) -> Self {
-        Self {
-            state,
-            cost,
-            twins: 0,
-        }
     }
 }
 

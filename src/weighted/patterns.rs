@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::best_first::ByF;
 use super::dijkstra::Dijkstra;
 use super::direction::Backwards;
 use super::host::{Blind, Host};
@@ -124,13 +123,10 @@ where
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
         self.ask(Question::Patterns, |core, job| {
-            let mut job = job.without_goal();
-            core.engine.search(
-                &core.rules.backwards::<Via>(),
-                &core.threads,
-                Keep::TABLE,
-                &mut job,
-            )?;
+            let rules = core.rules.backwards::<Via>();
+            let job = &mut job.without_goal();
+            core.engine
+                .search(&rules, &core.threads, Keep::TABLE, job)?;
             let states = core.engine.reached.store().items();
             let sizes = core.engine.layers.sizes();
             let depths = (0..)
@@ -212,12 +208,7 @@ where
             let memory = job.monitor.memory;
             core.begin(core.bound, &mut Blind, job)?;
             let backwards = Backwards::new(memory);
-            core.run(
-                &backwards,
-                &mut Blind,
-                &mut job.without_goal(),
-                |search, context| search.find_goal(&mut ByF, context),
-            )?;
+            core.find_goal(&backwards, &mut Blind, &mut job.without_goal())?;
             let nodes = core.nodes().all();
             let mut distinct = Vec::new();
             memory.renew(&mut distinct, nodes.len())?;
@@ -225,13 +216,8 @@ where
             distinct.sort_unstable_by(by_cost);
             distinct.dedup();
             let costs = nodes.iter().map(|node| (&node.state, node.g));
-            let database = PatternDatabase::build(
-                job.space.clone(),
-                core.origin(job),
-                &distinct,
-                costs,
-                memory,
-            );
+            let (space, origin) = (job.space.clone(), core.origin(job));
+            let database = PatternDatabase::build(space, origin, &distinct, costs, memory);
             memory.free(&mut distinct);
             database
         })

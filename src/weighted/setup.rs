@@ -91,6 +91,14 @@ impl<S: Weighted, H> Setup<S, H> {
         }
     }
 
+    /// The layout of a search whose answer is a [`Route`].
+    pub fn route_layout(&self, space: &S) -> Layout {
+        Layout {
+            keeps_edge_costs: true,
+            ..self.layout(space)
+        }
+    }
+
     pub fn without_ranks(self) -> Self {
         Self {
             ranks: None,

@@ -20,7 +20,7 @@ impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
         first.is_exhaustive = true;
         first.layout.keeps_edge_costs = true;
         Self {
-            incumbent: Incumbent::new(),
+            incumbent: Incumbent::default(),
             pass: first,
         }
     }

@@ -121,14 +121,12 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
                 search.find_goal(None, context)
             })?;
             let BeamCore { search, setup, .. } = core;
-            let outcome = match goal {
-                Some(goal) => {
-                    let path = setup.path(job.space, starts, search.nodes(), goal)?;
-                    BeamOutcome::MaybeNotCheapest(path, search.nodes().g(goal))
-                }
-                None => search
-                    .check_overflow()
-                    .map(|()| BeamOutcome::Inconclusive)?,
+            let outcome = if let Some(goal) = goal {
+                let path = setup.path(job.space, starts, search.nodes(), goal)?;
+                BeamOutcome::MaybeNotCheapest(path, search.nodes().g(goal))
+            } else {
+                search.check_overflow()?;
+                BeamOutcome::Inconclusive
             };
             search.finish(&|state| setup.rank(job.space, state), job.monitor.deadline);
             Ok(outcome)
@@ -225,11 +223,8 @@ impl<S: Weighted, H, Y> BeamCore<S, H, Y> {
     }
 
     fn with_hasher<K>(self, hasher: K) -> BeamCore<S, K, Y> {
-        BeamCore::new(
-            self.search.buffers,
-            self.setup.with_hasher(hasher),
-            self.width,
-        )
+        let setup = self.setup.with_hasher(hasher);
+        BeamCore::new(self.search.buffers, setup, self.width)
     }
 
     fn with_marker<V>(self) -> BeamCore<S, H, V> {
@@ -288,13 +283,10 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>> BeamCore<S, H, Y> {
         ) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let (search, informed) = (&mut self.search, &mut Informed(&mut *heuristic));
-        let outcome = OneThread.with_context(
-            &self.setup,
-            &Forwards::<Y>::new(),
-            informed,
-            job,
-            |context| steps(search, context),
-        );
+        let forwards = Forwards::<Y>::new();
+        let outcome = OneThread.with_context(&self.setup, &forwards, informed, job, |context| {
+            steps(search, context)
+        });
         if outcome.as_ref().is_err_and(Error::is_limit) {
             self.note_stop(heuristic, job.starts);
         }

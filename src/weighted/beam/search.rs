@@ -219,11 +219,8 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         let h = heuristic(state);
         let f = add_estimate(g.value, h)?;
         // A single pass allows an inadmissible heuristic, so only an infinite h rules a state out.
-        if !has_use(f)
-            || pass
-                .bound
-                .rules_out(if pass.is_exhaustive { f } else { g.value }, h)
-        {
+        let least_cost = if pass.is_exhaustive { f } else { g.value };
+        if !has_use(f) || pass.bound.rules_out(least_cost, h) {
             edges.discard_first();
             return Ok(());
         }

@@ -13,8 +13,8 @@ pub struct Incumbent<T, C> {
     has_news: bool,
 }
 
-impl<T: Clone, C: Cost> Incumbent<T, C> {
-    pub fn new() -> Self {
+impl<T, C: Cost> Default for Incumbent<T, C> {
+    fn default() -> Self {
         Self {
             best: None,
             lower_bound: C::no_cost(),
@@ -22,7 +22,9 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
             has_news: false,
         }
     }
+}
 
+impl<T: Clone, C: Cost> Incumbent<T, C> {
     pub fn cost(&self) -> Option<C> {
         self.best.as_ref().map(|&(_, cost)| cost)
     }
@@ -51,9 +53,8 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
     /// `least_f` is that of the nodes through which a cheaper path would have to lead, if there are any.
     pub fn raise_lower_bound(&mut self, least_f: Option<C>) {
         let least_f = least_f.filter(|&f| self.cost().is_none_or(|cost| f < cost));
-        if let Some(bound) = least_f
-            .or(self.cost())
-            .filter(|&bound| bound > self.lower_bound)
+        if let Some(bound) = least_f.or(self.cost())
+            && bound > self.lower_bound
         {
             self.lower_bound = bound;
             self.has_news = true;
@@ -67,13 +68,9 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
         self.has_news = false;
         let (route, cost) = self.best.clone()?;
         // Rounding, or a heuristic that is not admissible, can have put the bound above the cost.
-        Some((
-            route,
-            if self.is_proven {
-                cost
-            } else {
-                self.lower_bound
-            },
-        ))
+        if self.is_proven {
+            return Some((route, cost));
+        }
+        Some((route, self.lower_bound))
     }
 }

@@ -72,16 +72,12 @@ impl<'a, T, C: PrimitiveCost> Bae<'a, T, C> {
         let (mut from_start, mut to_target) = (C::LARGEST_COST, C::LARGEST_COST);
         for (at, start) in self.starts.iter().enumerate() {
             let cost = self.start_costs.get(at).copied().unwrap_or(C::no_cost());
-            from_start = lesser(
-                from_start,
-                add_estimate(cost, (self.heuristic)(start, state))?,
-            );
+            let h = (self.heuristic)(start, state);
+            from_start = lesser(from_start, add_estimate(cost, h)?);
         }
         for target in self.targets {
-            to_target = lesser(
-                to_target,
-                add_estimate(C::no_cost(), (self.heuristic)(state, target))?,
-            );
+            let h = (self.heuristic)(state, target);
+            to_target = lesser(to_target, add_estimate(C::no_cost(), h)?);
         }
         Ok((from_start, to_target))
     }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use super::bae::{Bae, BaeNodes};
-use super::search::{BACKWARD, BothSides, ByG, FORWARD, Order};
+use super::search::{BothSides, ByG, FORWARD, Order};
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, TakesAnyGoal};
@@ -17,7 +17,7 @@ use crate::search::threads::OneThread;
 use crate::space::{Predecessors, PrimitiveCost, SearchSpace, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::AStar;
-use crate::weighted::best_first::{CostBuffers, Layout, Route};
+use crate::weighted::best_first::{CostBuffers, Route};
 use crate::weighted::bound::Bound;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::{Backwards, FORWARDS};
@@ -266,21 +266,13 @@ impl<S: Weighted + Predecessors<Via>, H: BuildHasher, Via, E> BidirectionalCore<
         if job.fresh {
             self.search.restart(budget.memory);
         }
-        let layout = Layout {
-            keeps_edge_costs: true,
-            ..setup.layout(space)
-        };
+        let layout = setup.route_layout(space);
         // The priorities are not f, so the two sides together prune by the bound.
         let bound = self.bound.ignoring_h();
         let targets = Goal::<S>::listed(job.goal).unwrap_or_default();
-        self.search.sides[FORWARD].seed_once(
-            job.starts,
-            &self.start_costs,
-            layout,
-            bound,
-            budget,
-        )?;
-        self.search.sides[BACKWARD].seed_once(targets, &[], layout, bound, budget)?;
+        let [forward, backward] = &mut self.search.sides;
+        forward.seed_once(job.starts, &self.start_costs, layout, bound, budget)?;
+        backward.seed_once(targets, &[], layout, bound, budget)?;
 
         let (goal, memory) = (&NoGoal, budget.memory);
         let forward = UserProblem {

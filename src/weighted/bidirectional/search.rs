@@ -12,7 +12,7 @@ use crate::weighted::best_first::{
 use crate::weighted::bound::Bound;
 
 pub const FORWARD: usize = 0;
-pub const BACKWARD: usize = 1;
+const BACKWARD: usize = 1;
 
 /// The priorities of both sides, and what they prove.
 pub trait Order<T, C: Cost> {

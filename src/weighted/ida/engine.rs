@@ -17,8 +17,7 @@ use crate::search::threads::OneThread;
 use crate::search::threads::Threads;
 use crate::space::{Cost, Pruned, Symmetric, Weighted};
 use crate::stats::Stats;
-use crate::weighted::options::bound_methods;
-use crate::weighted::options::thread_methods;
+use crate::weighted::options::{bound_methods, thread_methods};
 use crate::weighted::paths::Lead;
 
 /// Iterative-deepening A\*, or IDA\* ([Korf, 1985](https://doi.org/10.1016/0004-3702%2885%2990084-0)):
@@ -164,18 +163,14 @@ impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
     where
         R: MoveRule<S>,
     {
-        let IdaCore {
-            search,
-            threads: OneThread,
-            rule,
-        } = self;
+        let (search, rule) = (&mut self.search, self.rule);
         search.begin(&mut heuristic, job)?;
         let starts = kept_starts::<S, R>(job.space, job.starts);
         let outcome = search.search(
             &mut job.with_starts(&starts),
             &mut heuristic,
             |search, iteration, heuristic, monitor| {
-                search.run_next_task(iteration, *rule, heuristic, monitor)
+                search.run_next_task(iteration, rule, heuristic, monitor)
             },
             |_| false,
         );

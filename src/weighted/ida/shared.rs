@@ -74,13 +74,10 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         heuristic: &(impl Fn(&T) -> C + Sync),
         monitor: &MonitorWith<'_, P>,
     ) -> Result<(), Error> {
-        let next = self
-            .unfinished
-            .last()
-            .and_then(|&task| self.tasks[task].top());
+        let next = self.unfinished.last().map(|&task| &self.tasks[task]);
         let count = rayon::current_num_threads();
         let most_expanded = monitor.expansions_left / count as u64;
-        if most_expanded == 0 || next.is_none_or(|next| next.info.depth > DEEPEST_SHARED) {
+        if most_expanded == 0 || !next.is_some_and(can_share) {
             return self.run_next_task(iteration, rule, heuristic, monitor);
         }
         let mut workers = self.idle_workers(count, iteration)?;
@@ -98,7 +95,11 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             deadline: monitor.deadline,
         };
         let side_by_side = workers.par_iter_mut().with_max_len(1);
-        side_by_side.for_each(|worker| worker.work(&round, iteration, rule, heuristic));
+        side_by_side.for_each(|worker| {
+            worker.outcome = worker.run_tasks(&round, iteration, rule, heuristic);
+            // A thread that has stopped would be idle until the next round, so that starts soon.
+            round.is_over.store(true, Relaxed);
+        });
         self.merge(workers)
     }
 
@@ -161,6 +162,12 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
     }
 }
 
+/// Whether `task` has an open state that another may take over.
+fn can_share<T: Clone + Eq + Hash, C: Cost>(task: &DfsTask<T, C>) -> bool {
+    task.top()
+        .is_some_and(|next| next.info.depth <= DEEPEST_SHARED)
+}
+
 /// What the threads of a round share.
 struct SharedRound<'a, T, C: Cost> {
     queue: Mutex<WorkQueue<'a, T, C>>,
@@ -191,18 +198,6 @@ struct Worker<T, C: Cost> {
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
-    fn work<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
-        &mut self,
-        round: &SharedRound<'_, T, C>,
-        iteration: &Iteration<'_, S, G>,
-        rule: impl MoveRule<S>,
-        heuristic: impl Fn(&T) -> C,
-    ) {
-        self.outcome = self.run_tasks(round, iteration, rule, heuristic);
-        // A thread that has stopped would be idle until the next round, so that starts soon.
-        round.is_over.store(true, Relaxed);
-    }
-
     fn run_tasks<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
         &mut self,
         round: &SharedRound<'_, T, C>,
@@ -245,10 +240,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
             return Ok(false);
         };
         let other = &mut queue.tasks[next];
-        if other
-            .top()
-            .is_none_or(|next| next.info.depth > DEEPEST_SHARED)
-        {
+        if !can_share(other) {
             return Ok(false);
         }
         self.task.take_over(other, iteration)?;

@@ -139,13 +139,9 @@ impl<C: PrimitiveCost> Preparation<C> {
         };
         // Under a bound, a distance that overflows is simply not found.
         let bound = Bound::up_to(C::WideCost::LARGEST_COST).ignoring_h();
-        self.search.seed_once(
-            &self.sources,
-            &[],
-            graph.layout(false),
-            bound,
-            monitor.budget(),
-        )?;
+        let (layout, budget) = (graph.layout(false), monitor.budget());
+        self.search
+            .seed_once(&self.sources, &[], layout, bound, budget)?;
         // These nodes are no new states, so the state limit does not count them.
         Monitor::unlimited(monitor.memory, |inner| {
             let mut context = Context::new(&problem, inner);
@@ -166,10 +162,8 @@ impl<C: PrimitiveCost> Preparation<C> {
             .find(&node, |&node| node.into())
             .map(|found| nodes.g(found));
         let distance = found.unwrap_or(C::WideCost::LARGEST_COST);
-        self.greatest_distance = greater(
-            self.greatest_distance,
-            found.map_or(0.0, Scaling::cost_as_f64),
-        );
+        let finite = found.map_or(0.0, Scaling::cost_as_f64);
+        self.greatest_distance = greater(self.greatest_distance, finite);
         match self.landmark {
             Some(landmark) => self
                 .distances

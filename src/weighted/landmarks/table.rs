@@ -74,11 +74,8 @@ where
                 job.notes.keep(preparation);
                 return Err(error);
             }
-            Ok(Landmarks::new(
-                core.search.take_nodes(),
-                setup.hashing().clone(),
-                preparation,
-            ))
+            let (states, hashing) = (core.search.take_nodes(), setup.hashing().clone());
+            Ok(Landmarks::new(states, hashing, preparation))
         })
     }
 }
@@ -185,14 +182,8 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
             bound.nudged_by(self.inflation)
         };
         Monitor::unlimited(&MemoryBudget::default(), |monitor| {
-            let budget = monitor.budget();
-            search.seed_once(
-                &[from],
-                &[],
-                self.graph.layout(true),
-                Bound::default(),
-                budget,
-            )?;
+            let (layout, budget) = (self.graph.layout(true), monitor.budget());
+            search.seed_once(&[from], &[], layout, Bound::default(), budget)?;
             let mut context = Context::new(&problem, monitor);
             context.heuristic = Some(&mut heuristic);
             let goal = search.find_goal(&mut ByF, &mut context)?;
@@ -204,12 +195,8 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
 
     fn path_along(&self, route: &Route<u32, C::WideCost>) -> Result<(Path<T, C>, C), Error> {
         let mut states = room_for_path(route.states.len())?;
-        states.extend(
-            route
-                .states
-                .iter()
-                .map(|&node| self.states.state(node).clone()),
-        );
+        let state_of = |&node: &u32| self.states.state(node).clone();
+        states.extend(route.states.iter().map(state_of));
         let mut actions = room_for_path(states.len() - 1)?;
         actions.extend(route.costs[1..].iter().map(|&cost| C::from_wide_cost(cost)));
         let add = |sum: C, &cost: &C| sum.plus(cost).ok_or_else(|| overflow(sum, cost));

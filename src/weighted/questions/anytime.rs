@@ -78,20 +78,14 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
     where
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
-        if job.fresh
-            || self
-                .incumbent
-                .as_ref()
-                .is_none_or(|incumbent| !incumbent.is_proven())
-        {
-            self.begin_with_routes(self.bound, heuristic, job)?;
+        let is_proven = self.incumbent.as_deref().is_some_and(Incumbent::is_proven);
+        if job.fresh || !is_proven {
+            let layout = self.setup.route_layout(job.space);
+            self.begin_with(layout, self.bound, heuristic, job)?;
         }
         let reopens = self.must_reopen();
         let mut anytime = job.notes.take_or(|| Anytime::new(reopens));
-        let mut incumbent = self
-            .incumbent
-            .take()
-            .unwrap_or_else(|| Box::new(Incumbent::new()));
+        let mut incumbent = self.incumbent.take().unwrap_or_default();
         let outcome = self.run(&Forwards::new(), heuristic, job, |search, context| {
             while !incumbent.is_proven() && !incumbent.has_news() || anytime.is_rebuilding() {
                 anytime.iterate(&mut incumbent, search, context)?;

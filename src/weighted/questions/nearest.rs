@@ -13,7 +13,6 @@ use crate::search::threads::Threads;
 use crate::space::Weighted;
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
-use crate::weighted::best_first::ByF;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
@@ -105,9 +104,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         let mut end = None;
         // Measuring begins only once the search has found no goal.
         if scan.measured == 0 {
-            end = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
-                search.find_goal(&mut ByF, context)
-            })?;
+            end = self.find_goal(&FORWARDS, &mut heuristic, job)?;
         }
         if end.is_none() {
             end = self.nearest(scan, measure, job)?;
@@ -135,17 +132,13 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         }
         for node in &nodes[scan.measured as usize..] {
             let own = (measure(&node.state), node.g);
-            match own.partial_cmp(&least) {
-                Some(order) if order.is_lt() => {
-                    least = own;
-                    scan.nearest = scan.measured;
-                }
-                Some(_) => {}
-                None => {
-                    return Err(Error::contract(
-                        "two measures cannot be compared; is one NaN?",
-                    ));
-                }
+            let Some(order) = own.partial_cmp(&least) else {
+                let message = "two measures cannot be compared; is one NaN?";
+                return Err(Error::contract(message));
+            };
+            if order.is_lt() {
+                least = own;
+                scan.nearest = scan.measured;
             }
             scan.measured += 1;
             job.monitor.poll().inspect_err(|_| job.notes.keep(scan))?;

@@ -60,6 +60,7 @@ pub struct Ranking<T, C: Cost> {
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
+    /// The `layout` must keep edge costs.
     pub fn new(starts: Vec<Hop<T, C>>, layout: Layout, bound: Bound<C>) -> Self {
         let all_paths = Subproblem {
             cost: C::no_cost(),
@@ -72,10 +73,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
             budget: u64::MAX,
         };
         Self {
-            layout: Layout {
-                keeps_edge_costs: true,
-                ..layout
-            },
+            layout,
             bound,
             given: Vec::new(),
             subproblems: BinaryHeap::from([all_paths]),
@@ -165,16 +163,11 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         for hop in &hops {
             sums.push(sums.last().copied().unwrap_or(Sum::zero()).plus(hop.cost));
         }
-        self.charge(
-            bytes_of(&hops, context.problem) + size_of_val(&sums[..]) as u64,
-            context,
-        )?;
+        let bytes = bytes_of(&hops, context.problem) + size_of_val(&sums[..]) as u64;
+        self.charge(bytes, context)?;
 
-        remove_exit(
-            &mut solved.exits,
-            &hops[solved.root_len],
-            solved.root_len == 0,
-        );
+        let is_start = solved.root_len == 0;
+        remove_exit(&mut solved.exits, &hops[solved.root_len], is_start);
         solved.budget = self.first_budget();
         self.last_cost = solved.cost;
         self.unsplit
@@ -202,19 +195,18 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         let hops = &self.given[parent];
         context.monitor.spend_expansion()?;
         let mut edges = Edges::default();
-        let memory = context.monitor.memory;
-        context
-            .problem
-            .expand(&hops[root_len - 1].state, &mut edges, memory)?;
+        let (problem, memory) = (context.problem, context.monitor.memory);
+        problem.expand(&hops[root_len - 1].state, &mut edges, memory)?;
         context.monitor.stats.expanded += 1;
         memory.release(edges.bytes());
 
-        let mut exits: Vec<_> = edges.waiting().iter().cloned().map(Hop::from).collect();
+        let edges = edges.waiting().iter().cloned();
+        let mut exits: Vec<_> = edges.map(|edge| Hop::new(edge.state, edge.label)).collect();
         if !remove_exit(&mut exits, &hops[root_len], false) {
             return Err(vanished(root_len - 1));
         }
         self.root.load(parent, hops, context)?;
-        exits.retain(|exit| !self.root.contains(&exit.state, root_len, context.problem));
+        exits.retain(|exit| !self.root.contains(&exit.state, root_len, problem));
         let (spur, budget) = (Vec::new(), self.first_budget());
         let subproblem = Subproblem {
             cost,
@@ -247,17 +239,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         search.restart(budget.memory);
         budget.memory.charge(self.bytes + self.root.bytes())?;
 
-        let mut exits = subproblem
-            .exits
-            .iter()
-            .map(|exit| (exit.state.clone(), exit.cost));
-        search.seed(
-            subproblem.root_g,
-            &mut exits,
-            self.layout,
-            self.bound,
-            budget,
-        )?;
+        let Subproblem { root_g, exits, .. } = subproblem;
+        let mut starts = exits.iter().map(|exit| (exit.state.clone(), exit.cost));
+        search.seed(*root_g, &mut starts, self.layout, self.bound, budget)?;
         let mut evaluator = SpurSearch {
             problem,
             root: &self.root,
@@ -285,12 +269,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
         subproblem.spur = spur_to(goal, search.nodes(), &subproblem.exits)?;
         if self.first.is_none() {
             let nodes = search.take_nodes();
-            let heap: u64 = nodes
-                .all()
-                .iter()
-                .map(|node| problem.heap_of(&node.state))
-                .sum();
-            self.bytes += nodes.bytes() + heap;
+            let heaps = nodes.all().iter().map(|node| problem.heap_of(&node.state));
+            self.bytes += nodes.bytes() + heaps.sum::<u64>();
             self.first = Some((nodes, subproblem.cost));
         }
         Ok(true)
@@ -304,11 +284,8 @@ fn spur_to<T: Clone + Eq, C: Cost>(
     exits: &[Hop<T, C>],
 ) -> Result<Vec<Hop<T, C>>, Error> {
     let mut spur = room_for_path(nodes.ancestors(goal).count())?;
-    spur.extend(nodes.ancestors(goal).map(|node| Hop {
-        state: nodes.state(node).clone(),
-        cost: nodes.edge_cost(node),
-        twins: 0,
-    }));
+    let hop_to = |node| Hop::new(nodes.state(node).clone(), nodes.edge_cost(node));
+    spur.extend(nodes.ancestors(goal).map(hop_to));
     spur.reverse();
     let exit = exits.iter().find(|exit| exit.is_twin_of(&spur[0]));
     spur[0].twins = exit.map_or(0, |exit| exit.twins);

@@ -99,7 +99,8 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
             );
             return Err(Error::new(ErrorKind::InvalidInput, message));
         }
-        self.begin_with_routes(self.bound, &mut heuristic, job)?;
+        let layout = self.setup.route_layout(job.space);
+        self.begin_with(layout, self.bound, &mut heuristic, job)?;
         let reopens = self.must_reopen();
         let mut evaluator = job.notes.take_or(|| Inflated::new(factor, reopens));
         let goal = self.run(&Forwards::new(), &mut heuristic, job, |search, context| {
@@ -117,7 +118,8 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     where
         X: Host<S, H, G, P, E, Forwards<Y>>,
     {
-        self.begin_with_routes(self.bound.ignoring_h(), &mut heuristic, job)?;
+        let layout = self.setup.route_layout(job.space);
+        self.begin_with(layout, self.bound.ignoring_h(), &mut heuristic, job)?;
         let reopens = self.must_reopen();
         let goal = self.run(&Forwards::new(), &mut heuristic, job, |search, context| {
             search.find_goal(&mut Greedy { reopens }, context)

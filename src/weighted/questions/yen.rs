@@ -102,20 +102,13 @@ where
             let space = job.space;
             check_start_costs(&core.start_costs)?;
             let ranking = ranking.get_or_insert_with(|| {
-                let costs = core
-                    .start_costs
-                    .iter()
-                    .copied()
-                    .chain(std::iter::repeat(S::Cost::no_cost()));
+                let costs = core.start_costs.iter().copied();
+                let costs = costs.chain(std::iter::repeat(S::Cost::no_cost()));
                 let starts = job.starts.iter().cloned().zip(costs);
-                let starts = starts.map(|(state, cost)| Hop {
-                    state,
-                    cost,
-                    twins: 0,
-                });
+                let starts = starts.map(|(state, cost)| Hop::new(state, cost));
                 // The last query may have been in a space with other ranks.
                 core.search.restart(job.monitor.memory);
-                Ranking::new(starts.collect(), core.setup.layout(space), core.bound)
+                Ranking::new(starts.collect(), core.setup.route_layout(space), core.bound)
             });
             core.run(&FORWARDS, &mut heuristic, job, |search, context| {
                 let next = ranking.next(search, context)?;

@@ -125,13 +125,8 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
         }
         check_start_costs(costs)?;
         let costs = costs.iter().copied().chain(std::iter::repeat(C::no_cost()));
-        self.seed(
-            Sum::zero(),
-            &mut starts.iter().cloned().zip(costs),
-            layout,
-            bound,
-            budget,
-        )
+        let mut starts = starts.iter().cloned().zip(costs);
+        self.seed(Sum::zero(), &mut starts, layout, bound, budget)
     }
 
     /// Empties the open list, for `requeue` to fill it in another order. No edge may be left.
