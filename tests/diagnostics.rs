@@ -100,7 +100,7 @@ fn errors_of(body: &str, folder: &Path) -> String {
 
 #[test]
 fn wrong_programs_are_told_what_to_do() {
-    let library = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let library = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("diagnostics");
     fs::create_dir_all(folder.join("src")).unwrap();
     let manifest = format!(

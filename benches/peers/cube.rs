@@ -1,6 +1,6 @@
 //! The rows on the corners of Rubik's cube.
 
-#[path = "../../tests/search/corners.rs"]
+#[path = "../../tests/support/corners.rs"]
 mod corners;
 
 use fastrand::Rng;

@@ -94,7 +94,7 @@ fn cell_by_cell(
         bfs = bfs.dense();
     }
     let query = bfs.start(maze.start());
-    // A checkout turns every feature on, but the published package turns on none.
+    // A checkout turns this feature on, but the published package does not.
     #[cfg(feature = "progress")]
     let query = query.on_progress(statesearch::progress_display());
     let mut query = query;

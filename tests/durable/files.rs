@@ -12,7 +12,7 @@ use crate::models::{assert_error, coded_wheel, reference, wheel};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures/v1")
+        .join("fixtures/v1")
         .join(name)
 }
 

@@ -8,6 +8,8 @@ use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
+const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
 /// `cargo test --test examples` does not build the examples, so the first test to need one does.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
@@ -23,10 +25,7 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     cargo
         .args(["build", "--examples", "--profile", profile, "--target-dir"])
         .arg(target);
-    let build = cargo
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .unwrap();
+    let build = cargo.current_dir(CHECKOUT).output().unwrap();
     assert!(
         build.status.success(),
         "{}",
@@ -39,10 +38,7 @@ static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn spawn(words: &str, more: &[&str]) -> Child {
     let mut words = words.split_whitespace();
     let mut command = Command::new(BINARIES.join(words.next().unwrap()));
-    command
-        .args(words)
-        .args(more)
-        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.args(words).args(more).current_dir(CHECKOUT);
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -172,7 +168,7 @@ pub fn spaced(grid: &str) -> String {
 
 /// A file or folder of public cases, which are kept outside the project.
 pub fn shared(name: &str) -> Option<String> {
-    let path = format!("{}/../shared/cases/{name}", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{CHECKOUT}/../shared/cases/{name}");
     if !Path::new(&path).exists() {
         // Not `eprintln!`, which the test harness hides.
         let _ = writeln!(

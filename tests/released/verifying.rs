@@ -97,7 +97,6 @@ implements!([T: Clone, A: Clone] Results<T, A>: Clone);
 implements!([T: PartialEq, A: PartialEq] Results<T, A>: PartialEq);
 implements!([T: Eq, A: Eq] Results<T, A>: Eq);
 
-#[cfg(feature = "petgraph")]
 mod as_a_petgraph {
     use petgraph::Directed;
     use petgraph::visit::*;

@@ -1,4 +1,5 @@
-//! The store changes its table and its gear as it grows. No answer may show that.
+//! As the store grows, it changes its table and goes from fused to batched expansion. No answer may
+//! show that.
 
 use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};

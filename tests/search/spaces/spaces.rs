@@ -36,7 +36,7 @@ fn layers<S: Ranked + Undirected>(space: &S, start: S::State) -> Vec<u64> {
 }
 
 fn compare_with_published(name: &str, layers: &[u64]) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/cases/layers");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cases/layers");
     if !folder.is_dir() {
         return eprintln!(
             "skipped the published table {name}: {} is absent",

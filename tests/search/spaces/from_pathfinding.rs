@@ -101,7 +101,7 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 fn each_call_in_the_tables_stands_in_this_file() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let tests = squeezed(include_str!("from_pathfinding.rs"));
-    let page = include_str!("../../docs/from-pathfinding.md");
+    let page = include_str!("../../../docs/from-pathfinding.md");
     let rows = page.lines().filter(|line| line.starts_with("| `"));
     let rows: Vec<_> = rows.filter(|row| !row.contains("`pathfinding`")).collect();
     assert!(!rows.is_empty());

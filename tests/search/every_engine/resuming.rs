@@ -1,4 +1,4 @@
-//! A search that a limit stops, wherever it can, carries on to the same answer with no work repeated.
+//! A search that a limit stops, wherever it can, resumes to the same answer with no work repeated.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};

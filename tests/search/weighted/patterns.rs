@@ -189,7 +189,7 @@ fn stopped_database_has_no_lead_and_carries_on() {
 #[test]
 #[ignore = "takes a minute"]
 fn the_database_of_all_corners_has_the_published_layers() {
-    let path = "/../shared/cases/layers/cube3-corners-htm.txt";
+    let path = "/../../shared/cases/layers/cube3-corners-htm.txt";
     let path = format!("{}{path}", env!("CARGO_MANIFEST_DIR"));
     let Ok(published) = std::fs::read_to_string(&path) else {
         return eprintln!("skipped: the public cases in {path} are absent");

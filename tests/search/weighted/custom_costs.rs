@@ -6,29 +6,14 @@ use std::time::Duration;
 
 use pathfinding::num_traits::Zero;
 use statesearch::{
-    AStar, Addition, Beam, BeamOutcome, ByField, Checker, Contract, Custom, Dijkstra, Error,
-    ErrorKind, IdaStar, from_weighted_fn,
+    AStar, Addition, Beam, BeamOutcome, Checker, Contract, Custom, Dijkstra, Error, ErrorKind,
+    IdaStar, from_weighted_fn,
 };
 
 use crate::graph::{Graph, Price, Space, ids};
 use crate::models::{rng, tangle};
+use crate::pairs::{MAJOR, Pair};
 use crate::reference::{at_goal, bellman_ford, replay};
-
-/// No sum of minor parts comes to this, so pairs add up and compare as their units do.
-const MAJOR: u64 = 1 << 32;
-
-type Pair = Custom<(u32, u32), ByField>;
-
-impl Price for Pair {
-    fn of(units: u64) -> Self {
-        Custom::by_field(((units / MAJOR) as u32, units as u32))
-    }
-
-    fn units(self) -> u64 {
-        let (major, minor) = self.get();
-        u64::from(major) * MAJOR + u64::from(minor)
-    }
-}
 
 fn pair_price(rng: &mut fastrand::Rng) -> u64 {
     rng.u64(..3) * MAJOR + rng.u64(..5)
