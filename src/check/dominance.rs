@@ -23,12 +23,11 @@ pub fn check<S: Dominance + Weighted<State: Debug>>(
     let numbers: FxHashMap<_, _> = states.iter().zip(0..).collect();
     let mut forward = vec![Vec::new(); states.len()];
     let mut backward = forward.clone();
-    // A path ends at its first goal.
-    for (from, state) in states
-        .iter()
-        .enumerate()
-        .filter(|(_, state)| !is_goal(state))
-    {
+    for (from, state) in states.iter().enumerate() {
+        // A path ends at its first goal.
+        if is_goal(state) {
+            continue;
+        }
         for (action, next) in list_moves(space, state).unwrap_or_default() {
             let Some(&to) = numbers.get(&next) else {
                 let detail = "its moves leave the checked states, and dominance needs all of a small instance";
@@ -41,30 +40,20 @@ pub fn check<S: Dominance + Weighted<State: Debug>>(
             }
         }
     }
-    let so_far = costs_by_moves(
-        &forward,
-        starts
-            .iter()
-            .filter_map(|start| numbers.get(start).copied()),
-    );
-    let to_go = costs_by_moves(
-        &backward,
-        (0..states.len()).filter(|&at| is_goal(&states[at])),
-    );
+    let sources = starts.iter().filter_map(|start| numbers.get(start));
+    let so_far = costs_by_moves(&forward, sources.copied());
+    let goals = (0..states.len()).filter(|&at| is_goal(&states[at]));
+    let to_go = costs_by_moves(&backward, goals);
     if let Some(first) = states.first().filter(|_| to_go.iter().all(Vec::is_empty)) {
-        return Err((
-            first.clone(),
-            "no goal is among the checked states, so dominance is untested".into(),
-        ));
+        let detail = "no goal is among the checked states, so dominance is untested";
+        return Err((first.clone(), detail.into()));
     }
 
     let mut by_key = FxHashMap::<_, Vec<_>>::default();
     for (at, state) in states.iter().enumerate() {
         if let Some(&(_, g)) = so_far[at].last() {
-            by_key
-                .entry(space.key(state))
-                .or_default()
-                .push((state, g, &to_go[at]));
+            let peers = by_key.entry(space.key(state)).or_default();
+            peers.push((state, g, &to_go[at]));
         }
     }
     for peers in by_key.values() {
@@ -116,11 +105,8 @@ fn costs_by_moves<C: Cost>(
         }
         for state in improved {
             let (_, so_far) = costs[state][costs[state].len() - 1];
-            reached.extend(
-                edges[state]
-                    .iter()
-                    .filter_map(|&(next, cost)| Some((next, so_far.plus(cost)?))),
-            );
+            let extend = |&(next, cost): &(usize, C)| Some((next, so_far.plus(cost)?));
+            reached.extend(edges[state].iter().filter_map(extend));
         }
     }
     costs

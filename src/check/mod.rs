@@ -54,10 +54,8 @@ fn next_states<S: SearchSpace>(
     space: &S,
     state: &S::State,
 ) -> impl Iterator<Item = S::State> + use<S> {
-    list_moves(space, state)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|(_, next)| next)
+    let moves = list_moves(space, state).unwrap_or_default();
+    moves.into_iter().map(|(_, next)| next)
 }
 
 fn listed_successors<S: SearchSpace>(space: &S, state: &S::State) -> Result<Vec<S::State>, String> {
@@ -102,15 +100,11 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
             let hash = |state: &S::State| FxBuildHasher.hash_one(state);
             for (at, state) in states.iter().enumerate() {
                 let clone = state.clone();
-                let earlier = if at < COMPARED_IN_PAIRS {
-                    &states[..at]
-                } else {
-                    &[]
-                };
+                let compared = if at < COMPARED_IN_PAIRS { at } else { 0 };
                 if clone != *state {
                     return Err((clone, "it does not equal its clone".into()));
                 }
-                let mut others = earlier.iter().chain([&clone]);
+                let mut others = states[..compared].iter().chain([&clone]);
                 let twin = others.find(|&other| other == state && hash(other) != hash(state));
                 if let Some(twin) = twin {
                     let detail = format!("it equals {twin:?}, but their hashes differ");

@@ -6,6 +6,7 @@ use std::fmt::Debug;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::CheckResult;
 use crate::space::{Cost, Pruned, Weighted, by_cost, list_moves};
 
 /// A query may start anywhere, so this many other states are tried as starts too.
@@ -72,7 +73,7 @@ pub fn check<S: Pruned<State: Debug> + Weighted>(
     space: &S,
     starts: &[S::State],
     states: &[S::State],
-) -> Result<(), (S::State, String)> {
+) -> CheckResult<S::State> {
     let share = NEAREST.max(states.len() / starts.len().max(1));
     let far = starts.iter().take(states.len()).map(|start| (start, share));
     let stride = states.len().div_ceil(OTHER_STARTS).max(1);

@@ -70,11 +70,8 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
                     &mut standing(best, &mut score, &mut upper_bound),
                 )
             {
-                let found = job
-                    .monitor
-                    .stats
-                    .found
-                    .max(work.walk.stack.states().len() as u64);
+                let on_stack = work.walk.stack.states().len() as u64;
+                let found = job.monitor.stats.found.max(on_stack);
                 job.start_over(found > job.starts.len() as u64);
             }
             let outcome = core.maximise(&mut score, &mut upper_bound, job);

@@ -234,13 +234,8 @@ impl Monitor<'_> {
         let (deadline, stats) = (&Deadline::default(), &mut Stats::default());
         let budget = Budget { memory, deadline };
         let progress = None::<&mut fn(&Stats)>;
-        work(&mut Monitor::new(
-            budget,
-            &Limits::new(),
-            Instant::now(),
-            stats,
-            progress,
-        ))
+        let mut monitor = Monitor::new(budget, &Limits::new(), Instant::now(), stats, progress);
+        work(&mut monitor)
     }
 }
 

@@ -50,23 +50,17 @@ pub trait Searcher: Sized {
     type Core;
 
     /// A query from one state.
-    fn start(&mut self, state: <Self::Space as SearchSpace>::State) -> Query<'_, Self> {
+    fn start(&mut self, state: StateOf<Self>) -> Query<'_, Self> {
         self.starts([state])
     }
 
     /// A query from all of `states` at once.
-    fn starts(
-        &mut self,
-        states: impl IntoIterator<Item = <Self::Space as SearchSpace>::State>,
-    ) -> Query<'_, Self> {
+    fn starts(&mut self, states: impl IntoIterator<Item = StateOf<Self>>) -> Query<'_, Self> {
         Query::borrowing(self, states.into_iter().collect())
     }
 
     /// A query that owns its engine.
-    fn into_query<'e>(
-        self,
-        starts: impl IntoIterator<Item = <Self::Space as SearchSpace>::State>,
-    ) -> Query<'e, Self> {
+    fn into_query<'e>(self, starts: impl IntoIterator<Item = StateOf<Self>>) -> Query<'e, Self> {
         Query::owning(self, starts)
     }
 
@@ -196,6 +190,7 @@ struct Terms<'e, E: Searcher> {
 }
 
 /// The part of a query that is the same for all engines, so that its code is compiled once.
+#[derive(Default)]
 struct Session {
     has_own_goal: bool,
     /// In place of the engine's.
@@ -252,26 +247,17 @@ impl<'e, E: Searcher> Query<'e, E> {
     }
 
     pub(crate) fn owning(engine: E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
-        Self::new(
-            EngineRef::Owned(Box::new(engine)),
-            starts.into_iter().collect(),
-        )
+        let engine = EngineRef::Owned(Box::new(engine));
+        Self::new(engine, starts.into_iter().collect())
     }
 
     #[inline]
     fn new(mut engine: EngineRef<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
         engine.get_mut().forget_query();
         let session = Session {
-            has_own_goal: false,
-            limits: None,
             most_moves: usize::MAX,
-            paused: None,
-            notes: Notes::default(),
-            repeat: RepeatCheck::default(),
             stride: 1,
-            expansions: 0,
-            elapsed_before: Duration::ZERO,
-            failed: None,
+            ..Session::default()
         };
         let terms = Terms {
             engine,
@@ -362,10 +348,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
 
     /// The engine that `into_query` gave to this query. `None` if the query only borrows its engine.
     pub fn into_engine(self) -> Option<E> {
-        if let EngineRef::Owned(engine) = self.terms.engine {
-            Some(*engine)
-        } else {
-            None
+        match self.terms.engine {
+            EngineRef::Owned(engine) => Some(*engine),
+            EngineRef::Borrowed(_) => None,
         }
     }
 

@@ -93,10 +93,8 @@ impl Line<'_> {
         mut take: impl FnMut(char) -> Result<(), String>,
     ) -> Result<(), InputError> {
         let ragged = |column| {
-            self.error(
-                column,
-                format!("this row has {} cells, but {why}", self.cells().count()),
-            )
+            let cells = self.cells().count();
+            self.error(column, format!("this row has {cells} cells, but {why}"))
         };
         let mut count = 0;
         let mut end = 1;

@@ -15,43 +15,18 @@ use crate::space::successors::Successors;
 /// What [`ranked`](ClosureSpace::ranked) was given.
 #[derive(Clone, Copy, Debug)]
 pub struct Ranks<F, U> {
-    count: u64,
-    rank: F,
-    unrank: U,
-    are_all_used: bool,
-}
-
-impl<F, U> Ranks<F, U> {
-    pub(super) fn new(count: u64, rank: F, unrank: U) -> Self {
-        Self {
-            count,
-            rank,
-            unrank,
-            are_all_used: false,
-        }
-    }
-
-    pub(super) fn use_all(&mut self) {
-        self.are_all_used = true;
-    }
+    pub(super) count: u64,
+    pub(super) rank: F,
+    pub(super) unrank: U,
+    pub(super) are_all_used: bool,
 }
 
 /// What [`packed`](ClosureSpace::packed) was given.
 #[derive(Clone, Debug)]
 pub struct Codes<F, U> {
-    identity: String,
-    pack: F,
-    unpack: U,
-}
-
-impl<F, U> Codes<F, U> {
-    pub(super) fn new(identity: String, pack: F, unpack: U) -> Self {
-        Self {
-            identity,
-            pack,
-            unpack,
-        }
-    }
+    pub(super) identity: String,
+    pub(super) pack: F,
+    pub(super) unpack: U,
 }
 
 impl<M, R, K, P, G, H, D> Undirected for ClosureSpace<M, ViaUndirected, R, K, P, G, H, D> where

@@ -9,6 +9,13 @@ use super::space::{ClosureSpace, ListsMoves};
 use crate::space::adapters::ViaUndirected;
 use crate::space::code::Code;
 
+/// Struct update syntax that names the fields to keep. Rust's own `..self` cannot change a field's type.
+macro_rules! closure_space {
+    ($($field:ident: $value:expr,)+ ..$old:ident.{$($kept:ident),+}) => {
+        ClosureSpace { $($field: $value,)+ $($kept: $old.$kept,)+ }
+    };
+}
+
 impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D> {
     /// States that every move can be undone by one move: see [`Undirected`](crate::Undirected).
     ///
@@ -20,15 +27,9 @@ impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D
     /// # Ok::<(), statesearch::Error>(())
     /// ```
     pub fn undirected(self) -> ClosureSpace<M, ViaUndirected, R, K, P, G, H, D> {
-        ClosureSpace {
-            moves: self.moves,
+        closure_space! {
             back: ViaUndirected,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+            ..self.{moves, ranks, canonical, codes, goal, heap, dominance}
         }
     }
 
@@ -47,15 +48,9 @@ impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D
         I: IntoIterator<Item = M::State>,
         F: Fn(&M::State) -> I,
     {
-        ClosureSpace {
-            moves: self.moves,
+        closure_space! {
             back: Given(predecessors),
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+            ..self.{moves, ranks, canonical, codes, goal, heap, dominance}
         }
     }
 
@@ -80,15 +75,10 @@ impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D
         I: IntoIterator<Item = (M::State, M::Cost)>,
         F: Fn(&M::State) -> I,
     {
-        ClosureSpace {
+        closure_space! {
             moves: WeightedPredecessors(self.moves, predecessors),
             back: WithMoves,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+            ..self.{ranks, canonical, codes, goal, heap, dominance}
         }
     }
 }
@@ -114,15 +104,9 @@ impl<M: ListsMoves, B, K, P, G, H, D> ClosureSpace<M, B, Unstated, K, P, G, H, D
         F: Fn(&M::State) -> u64,
         U: Fn(u64) -> M::State,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: Ranks::new(count, rank, unrank),
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+        closure_space! {
+            ranks: Ranks { count, rank, unrank, are_all_used: false },
+            ..self.{moves, back, canonical, codes, goal, heap, dominance}
         }
     }
 }
@@ -143,15 +127,9 @@ impl<M: ListsMoves, B, R, P, G, H, D> ClosureSpace<M, B, R, Unstated, P, G, H, D
     where
         F: Fn(&M::State) -> M::State,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: self.ranks,
+        closure_space! {
             canonical: Given(canonical),
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+            ..self.{moves, back, ranks, codes, goal, heap, dominance}
         }
     }
 }
@@ -180,15 +158,9 @@ impl<M: ListsMoves, B, R, K, G, H, D> ClosureSpace<M, B, R, K, Unstated, G, H, D
         F: Fn(&M::State) -> C,
         U: Fn(C) -> M::State,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: Codes::new(identity.into(), pack, unpack),
-            goal: self.goal,
-            heap: self.heap,
-            dominance: self.dominance,
+        closure_space! {
+            codes: Codes { identity: identity.into(), pack, unpack },
+            ..self.{moves, back, ranks, canonical, goal, heap, dominance}
         }
     }
 }
@@ -208,15 +180,9 @@ impl<M: ListsMoves, B, R, K, P, H, D> ClosureSpace<M, B, R, K, P, Unstated, H, D
     where
         F: Fn(&M::State) -> bool,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
+        closure_space! {
             goal: Given(is_goal),
-            heap: self.heap,
-            dominance: self.dominance,
+            ..self.{moves, back, ranks, canonical, codes, heap, dominance}
         }
     }
 }
@@ -239,15 +205,9 @@ impl<M: ListsMoves, B, R, K, P, G, D> ClosureSpace<M, B, R, K, P, G, Unstated, D
     where
         F: Fn(&M::State) -> usize,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
+        closure_space! {
             heap: Given(heap_bytes),
-            dominance: self.dominance,
+            ..self.{moves, back, ranks, canonical, codes, goal, dominance}
         }
     }
 }
@@ -263,7 +223,7 @@ impl<M, B, F, U, K, P, G, H, D> ClosureSpace<M, B, Ranks<F, U>, K, P, G, H, D> {
     /// assert!(clock.using_every_rank().every_rank_is_a_state());
     /// ```
     pub fn using_every_rank(mut self) -> Self {
-        self.ranks.use_all();
+        self.ranks.are_all_used = true;
         self
     }
 }
@@ -294,15 +254,9 @@ impl<M: ListsMoves, B, R, K, P, G, H> ClosureSpace<M, B, R, K, P, G, H> {
         F: Fn(&M::State) -> Y,
         U: Fn(&M::State, &M::State) -> bool,
     {
-        ClosureSpace {
-            moves: self.moves,
-            back: self.back,
-            ranks: self.ranks,
-            canonical: self.canonical,
-            codes: self.codes,
-            goal: self.goal,
-            heap: self.heap,
+        closure_space! {
             dominance: DominanceRule { key, dominates },
+            ..self.{moves, back, ranks, canonical, codes, goal, heap}
         }
     }
 }

@@ -217,10 +217,8 @@ impl Maze {
 
     /// The row and column of `walker`, counted from 0.
     pub fn position(&self, walker: &Walker) -> (usize, usize) {
-        (
-            walker.cell() as usize / self.stride() - 1,
-            walker.cell() as usize % self.stride(),
-        )
+        let cell = walker.cell() as usize;
+        (cell / self.stride() - 1, cell % self.stride())
     }
 
     /// The keys that `walker` holds, of those that open a door or that the goal asks for.
@@ -305,15 +303,12 @@ packed_by_rank!(Maze, u64, |maze| {
     let step =
         |digest: u64, &symbol: &u8| (digest ^ u64::from(symbol)).wrapping_mul(0x100_0000_01b3);
     let digest = maze.grid.iter().fold(0xcbf2_9ce4_8422_2325, step);
-    let goal = if maze.goal == MazeGoal::Exit {
-        "an exit"
-    } else {
-        "all keys"
+    let goal = match maze.goal {
+        MazeGoal::Exit => "an exit",
+        MazeGoal::AllKeys => "all keys",
     };
-    format!(
-        "maze {}x{} {digest:016x} to {goal}",
-        maze.rows, maze.columns
-    )
+    let (rows, columns) = maze.size();
+    format!("maze {rows}x{columns} {digest:016x} to {goal}")
 });
 
 impl fmt::Debug for Maze {
@@ -327,11 +322,7 @@ impl fmt::Debug for Maze {
 
 impl fmt::Debug for Walker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Walker {{ cell: {}, keys: {:#b} }}",
-            self.cell(),
-            self.keys()
-        )
+        let (cell, keys) = (self.cell(), self.keys());
+        write!(f, "Walker {{ cell: {cell}, keys: {keys:#b} }}")
     }
 }

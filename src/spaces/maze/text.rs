@@ -41,15 +41,12 @@ impl FromStr for Maze {
         let cells = read_grid(rest.by_ref().take(rows), columns, MazeGoal::Exit)?;
         if cells.len() < rows * columns {
             let found = cells.len() / columns;
-            return Err(at_end(
-                text,
-                format!("the input ends after {found} rows, but the size line says {rows}"),
-            ));
+            let cause = format!("the input ends after {found} rows, but the size line says {rows}");
+            return Err(at_end(text, cause));
         }
         if let Some(extra) = rest.next() {
-            return Err(extra.error_at_start(format!(
-                "there is more after the {rows} rows that the size line gives"
-            )));
+            let cause = format!("there is more after the {rows} rows that the size line gives");
+            return Err(extra.error_at_start(cause));
         }
         build(&cells, columns, MazeGoal::Exit, line)
     }
@@ -130,10 +127,9 @@ fn build(
     first: Line<'_>,
 ) -> Result<Maze, InputError> {
     if !cells.contains(&b'0') {
-        return Err(first.error_at_start(format!(
-            "this maze has no start; mark one cell with {}",
-            start_symbol(goal)
-        )));
+        let symbol = start_symbol(goal);
+        let cause = format!("this maze has no start; mark one cell with {symbol}");
+        return Err(first.error_at_start(cause));
     }
     let cell_at = |row, column| {
         Cell::from_symbol(char::from(cells[row * columns + column])).unwrap_or(Cell::Wall)

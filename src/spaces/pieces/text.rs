@@ -82,12 +82,7 @@ impl fmt::Debug for Pieces {
 /// Counts rows and columns from 1, as people do.
 impl fmt::Display for Slide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "row {}, column {} goes {}",
-            self.from.0 + 1,
-            self.from.1 + 1,
-            self.direction
-        )
+        let (row, column) = (self.from.0 + 1, self.from.1 + 1);
+        write!(f, "row {row}, column {column} goes {}", self.direction)
     }
 }
