@@ -21,7 +21,7 @@ pub struct Search {
     /// Threads in this process; 0 is one for each core
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(..=1024))]
     threads: u16,
-    /// For disk and cluster: keep finished layers here, so that the same command carries on after a stop
+    /// For disk and cluster: keep finished layers here, so that the same command resumes after a stop
     #[arg(long)]
     dir: Option<PathBuf>,
     /// For cluster: one host:port a line, the same for every process. Unless all are loopback, every
