@@ -118,8 +118,7 @@ impl Limits {
     #[inline]
     pub(crate) fn check_target(&self) -> Result<(), Error> {
         if self.time.is_some() && !clock::RUNS {
-            let message =
-                "this target has no clock for a time limit: use `Limits::expansions` instead";
+            let message = "this target has no clock for a time limit: use `Limits::expansions` or `Limits::states` instead";
             return Err(Error::new(ErrorKind::InvalidInput, message));
         }
         Ok(())
