@@ -55,7 +55,7 @@ impl<M: ListsMoves, R, K, P, G, H, D> ClosureSpace<M, Unstated, R, K, P, G, H, D
     }
 
     /// Like [`reversible`](Self::reversible), with the cost of each move into the state. That makes
-    /// flow fields and bidirectional Dijkstra and A\* several times faster: see
+    /// flow fields and bidirectional Dijkstra and A\* faster: see
     /// [`weighted_predecessors`](crate::Weighted::weighted_predecessors).
     ///
     /// ```
