@@ -4,11 +4,8 @@ use std::fmt::Debug;
 
 use rustc_hash::FxHashMap;
 
-use super::CheckResult;
+use super::{CheckResult, ROUNDINGS};
 use crate::space::{Arithmetic, Cost, Dominance, Weighted, list_moves};
-
-/// What a sum of floats can be off by, when it is added up from its end.
-const ROUNDINGS: u16 = 256;
 
 /// A state's costs for ever more moves: each pair is a number of moves, and the least cost with at
 /// most as many.

@@ -26,6 +26,9 @@ const COMPARED_IN_PAIRS: usize = 2000;
 /// About this many ranks are tried, of a space that says that every rank is a state.
 const SAMPLED_RANKS: u64 = 100_000;
 
+/// How many roundings two sums of the same floats may differ by, when they are added in other orders.
+const ROUNDINGS: u16 = 256;
+
 /// A failed check gives the state at fault, and what is wrong there.
 type CheckResult<T> = Result<(), (T, String)>;
 type Check<'c, S, T> = Box<dyn FnMut(&S, &[T]) -> CheckResult<T> + 'c>;
@@ -344,7 +347,7 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     let estimate = heuristic(state);
                     // An estimate that is not a number fails the first comparison.
                     let is_admissible =
-                        estimate >= S::Cost::no_cost() && !estimate.exceeds_by(cost, 256);
+                        estimate >= S::Cost::no_cost() && !estimate.exceeds_by(cost, ROUNDINGS);
                     if !is_admissible {
                         let detail =
                             format!("the heuristic gives {estimate}, but a goal costs {cost}");

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::CheckResult;
+use super::{CheckResult, ROUNDINGS};
 use crate::space::{Cost, Pruned, Weighted, by_cost, list_moves};
 
 /// A query may start anywhere, so this many other states are tried as starts too.
@@ -40,7 +40,7 @@ impl<C: Cost> Price<C> {
 
     /// Whether this is as low as `least`, beyond the rounding of floats.
     fn matches(self, least: Self) -> bool {
-        !self.cost.exceeds_by(least.cost, 256) && self.free_moves <= least.free_moves
+        !self.cost.exceeds_by(least.cost, ROUNDINGS) && self.free_moves <= least.free_moves
     }
 }
 
