@@ -37,7 +37,7 @@ impl<T, A, C> Solution<T, A, C> {
         T: Clone,
         C: crate::space::Cost,
     {
-        let Some((route, lower_bound)) = incumbent.take_news() else {
+        let Some((route, lower_bound)) = incumbent.take_improvement() else {
             return Ok(None);
         };
         let (path, cost) = setup.path_along(job.space, job.starts, route)?;

@@ -25,14 +25,14 @@ impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
         }
     }
 
-    /// Searches until the incumbent has news or is proven.
+    /// Searches until the incumbent has improved or is proven.
     pub fn advance(
         &mut self,
         starts: &[T],
         search: &mut BeamSearch<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
-        while !self.incumbent.is_proven() && !self.incumbent.has_news() {
+        while !self.incumbent.is_proven() && !self.incumbent.has_improved() {
             search.seed(starts, self.pass, context)?;
             let goal = search.find_goal(self.incumbent.cost(), context)?;
             if let Some(goal) = goal {

@@ -9,8 +9,8 @@ pub struct Incumbent<T, C> {
     lower_bound: C,
     /// Whether there is no cheaper path than `best`, or no path at all.
     is_proven: bool,
-    /// Whether anything has changed since `take_news`.
-    has_news: bool,
+    /// Whether anything has changed since `take_improvement`.
+    has_improved: bool,
 }
 
 impl<T, C: Cost> Default for Incumbent<T, C> {
@@ -19,7 +19,7 @@ impl<T, C: Cost> Default for Incumbent<T, C> {
             best: None,
             lower_bound: C::no_cost(),
             is_proven: false,
-            has_news: false,
+            has_improved: false,
         }
     }
 }
@@ -37,8 +37,8 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
         self.is_proven
     }
 
-    pub fn has_news(&self) -> bool {
-        self.has_news && self.best.is_some()
+    pub fn has_improved(&self) -> bool {
+        self.has_improved && self.best.is_some()
     }
 
     /// Keeps `route` if it is the cheapest so far.
@@ -46,7 +46,7 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
         let cost = route.cost().value;
         if self.cost().is_none_or(|best| cost < best) {
             self.best = Some((route, cost));
-            self.has_news = true;
+            self.has_improved = true;
         }
     }
 
@@ -57,15 +57,15 @@ impl<T: Clone, C: Cost> Incumbent<T, C> {
             && bound > self.lower_bound
         {
             self.lower_bound = bound;
-            self.has_news = true;
+            self.has_improved = true;
         }
         self.is_proven =
             least_f.is_none() || self.cost().is_some_and(|cost| cost <= self.lower_bound);
     }
 
     /// The best route, and the lower bound.
-    pub fn take_news(&mut self) -> Option<(Route<T, C>, C)> {
-        self.has_news = false;
+    pub fn take_improvement(&mut self) -> Option<(Route<T, C>, C)> {
+        self.has_improved = false;
         let (route, cost) = self.best.clone()?;
         // Rounding, or a heuristic that is not admissible, can have put the bound above the cost.
         if self.is_proven {

@@ -45,7 +45,7 @@ impl<C: PrimitiveCost> Distances<C> {
         self.cells[at] = cost;
     }
 
-    /// By the triangle inequality, a path between the nodes of two rows on one island costs at least this.
+    /// By the triangle inequality, a path between the nodes of two rows in one component costs at least this.
     #[inline]
     pub fn lower_bound(&self, from: &[C], to: &[C]) -> C {
         if self.is_symmetric {

@@ -21,9 +21,9 @@ pub struct Graph<C> {
     out: Vec<Range<u32>>,
     /// The head and the cost of each edge.
     edges: Vec<(u32, C)>,
-    /// For each node, a lower one on the same island, or itself. No edge joins two islands. Once
-    /// `settle_island` has seen a node, this is the island's lowest.
-    islands: Vec<u32>,
+    /// A union-find forest of the weakly connected components: for each node, a lower one in its
+    /// component, or itself. After `compress_component`, that is the component's lowest.
+    components: Vec<u32>,
 }
 
 /// The in-edges of each node, as linked lists.
@@ -46,7 +46,7 @@ impl<C> Default for Recorder<C> {
         let graph = Graph {
             out: Vec::new(),
             edges: Vec::new(),
-            islands: Vec::new(),
+            components: Vec::new(),
         };
         Self {
             graph,
@@ -67,7 +67,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Recorder<C> {
         }
         memory.reserve(&mut self.graph.out, 1)?;
         memory.reserve(&mut self.graph.edges, 1)?;
-        memory.reserve(&mut self.graph.islands, 1)?;
+        memory.reserve(&mut self.graph.components, 1)?;
         memory.reserve(&mut self.in_edges.latest, 1)?;
         memory.reserve(&mut self.in_edges.links, 1)
     }
@@ -76,7 +76,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Recorder<C> {
         let Self { graph, in_edges } = self;
         if to == graph.len() {
             graph.out.push(0..0);
-            graph.islands.push(to);
+            graph.components.push(to);
             in_edges.latest.push(NO_EDGE);
         }
         if from == NO_NODE {
@@ -90,8 +90,8 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Recorder<C> {
         let earlier = std::mem::replace(&mut in_edges.latest[to as usize], edge);
         in_edges.links.push((from, earlier));
 
-        let (a, b) = (graph.find_island(from), graph.find_island(to));
-        graph.islands[a.max(b) as usize] = a.min(b);
+        let (a, b) = (graph.find_component(from), graph.find_component(to));
+        graph.components[a.max(b) as usize] = a.min(b);
     }
 }
 
@@ -115,20 +115,20 @@ impl<C: PrimitiveCost> Graph<C> {
     }
 
     /// Union-find, with path halving.
-    fn find_island(&mut self, mut node: u32) -> u32 {
-        while self.island(node) != node {
-            self.islands[node as usize] = self.island(self.island(node));
-            node = self.island(node);
+    fn find_component(&mut self, mut node: u32) -> u32 {
+        while self.component(node) != node {
+            self.components[node as usize] = self.component(self.component(node));
+            node = self.component(node);
         }
         node
     }
 
-    pub fn settle_island(&mut self, node: u32) {
-        self.islands[node as usize] = self.find_island(node);
+    pub fn compress_component(&mut self, node: u32) {
+        self.components[node as usize] = self.find_component(node);
     }
 
-    pub fn island(&self, node: u32) -> u32 {
-        self.islands[node as usize]
+    pub fn component(&self, node: u32) -> u32 {
+        self.components[node as usize]
     }
 
     /// Whether each edge from `node` is known to have one back at the same cost.

@@ -1,6 +1,6 @@
 //! Chooses each landmark as the node farthest from the earlier ones, and finds its distances.
 //!
-//! Every island gets landmarks of its own at no extra cost: one search starts from one on each.
+//! Every component gets landmarks of its own at no extra cost: one search starts from one in each.
 //! Each step handles one node, so that a limit can stop the work anywhere.
 
 use super::distances::{Distances, greater};
@@ -15,7 +15,7 @@ use crate::weighted::bound::Bound;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Record,
-    /// Goes through the nodes for their islands, and to learn whether the graph is symmetric.
+    /// Goes through the nodes for their components, and to learn whether the graph is symmetric.
     Survey,
     Search,
     /// Goes through the nodes for the distances that the search has found.
@@ -39,8 +39,8 @@ pub struct Preparation<C: PrimitiveCost> {
     landmark: Option<usize>,
     is_backward: bool,
     search: BestFirst<u32, C::WideCost>,
-    /// The lowest node of each island, in order, and the island's present and next landmark.
-    islands: Vec<u32>,
+    /// The lowest node of each component, in order, and the component's present and next landmark.
+    components: Vec<u32>,
     sources: Vec<u32>,
     farthest: Vec<u32>,
     /// The distance of each node from the nearest landmark.
@@ -61,7 +61,7 @@ impl<C: PrimitiveCost> Preparation<C> {
             landmark: None,
             is_backward: false,
             search: BestFirst::new(),
-            islands: Vec::new(),
+            components: Vec::new(),
             sources: Vec::new(),
             farthest: Vec::new(),
             nearest: Vec::new(),
@@ -95,9 +95,9 @@ impl<C: PrimitiveCost> Preparation<C> {
 
     fn survey_next(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
         let (graph, node) = (&mut self.recorder.graph, self.next);
-        graph.settle_island(node);
-        if graph.island(node) == node {
-            memory.push(&mut self.islands, node)?;
+        graph.compress_component(node);
+        if graph.component(node) == node {
+            memory.push(&mut self.components, node)?;
         }
         self.is_symmetric = self.is_symmetric && graph.is_symmetric_at(node);
         let costs = graph
@@ -121,8 +121,8 @@ impl<C: PrimitiveCost> Preparation<C> {
         memory.renew(&mut self.distances.cells, cells)?;
         memory.renew(&mut self.nearest, len)?;
         for list in [&mut self.sources, &mut self.farthest] {
-            memory.renew(list, self.islands.len())?;
-            list.extend_from_slice(&self.islands);
+            memory.renew(list, self.components.len())?;
+            list.extend_from_slice(&self.components);
         }
         self.phase = Phase::Search;
         Ok(())
@@ -181,11 +181,11 @@ impl<C: PrimitiveCost> Preparation<C> {
         if self.landmark == Some(0) || distance < *nearest {
             *nearest = distance;
         }
-        let island = self
-            .islands
-            .partition_point(|&lowest| lowest < self.recorder.graph.island(node));
-        let farthest = &mut self.farthest[island];
-        if node == self.islands[island]
+        let component = self
+            .components
+            .partition_point(|&lowest| lowest < self.recorder.graph.component(node));
+        let farthest = &mut self.farthest[component];
+        if node == self.components[component]
             || self.nearest[node as usize] > self.nearest[*farthest as usize]
         {
             *farthest = node;

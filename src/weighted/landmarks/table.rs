@@ -129,7 +129,7 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
         let Some((from, to)) = self.node_of(from).zip(self.node_of(to)) else {
             return C::no_cost();
         };
-        if self.graph.island(from) != self.graph.island(to) {
+        if self.graph.component(from) != self.graph.component(to) {
             return C::LARGEST_COST;
         }
         let bound = self
@@ -150,7 +150,7 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
                 "the landmarks have never seen this start: give it to the query that prepares them";
             return Err(Error::new(ErrorKind::InvalidInput, message));
         };
-        let is_in_reach = |&to: &u32| self.graph.island(from) == self.graph.island(to);
+        let is_in_reach = |&to: &u32| self.graph.component(from) == self.graph.component(to);
         let Some(to) = self.node_of(to).filter(is_in_reach) else {
             return Ok(None);
         };

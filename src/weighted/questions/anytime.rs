@@ -87,7 +87,7 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
         let mut anytime = job.notes.take_or(|| Anytime::new(reopens));
         let mut incumbent = self.incumbent.take().unwrap_or_default();
         let outcome = self.run(&Forwards::new(), heuristic, job, |search, context| {
-            while !incumbent.is_proven() && !incumbent.has_news() || anytime.is_rebuilding() {
+            while !incumbent.is_proven() && !incumbent.has_improved() || anytime.is_rebuilding() {
                 anytime.iterate(&mut incumbent, search, context)?;
             }
             Ok(())
@@ -100,7 +100,7 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
         }
         let incumbent = self.incumbent.insert(incumbent);
         // A path that was found just before a limit comes first. The next item meets the limit again.
-        if !incumbent.has_news() {
+        if !incumbent.has_improved() {
             outcome?;
         }
         Solution::of(incumbent, &self.setup, job)
