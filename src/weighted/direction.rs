@@ -111,7 +111,7 @@ impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
             space,
             from,
             #[inline(always)]
-            |action, to| each(space.cost(from, &action, &to), Y::kept_for(space, to)),
+            move |action, to| each(space.cost(from, &action, &to), Y::kept_for(space, to)),
         )
     }
 }

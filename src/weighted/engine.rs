@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::{BestFirst, ByF, CostBuffers, Dag, Incumbent, Layout};
+use super::best_first::{BestFirst, ByF, ByG, CostBuffers, Dag, Incumbent, Layout};
 use super::bound::Bound;
 use super::direction::Forwards;
 use super::host::{Blind, ContextOf, Heuristic, Host};
@@ -76,24 +76,22 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         X: Host<S, H, G, P, E, D>,
     {
         self.run(direction, heuristic, job, |search, context| {
-            search.find_goal(&mut ByF, context)
+            if E::IS_GIVEN {
+                search.find_goal(&mut ByF, context)
+            } else {
+                search.find_goal(&mut ByG, context)
+            }
         })
     }
 
     /// Starts the search over, unless the job resumes it with the same heuristic.
-    pub(super) fn begin<G, P>(
+    pub(super) fn begin<G, P, E: Heuristic<S::State, S::Cost>>(
         &mut self,
         bound: Bound<S::Cost>,
-        heuristic: &mut impl Heuristic<S::State, S::Cost>,
+        heuristic: &mut E,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        let mut layout = self.setup.layout(job.space);
-        // With no heuristic a parent's g is final, so an integer edge cost is the rise in g. Not
-        // storing it saves memory, and about 2% of the loop's instructions.
-        let zero = S::Cost::no_cost();
-        if heuristic.get().is_none() && zero.exactly_minus(zero).is_some() {
-            layout.keeps_edge_costs = false;
-        }
+        let layout = self.setup.path_layout(job.space, E::IS_GIVEN);
         self.begin_with(layout, bound, heuristic, job)
     }
 
@@ -104,7 +102,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     ) -> Result<(), Error> {
         let layout = Layout {
             prunes_dominated: false,
-            ..self.setup.layout(job.space)
+            ..self.setup.path_layout(job.space, false)
         };
         self.begin_with(layout, self.bound, &mut Blind, job)
     }

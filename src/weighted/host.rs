@@ -30,10 +30,14 @@ pub struct Informed<F>(pub F);
 
 /// A heuristic, or none.
 pub trait Heuristic<T, C> {
+    const IS_GIVEN: bool = true;
+
     fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C>;
 }
 
 impl<T, C> Heuristic<T, C> for Blind {
+    const IS_GIVEN: bool = false;
+
     fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C> {
         None
     }

@@ -10,7 +10,7 @@ use super::paths::{Priced, cheapest_through, cheapest_through_classes};
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::replay::PathOf;
-use crate::space::{Ranked, SearchSpace, Symmetric, Weighted};
+use crate::space::{Arithmetic, Ranked, SearchSpace, Symmetric, Weighted};
 use crate::store::Hashing;
 use crate::store::registry::Keys;
 
@@ -89,6 +89,17 @@ impl<S: Weighted, H> Setup<S, H> {
             keeps_edge_costs,
             prunes_dominated: self.prunes_dominated,
         }
+    }
+
+    /// The layout of a search whose answers are paths along its parents.
+    pub fn path_layout(&self, space: &S, has_heuristic: bool) -> Layout {
+        let mut layout = self.layout(space);
+        // With no heuristic a parent's g is final, so an integer edge cost is the rise in g.
+        let zero = S::Cost::no_cost();
+        if !has_heuristic && zero.exactly_minus(zero).is_some() {
+            layout.keeps_edge_costs = false;
+        }
+        layout
     }
 
     /// The layout of a search whose answer is a [`Route`].

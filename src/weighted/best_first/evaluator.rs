@@ -23,6 +23,8 @@ pub trait Evaluator<T, C: Cost> {
     const SEES_EVERY_EDGE: bool = false;
     /// Whether every g is zero, so that the search just visits each state once.
     const IGNORES_COSTS: bool = false;
+    /// Whether it asks the heuristic. If not, h is zero.
+    const USES_H: bool = true;
 
     /// Whether a state that is new may be stored.
     fn admits(&self, _state: &T) -> bool {
@@ -58,8 +60,16 @@ pub trait Evaluator<T, C: Cost> {
 }
 
 /// A* (Hart, Nilsson and Raphael, 1968): the priority is f = g + h, and a closed node reopens when
-/// its g falls. With no heuristic that is Dijkstra's algorithm.
+/// its g falls.
 #[derive(Debug)]
 pub struct ByF;
 
 impl<T, C: Cost> Evaluator<T, C> for ByF {}
+
+/// Dijkstra's algorithm (1959): the priority is g.
+#[derive(Debug)]
+pub struct ByG;
+
+impl<T, C: Cost> Evaluator<T, C> for ByG {
+    const USES_H: bool = false;
+}

@@ -29,7 +29,7 @@ pub use buffers::CostBuffers;
 pub use context::Context;
 pub use dag::Dag;
 pub use dominance::DominanceTable;
-pub use evaluator::{ByF, Evaluator, RelaxedEdge};
+pub use evaluator::{ByF, ByG, Evaluator, RelaxedEdge};
 pub use incumbent::Incumbent;
 pub use inflated::{Greedy, Inflated, ROUNDINGS_AN_EDGE};
 pub use nodes::{Layout, NO_NODE, Nodes};

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::context::Context;
 use super::dominance::DominanceTable;
-use super::evaluator::{ByF, Evaluator, RelaxedEdge};
+use super::evaluator::{ByG, Evaluator, RelaxedEdge};
 use super::lookahead::Lookahead;
 use super::nodes::{NO_NODE, Nodes};
 use super::open_list::{Entry, OpenList};
@@ -77,7 +77,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         is_last: &mut dyn FnMut(u32, &T) -> bool,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<bool, Error> {
-        while let Some(node) = self.next(&mut ByF, context)? {
+        while let Some(node) = self.next(&mut ByG, context)? {
             if is_last(node, self.nodes.state(node)) {
                 return Ok(true);
             }
@@ -153,11 +153,11 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
 
     /// Stores and queues the state of the first edge, which gives it its first `g` or a lower one.
     #[inline(always)]
-    fn improve(
+    fn improve<V: Evaluator<T, C>>(
         &mut self,
         slot: Slot,
         g: C,
-        evaluator: &mut impl Evaluator<T, C>,
+        evaluator: &mut V,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
         // Growth moves the slots, so the edge stays first and is looked up again.
@@ -183,11 +183,11 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         }
 
         let h = match &mut context.heuristic {
-            None => C::no_cost(),
-            Some(heuristic) => self
+            Some(heuristic) if V::USES_H => self
                 .lookahead
                 .h(edges_left)
                 .unwrap_or_else(|| heuristic(state)),
+            _ => C::no_cost(),
         };
         let f = add_estimate(g, h)?;
         let priority = evaluator.priority(state, g, h)?;
@@ -216,10 +216,10 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         evaluator.on_edge(edge, &self.nodes);
         if !is_open {
             self.nodes.close(to);
-        } else if !self.bound.rules_out(f, h) {
+        } else if !(V::USES_H && self.bound.rules_out(f, h)) {
             self.open.push(Entry { priority, node: to }, g);
         }
-        if context.heuristic.is_some() && self.least_h.is_none_or(|(least, _)| h <= least) {
+        if V::USES_H && self.least_h.is_none_or(|(least, _)| h <= least) {
             self.least_h = Some((h, to));
         }
         Ok(())
