@@ -86,7 +86,7 @@ impl<T: Clone + Eq> Walk<T> {
         self.catch_up(space, starts, monitor)?;
         loop {
             self.check_for_cycle(visitor)?;
-            for _ in 0..monitor.stride() {
+            for _ in 0..monitor.check_interval() {
                 let Some(state) = self.stack.current() else {
                     if !self.stack.ascend(space, memory) {
                         return Ok(WalkEnd::Exhausted);

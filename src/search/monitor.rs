@@ -12,11 +12,11 @@ use crate::store::{Budget, MemoryBudget};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// The most steps between two checks of the deadline.
-const LONGEST_STRIDE: u32 = MOST_EXPANDED as u32;
+const LONGEST_CHECK_INTERVAL: u32 = MOST_EXPANDED as u32;
 /// Under a time limit, the clock is to be read about this often in that time.
 const CHECKS_A_LIMIT: u32 = 16;
 /// But no more often than this, or a call with next to no time would do next to nothing.
-const SHORTEST_STRIDE_TIME: Duration = Duration::from_micros(100);
+const SHORTEST_CHECK_TIME: Duration = Duration::from_micros(100);
 
 #[cold]
 pub fn state_limit(most: u64) -> Error {
@@ -69,7 +69,7 @@ pub struct Monitor<'a, R: ?Sized = dyn Progress + 'a> {
     has_checks: bool,
     has_checked: bool,
     /// How many steps are taken between two checks, and when the clock was last read for one.
-    stride: u32,
+    check_interval: u32,
     checked: Instant,
     polls_until_check: u32,
     progress: R,
@@ -126,7 +126,7 @@ impl<'a, R: ?Sized> Monitor<'a, R> {
         if self.expansions_left == 0 {
             return Err(expansion_limit(self.most_expansions));
         }
-        Ok(self.expansions_left.min(self.stride.into()) as usize)
+        Ok(self.expansions_left.min(self.check_interval.into()) as usize)
     }
 
     /// Counts states that have been expanded within the limit.
@@ -138,14 +138,14 @@ impl<'a, R: ?Sized> Monitor<'a, R> {
 
     /// How many short steps may be taken before the next `check`.
     #[inline]
-    pub fn stride(&self) -> u32 {
-        self.stride
+    pub fn check_interval(&self) -> u32 {
+        self.check_interval
     }
 
-    /// Takes over the `stride` of the last call, which knew how long a step takes.
+    /// Takes over the check interval of the last call, which knew how long a step takes.
     #[inline]
-    pub fn resume_stride(&mut self, stride: u32) {
-        self.stride = self.stride.max(stride);
+    pub fn resume_check_interval(&mut self, check_interval: u32) {
+        self.check_interval = self.check_interval.max(check_interval);
     }
 
     /// For an engine that resumes only from a whole layer.
@@ -208,7 +208,7 @@ impl<'a, R: Progress> Monitor<'a, R> {
     ) -> Self {
         let most_expansions = limits.expansions.unwrap_or(u64::MAX);
         // Nothing is known yet of how long a step takes.
-        let stride = limits.time.map_or(LONGEST_STRIDE, |_| 1);
+        let check_interval = limits.time.map_or(LONGEST_CHECK_INTERVAL, |_| 1);
         Self {
             stats,
             memory: budget.memory,
@@ -220,7 +220,7 @@ impl<'a, R: Progress> Monitor<'a, R> {
             updated: began,
             has_checks: progress.is_wanted() || budget.deadline.is_set(),
             has_checked: false,
-            stride,
+            check_interval,
             checked: began,
             polls_until_check: 0,
             progress,
@@ -258,7 +258,7 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
         }
         if self.polls_until_check == 0 {
             self.check_now()?;
-            self.polls_until_check = self.stride;
+            self.polls_until_check = self.check_interval;
         }
         self.polls_until_check -= 1;
         Ok(())
@@ -277,16 +277,17 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
             return self.deadline.check();
         };
         let now = Instant::now();
-        self.fit_stride(SHORTEST_STRIDE_TIME.max(time / CHECKS_A_LIMIT), now);
+        self.fit_check_interval(SHORTEST_CHECK_TIME.max(time / CHECKS_A_LIMIT), now);
         self.deadline.check_at(now)
     }
 
-    /// Has a stride take about `wanted`. It shrinks at once, but only doubles, as the last steps may
-    /// have been unusually quick.
-    fn fit_stride(&mut self, wanted: Duration, now: Instant) {
+    /// Has a check interval take about `wanted`. It shrinks at once, but only doubles, as the last
+    /// steps may have been unusually quick.
+    fn fit_check_interval(&mut self, wanted: Duration, now: Instant) {
         let taken = now - std::mem::replace(&mut self.checked, now);
         let factor = wanted.div_duration_f32(taken).min(2.0);
-        self.stride = ((self.stride as f32 * factor) as u32).clamp(1, LONGEST_STRIDE);
+        self.check_interval =
+            ((self.check_interval as f32 * factor) as u32).clamp(1, LONGEST_CHECK_INTERVAL);
     }
 
     #[inline]

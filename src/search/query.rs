@@ -200,8 +200,8 @@ struct Session {
     paused: Option<Question>,
     notes: Notes,
     repeat: RepeatCheck,
-    /// The monitor's stride at the end of the last call with a time limit.
-    stride: u32,
+    /// The monitor's check interval at the end of the last call with a time limit.
+    check_interval: u32,
     /// The calls to `successors` that an iterator has made so far.
     expansions: u64,
     /// The time that the query had taken when that iterator began.
@@ -256,7 +256,7 @@ impl<'e, E: Searcher> Query<'e, E> {
         engine.get_mut().forget_query();
         let session = Session {
             most_moves: usize::MAX,
-            stride: 1,
+            check_interval: 1,
             ..Session::default()
         };
         let terms = Terms {
@@ -431,7 +431,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let mut monitor = Monitor::new(budget, limits, began, &mut base.stats, progress);
         monitor.expansions_left = monitor.expansions_left.saturating_sub(session.expansions);
         monitor.repeat = session.repeat;
-        monitor.resume_stride(session.stride);
+        monitor.resume_check_interval(session.check_interval);
         let mut job = Job {
             space: &base.space,
             starts,
@@ -445,7 +445,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         monitor.update();
         session.repeat = monitor.repeat;
         if limits.time.is_some() {
-            session.stride = monitor.stride();
+            session.check_interval = monitor.check_interval();
         }
         if question.is_iterator() {
             session.expansions = monitor.most_expansions - monitor.expansions_left;

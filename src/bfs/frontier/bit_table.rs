@@ -247,7 +247,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> BitFrontier<'_, S, X, G> {
             budget: monitor.budget(),
             allowance: (monitor.most_states < u64::MAX).then(|| monitor.states_left()),
             found: AtomicU64::new(0),
-            stride: monitor.stride().into(),
+            check_interval: monitor.check_interval().into(),
             expansions_left: monitor.expansions_left,
             most_expansions: monitor.most_expansions,
         };

@@ -56,7 +56,7 @@ pub struct Round<'a, S: Ranked> {
     pub allowance: Option<u64>,
     pub found: AtomicU64,
     /// As in the [`Monitor`](crate::search::monitor::Monitor). Only a portion that is alone can run out.
-    pub stride: u64,
+    pub check_interval: u64,
     pub expansions_left: u64,
     pub most_expansions: u64,
 }
@@ -151,7 +151,7 @@ impl<S: Ranked> Round<'_, S> {
         let must_stop = || self.is_past_limit_by(GRACE) || is_slow() && deadline.has_passed();
         let mut done = 0;
         while done < end && (done == 0 || portion.has_goal || !must_stop()) {
-            let states = &group.states[done..end.min(done + self.stride as usize)];
+            let states = &group.states[done..end.min(done + self.check_interval as usize)];
             let batch = &mut group.batch;
             done += (self.rules.expand)(space, states, batch, self.budget.memory)?;
             let before = portion.found;

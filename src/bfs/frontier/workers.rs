@@ -75,7 +75,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> WorkerSet<T> {
         hashing: &Hashing<H>,
         monitor: &mut Monitor<'_>,
     ) -> Result<bool, Error> {
-        let stride = monitor.allowance()?;
+        let check_interval = monitor.allowance()?;
         let budget = monitor.budget();
         let store = search.store;
         store.allow_sharing(budget.memory);
@@ -92,7 +92,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> WorkerSet<T> {
         }
         let waiting = |workers: &[Worker<T>]| workers.iter().map(Worker::waiting).sum::<usize>();
         let before = waiting(workers);
-        let work = |worker: &mut Worker<T>| worker.expand(store, problem, hashing, stride, budget);
+        let work =
+            |worker: &mut Worker<T>| worker.expand(store, problem, hashing, check_interval, budget);
         let outcomes = workers.par_iter_mut().with_max_len(1).map(work);
         let outcome = outcomes.reduce(|| Ok(()), Result::and);
         monitor.count_expanded((before - waiting(workers)) as u64);
@@ -186,11 +187,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
         store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
-        stride: usize,
+        check_interval: usize,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         while self.allowance > 0 && !self.shard.is_full() && !self.failure.is_held() {
-            let outcome = self.expand_batch(store, problem, hashing, stride, budget);
+            let outcome = self.expand_batch(store, problem, hashing, check_interval, budget);
             self.failure.hold_unless_limit(outcome)?;
             if budget.deadline.has_passed() {
                 break;
@@ -204,13 +205,13 @@ impl<T: Clone + Eq + Hash + Send + Sync> Worker<T> {
         store: &VisitedSet<T>,
         problem: &dyn BfsProblem<T, H>,
         hashing: &Hashing<H>,
-        stride: usize,
+        check_interval: usize,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
         let first = self.shard.next_parent();
         let states = &store.items()[first..self.end];
         let batch = &mut self.batch;
-        let allowed = &states[..self.allowance.min(stride)];
+        let allowed = &states[..self.allowance.min(check_interval)];
         let expanded = problem.expand_batch(allowed, batch, budget.memory)?;
         self.allowance -= expanded;
         let next = batch.check_next();

@@ -189,7 +189,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Deepening<T, C> {
         let task = self.unfinished[self.unfinished.len() - 1];
         let most_found = monitor.states_left();
         // With no expansion left, one step may still come to the goal.
-        let steps = monitor.expansions_left.clamp(1, monitor.stride().into());
+        let steps = monitor
+            .expansions_left
+            .clamp(1, monitor.check_interval().into());
         let goal = self.tasks[task].run(steps, most_found, iteration, rule, heuristic);
         self.collect(task);
         if let Some((depth, cost)) = goal? {

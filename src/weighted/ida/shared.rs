@@ -90,7 +90,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             }),
             most_found: length.min(monitor.states_left() / workers.len() as u64),
             most_expanded,
-            stride: monitor.stride().into(),
+            check_interval: monitor.check_interval().into(),
             is_over: AtomicBool::new(false),
             deadline: monitor.deadline,
         };
@@ -174,7 +174,7 @@ struct SharedRound<'a, T, C: Cost> {
     most_found: u64,
     /// Each thread's share of the expansions that are left, and its steps between two looks at the clock.
     most_expanded: u64,
-    stride: u64,
+    check_interval: u64,
     is_over: AtomicBool,
     deadline: &'a Deadline<'a>,
 }
@@ -210,7 +210,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
                 return Ok(None);
             }
             let steps = round
-                .stride
+                .check_interval
                 .min(round.most_expanded - self.task.findings.expanded);
             let goal = self
                 .task
