@@ -103,14 +103,14 @@ where
             is_keyed: self.is_keyed,
             most_states: job.monitor.most_states,
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
-            is_spot_checked: AtomicBool::new(job.notes.take::<SpotChecked>().0),
+            is_spot_checked: AtomicBool::new(job.saved.take::<SpotChecked>().0),
         };
         let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
         let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
         let expander = &worker_job.expander;
         let found = run(cluster, &terms, expander.deadline, lead, follow);
         let is_spot_checked = worker_job.is_spot_checked.into_inner();
-        job.notes.keep(SpotChecked(is_spot_checked));
+        job.saved.keep(SpotChecked(is_spot_checked));
         match found? {
             Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
             Found::Goal(depth, codes) => Ok(Answer::goal(depth, expander.unpack_path(codes)?)),

@@ -60,7 +60,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
         mut upper_bound: impl FnMut(&S::State) -> V,
     ) -> Result<Option<(Path<S::State, S::Action>, V)>, Error> {
         self.ask(Question::Maximum, |core, job| {
-            let samples: Samples<Standing> = job.notes.take();
+            let samples: Samples<Standing> = job.saved.take();
             let work = &core.work;
             if !job.fresh
                 && work.walk.is_under_way()
@@ -81,7 +81,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
                 && let Some(best) = work.best.last()
             {
                 let standing = &mut standing(best, &mut score, &mut upper_bound);
-                job.notes.keep(Samples::of(work.sampled(), standing));
+                job.saved.keep(Samples::of(work.sampled(), standing));
             }
             outcome
         })

@@ -14,7 +14,7 @@ use crate::bfs::engine::{Answer, Keep};
 use crate::bfs::search::{End, Frontier, Layers, Status, search};
 use crate::error::Error;
 use crate::search::goal::Goal;
-use crate::search::job::{Job, Notes};
+use crate::search::job::{Job, SavedProgress};
 use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::Workers;
@@ -97,7 +97,7 @@ pub fn resume<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
         runs: Runs::new(directory, memory),
         fan_in: plan.fan_in,
     };
-    frontier.verify_checkpoint(job.monitor, job.notes)?;
+    frontier.verify_checkpoint(job.monitor, job.saved)?;
     job.monitor.stats.found = frontier.found;
     if layers.count() > 0 && job.monitor.stats.depth != Some(layers.count() - 1) {
         job.monitor.finish_layer(layers.count() - 1);
@@ -197,14 +197,18 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
     }
 
     /// Tests the checkpoint against the space and its checksums, and only then removes all other files.
-    fn verify_checkpoint(&self, monitor: &mut Monitor<'_>, notes: &mut Notes) -> Result<(), Error> {
-        let SpotChecked(has_passed) = notes.take();
+    fn verify_checkpoint(
+        &self,
+        monitor: &mut Monitor<'_>,
+        saved: &mut SavedProgress,
+    ) -> Result<(), Error> {
+        let SpotChecked(has_passed) = saved.take();
         if !has_passed && !self.sizes.is_empty() {
             let sample = Sample::new(&self.expander, self.starts, self.sizes.len() - 1)?;
             sample.check_layers(self.directory, &self.sizes, self.goal)?;
             sample.check_files(self.directory, |name| self.is_needed(name), |_| true)?;
         }
-        notes.keep(SpotChecked(true));
+        saved.keep(SpotChecked(true));
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {

@@ -19,7 +19,7 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     /// Whether to start over, rather than resume.
     pub fresh: bool,
     pub monitor: &'j mut MonitorWith<'w, P>,
-    pub notes: &'j mut Notes,
+    pub saved: &'j mut SavedProgress,
 }
 
 impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
@@ -37,7 +37,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             within: self.within,
             fresh: self.fresh,
             monitor: self.monitor,
-            notes: self.notes,
+            saved: self.saved,
         }
     }
 
@@ -50,7 +50,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             within: self.within,
             fresh: self.fresh,
             monitor: self.monitor,
-            notes: self.notes,
+            saved: self.saved,
         }
     }
 
@@ -59,7 +59,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     #[cold]
     pub fn start_over(&mut self, has_edges: bool) {
         self.fresh = true;
-        *self.notes = Notes::default();
+        *self.saved = SavedProgress::default();
         *self.monitor.stats = Stats::default();
         self.monitor.memory.release_all();
         if has_edges {
@@ -100,9 +100,9 @@ pub(crate) const MOVES: &str = "moves";
 /// Where a question keeps its own progress while a limit holds it up. No search resumes after a
 /// panic, so a query stays unwind safe.
 #[derive(Default)]
-pub struct Notes(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
+pub struct SavedProgress(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
 
-impl Notes {
+impl SavedProgress {
     /// What the last call kept, or else a new `N`.
     pub fn take<N: Any + Default>(&mut self) -> N {
         self.take_or(N::default)
@@ -114,13 +114,13 @@ impl Notes {
         kept.map_or_else(new, |kept| *kept)
     }
 
-    pub fn keep(&mut self, notes: impl Any + Send + Sync) {
-        self.0 = Some(AssertUnwindSafe(Box::new(notes)));
+    pub fn keep(&mut self, progress: impl Any + Send + Sync) {
+        self.0 = Some(AssertUnwindSafe(Box::new(progress)));
     }
 }
 
-impl fmt::Debug for Notes {
+impl fmt::Debug for SavedProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Notes").finish_non_exhaustive()
+        f.debug_struct("SavedProgress").finish_non_exhaustive()
     }
 }

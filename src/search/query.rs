@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::engine::{Base, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
-use super::job::{Job, Notes};
+use super::job::{Job, SavedProgress};
 use super::monitor::Monitor;
 use super::repeat::RepeatCheck;
 use crate::clock::Instant;
@@ -196,9 +196,9 @@ struct Session {
     /// In place of the engine's.
     limits: Option<Limits>,
     most_moves: usize,
-    /// The question that can be resumed, and what it has noted.
+    /// The question that can be resumed, and its progress.
     paused: Option<Question>,
-    notes: Notes,
+    saved: SavedProgress,
     repeat: RepeatCheck,
     /// The monitor's check interval at the end of the last call with a time limit.
     check_interval: u32,
@@ -219,7 +219,7 @@ impl Session {
         if fresh {
             *stats = Stats::default();
             memory.restart();
-            self.notes = Notes::default();
+            self.saved = SavedProgress::default();
             self.repeat = RepeatCheck::default();
             self.expansions = 0;
             self.elapsed_before = Duration::ZERO;
@@ -439,7 +439,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
             within: session.most_moves,
             fresh,
             monitor: &mut monitor,
-            notes: &mut session.notes,
+            saved: &mut session.saved,
         };
         let result = answer(core, &mut job);
         monitor.update();

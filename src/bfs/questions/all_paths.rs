@@ -162,9 +162,9 @@ where
 
     fn dag(&mut self) -> Result<Option<ShortestPathDag<S::State, H>>, Error> {
         self.ask(Question::AllPaths, |core, job| {
-            let mut counting: Counting = job.notes.take();
+            let mut counting: Counting = job.saved.take();
             if let Err(error) = counting.complete(core, job) {
-                job.notes.keep(counting);
+                job.saved.keep(counting);
                 return Err(error);
             }
             Ok(counting.depth.map(|depth| ShortestPathDag {

@@ -76,9 +76,9 @@ fn states_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
     if states.is_empty() {
         return Ok(Vec::new());
     }
-    let mut measuring: Measuring = job.notes.take();
+    let mut measuring: Measuring = job.saved.take();
     if let Err(error) = measuring.finish(states, measure, job.monitor) {
-        job.notes.keep(measuring);
+        job.saved.keep(measuring);
         return Err(error);
     }
     let position = measuring.least;
@@ -101,7 +101,7 @@ impl Measuring {
         mut measure: impl FnMut(&T) -> M,
         monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
-        // Notes cannot hold a measure, which may borrow, so each call works this one out again.
+        // A measure may borrow, and cannot be saved. So each call works this one out again.
         let mut least = measure(&states[self.least]);
         if is_beaten(&states[..self.measured], self.least, |state| {
             measure(state) < least

@@ -110,8 +110,8 @@ where
     InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
 {
     find_all(core, rules, job)?;
-    let mut parents = job.notes.take();
-    take_table(&mut core.engine, rules, &mut parents, job).inspect_err(|_| job.notes.keep(parents))
+    let mut parents = job.saved.take();
+    take_table(&mut core.engine, rules, &mut parents, job).inspect_err(|_| job.saved.keep(parents))
 }
 
 /// Finds every state, and leaves the engine able to tell where each is.

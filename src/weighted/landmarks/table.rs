@@ -62,7 +62,7 @@ where
             // The copy holds no space that could give ranks, so it is hashed even in a dense engine.
             let setup = core.setup.clone().without_ranks();
             core.begin_with(setup.layout(job.space), core.bound, &mut Blind, job)?;
-            let mut preparation = job.notes.take_or(|| Preparation::new(count));
+            let mut preparation = job.saved.take_or(|| Preparation::new(count));
             let job = &mut job.without_goal();
             let outcome = OneThread.with_context(&setup, &FORWARDS, &mut Blind, job, |context| {
                 if preparation.is_recording() {
@@ -71,7 +71,7 @@ where
                 preparation.complete(context.monitor)
             });
             if let Err(error) = outcome {
-                job.notes.keep(preparation);
+                job.saved.keep(preparation);
                 return Err(error);
             }
             let (states, hashing) = (core.search.take_nodes(), setup.hashing().clone());

@@ -160,7 +160,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         X: Host<S, H, G, P, E>,
     {
         self.begin(self.bound, &mut heuristic, job)?;
-        let mut counts = match job.notes.take::<Option<PathCounts>>() {
+        let mut counts = match job.saved.take::<Option<PathCounts>>() {
             Some(counts) => counts,
             None => {
                 let mut dag = self.dag.take().unwrap_or_default();
@@ -176,7 +176,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
             Ok(()) => Ok(counts),
             Err(error) => {
                 self.note_stop(&mut heuristic);
-                job.notes.keep(Some(counts));
+                job.saved.keep(Some(counts));
                 Err(error)
             }
         }

@@ -84,7 +84,7 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
             self.begin_with(layout, self.bound, heuristic, job)?;
         }
         let reopens = self.must_reopen();
-        let mut anytime = job.notes.take_or(|| Anytime::new(reopens));
+        let mut anytime = job.saved.take_or(|| Anytime::new(reopens));
         let mut incumbent = self.incumbent.take().unwrap_or_default();
         let outcome = self.run(&Forwards::new(), heuristic, job, |search, context| {
             while !incumbent.is_proven() && !incumbent.has_improved() || anytime.is_rebuilding() {
@@ -95,7 +95,7 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
         if incumbent.is_proven() {
             self.finish(job);
         } else {
-            job.notes.keep(anytime);
+            job.saved.keep(anytime);
             self.note_stop(heuristic);
         }
         let incumbent = self.incumbent.insert(incumbent);

@@ -100,7 +100,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         X: Host<S, H, G, P, E>,
     {
         self.begin(self.bound.ignoring_h(), &mut heuristic, job)?;
-        let scan: Scan = job.notes.take();
+        let scan: Scan = job.saved.take();
         let mut end = None;
         // Measuring begins only once the search has found no goal.
         if scan.measured == 0 {
@@ -141,7 +141,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
                 scan.nearest = scan.measured;
             }
             scan.measured += 1;
-            job.monitor.poll().inspect_err(|_| job.notes.keep(scan))?;
+            job.monitor.poll().inspect_err(|_| job.saved.keep(scan))?;
         }
         Ok(Some(scan.nearest))
     }

@@ -102,11 +102,11 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         let layout = self.setup.route_layout(job.space);
         self.begin_with(layout, self.bound, &mut heuristic, job)?;
         let reopens = self.must_reopen();
-        let mut evaluator = job.notes.take_or(|| Inflated::new(factor, reopens));
+        let mut evaluator = job.saved.take_or(|| Inflated::new(factor, reopens));
         let goal = self.run(&Forwards::new(), &mut heuristic, job, |search, context| {
             evaluator.find_goal(search, context)
         });
-        let goal = goal.inspect_err(|_| job.notes.keep(evaluator))?;
+        let goal = goal.inspect_err(|_| job.saved.keep(evaluator))?;
         self.finish_with_route(goal, job)
     }
 

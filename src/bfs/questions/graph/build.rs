@@ -51,7 +51,7 @@ where
                 let message = "a graph needs the whole space: bound it with `Limits`, not `within`";
                 return Err(Error::new(ErrorKind::InvalidInput, message));
             }
-            let mut draft: Draft = job.notes.take();
+            let mut draft: Draft = job.saved.take();
             match draft.complete(core, &mut job.without_goal()) {
                 Ok(table) => Ok(StateGraph {
                     table,
@@ -61,7 +61,7 @@ where
                     room: job.monitor.memory.room(),
                 }),
                 Err(error) => {
-                    job.notes.keep(draft);
+                    job.saved.keep(draft);
                     Err(error)
                 }
             }

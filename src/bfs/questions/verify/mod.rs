@@ -72,7 +72,7 @@ where
         // which are wanted then too, leave by this way.
         let mut findings = Vec::new();
         let outcome = self.ask(Question::Verify(properties.identity()), |core, job| {
-            let mut verification = Verification::new(properties.list(), job.notes.take());
+            let mut verification = Verification::new(properties.list(), job.saved.take());
             let outcome = verification.run(core, job);
             if outcome.as_ref().err().is_none_or(Error::is_limit) {
                 let is_whole = matches!(outcome, Ok(None));
@@ -84,7 +84,7 @@ where
             }
             match outcome {
                 Ok(_) => core.engine.release(&core.rules, job),
-                Err(_) => job.notes.keep(verification.witnesses),
+                Err(_) => job.saved.keep(verification.witnesses),
             }
             outcome
         });
