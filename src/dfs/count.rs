@@ -45,9 +45,8 @@ impl<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)> Query<'_, Dfs
                 counted: &mut core.work.counted,
                 room: 0,
             };
-            core.work
-                .walk
-                .run(job.space, job.starts, &mut counter, job.monitor)?;
+            let walk = &mut core.work.walk;
+            walk.run(job.space, job.starts, &mut counter, false, job.monitor)?;
             let total = core.work.counted.total;
             core.release(job);
             Ok(total)

@@ -5,13 +5,15 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::visited::{Keying, VisitedStates};
-use super::walk::Walk;
+use super::walk::{Visit, WalkEnd};
 use super::workspace::Workspace;
 use crate::error::Error;
 use crate::search::engine::{Base, TakesAnyGoal};
 use crate::search::job::Job;
 use crate::search::methods::engine_methods;
+use crate::search::monitor::Monitor;
 use crate::space::{Ranked, SearchSpace};
+use crate::stats::Stats;
 use crate::store::Hashing;
 
 /// Depth-first search ([Tarjan, 1972](https://doi.org/10.1137/0201010)): some path, the count of all
@@ -115,15 +117,8 @@ impl<S: SearchSpace, H> Dfs<S, H> {
 #[expect(missing_debug_implementations)]
 pub struct DfsCore<S: SearchSpace, H> {
     pub(super) keying: Keying<S, H>,
-    is_forgetful: bool,
+    pub(super) is_forgetful: bool,
     pub(super) work: Workspace<S::State>,
-}
-
-/// The parts of a core that most questions work with.
-pub(super) struct Parts<'a, S: SearchSpace, H> {
-    pub walk: &'a mut Walk<S::State>,
-    pub visited: VisitedStates<'a, S, H>,
-    pub best: &'a mut Vec<S::State>,
 }
 
 impl<S: SearchSpace, H> DfsCore<S, H> {
@@ -143,26 +138,31 @@ impl<S: SearchSpace, H> DfsCore<S, H> {
 
     /// Forgets an answered search.
     pub(super) fn release<G, P>(&mut self, job: &Job<'_, '_, S, G, P>) {
-        let deadline = job.monitor.deadline;
-        match self.keying.ranks {
-            Some((_, rank)) => self
-                .work
-                .release(Some(&|state| rank(job.space, state)), deadline),
-            None => self.work.release(None, deadline),
-        }
+        let rank_of = |state: &S::State| self.keying.rank(job.space, state);
+        self.work.release(&rank_of, job.monitor.deadline);
     }
 
-    pub(super) fn parts<'a>(&'a mut self, space: &'a S) -> Parts<'a, S, H> {
-        let visited = VisitedStates {
-            space,
+    /// Runs the walk for a question whose `arrive` asks only whether a state is new.
+    pub(super) fn walk<G, P: FnMut(&Stats)>(
+        &mut self,
+        job: &mut Job<'_, '_, S, G, P>,
+        is_forgetful: bool,
+        mut arrive: impl FnMut(
+            &S::State,
+            &mut VisitedStates<S, H>,
+            &mut Monitor,
+        ) -> Result<Visit, Error>,
+    ) -> Result<WalkEnd, Error> {
+        let Workspace { walk, seen, .. } = &mut self.work;
+        let mut visited = VisitedStates {
+            space: job.space,
             keying: &self.keying,
-            seen: &mut self.work.seen,
-            is_forgetful: self.is_forgetful,
+            seen,
+            is_forgetful,
         };
-        Parts {
-            walk: &mut self.work.walk,
-            visited,
-            best: &mut self.work.best,
-        }
+        let visitor = &mut move |state: &S::State, monitor: &mut Monitor<'_>| {
+            arrive(state, &mut visited, monitor)
+        };
+        walk.run(job.space, job.starts, visitor, is_forgetful, job.monitor)
     }
 }

@@ -3,14 +3,13 @@
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
-use super::engine::{Dfs, DfsCore, Parts};
-use super::visited::VisitedStates;
-use super::walk::{DfsVisitor, Visit, WalkEnd};
+use super::engine::{Dfs, DfsCore};
+use super::walk::{Visit, WalkEnd};
+use super::workspace::Workspace;
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::SpaceGoal;
 use crate::search::job::Job;
-use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::replay::{PathOf, with_actions};
 use crate::search::samples::Samples;
@@ -63,8 +62,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
             let samples: Samples<Standing> = job.saved.take();
             let work = &core.work;
             if !job.fresh
-                && work.walk.is_under_way()
-                && let Some(best) = work.best.last()
+                && let Some(best) = work.best_so_far().last()
                 && samples.differ(
                     work.sampled(),
                     &mut standing(best, &mut score, &mut upper_bound),
@@ -77,8 +75,7 @@ impl<S: SearchSpace, H: BuildHasher, P: FnMut(&Stats)> Query<'_, Dfs<S, H>, Spac
             let outcome = core.maximise(&mut score, &mut upper_bound, job);
             let work = &core.work;
             if outcome.as_ref().is_err_and(Error::is_limit)
-                && work.walk.is_under_way()
-                && let Some(best) = work.best.last()
+                && let Some(best) = work.best_so_far().last()
             {
                 let standing = &mut standing(best, &mut score, &mut upper_bound);
                 job.saved.keep(Samples::of(work.sampled(), standing));
@@ -125,16 +122,12 @@ impl<S: SearchSpace, H: BuildHasher> DfsCore<S, H> {
     fn maximise<V: PartialOrd, P: FnMut(&Stats)>(
         &mut self,
         mut score: impl FnMut(&S::State) -> V,
-        upper_bound: impl FnMut(&S::State) -> V,
+        mut upper_bound: impl FnMut(&S::State) -> V,
         job: &mut Job<'_, '_, S, SpaceGoal, P>,
     ) -> Result<Option<(PathOf<S>, V)>, Error> {
         let memory = job.monitor.memory;
         self.ready(job)?;
-        let Parts {
-            walk,
-            visited,
-            best,
-        } = self.parts(job.space);
+        let Workspace { walk, best, .. } = &mut self.work;
         let Some(first) = job.starts.first() else {
             return Ok(None);
         };
@@ -143,67 +136,42 @@ impl<S: SearchSpace, H: BuildHasher> DfsCore<S, H> {
             walk.stack.copy_path(best, job.space, memory)?;
         }
         // An engine that held the score would need its type, so each call works it out again.
-        let record = score(best.last().unwrap_or(first));
-        let mut visitor = Bounded {
-            visited,
-            score,
-            upper_bound,
-            record,
-        };
-        while walk.run(job.space, job.starts, &mut visitor, job.monitor)? == WalkEnd::Stopped {
+        let mut record = score(best.last().unwrap_or(first));
+        loop {
+            // The walk stops at each new record, so that its path can be copied.
+            let end = self.walk(job, self.is_forgetful, |state, visited, monitor| {
+                let score = score(state);
+                if beats(&score, &record, "score")? {
+                    record = score;
+                    return Ok(Visit::Stop);
+                }
+                // The bound comes first, since what it rules out need not be stored.
+                let bound = upper_bound(state);
+                if beats(&bound, &record, "upper bound")? && visited.admit(state, monitor)? {
+                    Ok(Visit::Enter)
+                } else {
+                    Ok(Visit::Skip)
+                }
+            })?;
+            if end == WalkEnd::Exhausted {
+                break;
+            }
+            let Workspace { walk, best, .. } = &mut self.work;
             walk.stack.copy_path(best, job.space, memory)?;
         }
-        let record = visitor.record;
         let path = self.best_path(job.space)?;
         self.release(job);
         Ok(path.map(|path| (path, record)))
     }
 
     fn best_path(&self, space: &S) -> Result<Option<PathOf<S>>, Error> {
-        // Until the walk is under way, `best` may be what an earlier search has left.
-        if self.work.best.is_empty() || !self.work.walk.is_under_way() {
+        let best = self.work.best_so_far();
+        if best.is_empty() {
             return Ok(None);
         }
-        let mut states = room_for_path(self.work.best.len())?;
-        states.extend_from_slice(&self.work.best);
+        let mut states = room_for_path(best.len())?;
+        states.extend_from_slice(best);
         with_actions(space, states).map(Some)
-    }
-}
-
-/// Stops at each new record, so that its path can be copied.
-struct Bounded<'a, S: SearchSpace, H, F, U, V> {
-    visited: VisitedStates<'a, S, H>,
-    score: F,
-    upper_bound: U,
-    record: V,
-}
-
-impl<S, H, F, U, V> DfsVisitor<S::State> for Bounded<'_, S, H, F, U, V>
-where
-    S: SearchSpace,
-    H: BuildHasher,
-    F: FnMut(&S::State) -> V,
-    U: FnMut(&S::State) -> V,
-    V: PartialOrd,
-{
-    fn is_forgetful(&self) -> bool {
-        self.visited.is_forgetful
-    }
-
-    #[inline(always)]
-    fn arrive(&mut self, state: &S::State, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
-        let score = (self.score)(state);
-        if beats(&score, &self.record, "score")? {
-            self.record = score;
-            return Ok(Visit::Stop);
-        }
-        // The bound comes first, since what it rules out need not be stored.
-        let bound = (self.upper_bound)(state);
-        if beats(&bound, &self.record, "upper bound")? && self.visited.admit(state, monitor)? {
-            Ok(Visit::Enter)
-        } else {
-            Ok(Visit::Skip)
-        }
     }
 }
 

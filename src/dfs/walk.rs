@@ -10,15 +10,17 @@ pub trait DfsVisitor<T> {
     /// After an error or a `Stop`, the walk comes to the same state again if it resumes.
     fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Visit, Error>;
 
-    /// Whether it would enter a state that is on the path again.
-    fn is_forgetful(&self) -> bool {
-        false
-    }
-
     /// All below the latest state that was entered, and is not yet left, has been walked.
     #[inline]
     fn leave(&mut self) -> Result<(), Error> {
         Ok(())
+    }
+}
+
+impl<T, F: FnMut(&T, &mut Monitor<'_>) -> Result<Visit, Error>> DfsVisitor<T> for F {
+    #[inline(always)]
+    fn arrive(&mut self, state: &T, monitor: &mut Monitor<'_>) -> Result<Visit, Error> {
+        self(state, monitor)
     }
 }
 
@@ -74,18 +76,26 @@ impl<T: Clone + Eq> Walk<T> {
         !matches!(self.next_step, NextStep::Starts)
     }
 
-    /// Tries the starts in their order, and each state's moves in theirs, as a recursion would.
+    /// Tries the starts in their order, and each state's moves in theirs, as a recursion would. A
+    /// visitor that `is_forgetful` would go round a cycle for ever, so its path is tested for one.
+    // Inlined, what a closure borrows can stay in registers. That saves `maximise` 4% of its instructions.
+    #[inline(always)]
     pub fn run<S: SearchSpace<State = T>>(
         &mut self,
         space: &S,
         starts: &[T],
         visitor: &mut impl DfsVisitor<T>,
+        is_forgetful: bool,
         monitor: &mut Monitor<'_>,
     ) -> Result<WalkEnd, Error> {
         let memory = monitor.memory;
         self.catch_up(space, starts, monitor)?;
         loop {
-            self.check_for_cycle(visitor)?;
+            // Only a path whose length has doubled is tested, so the work stays linear.
+            if is_forgetful && self.stack.depth() > 2 * self.tested_depth {
+                self.tested_depth = self.stack.depth();
+                self.stack.check_for_cycle()?;
+            }
             for _ in 0..monitor.check_interval() {
                 let Some(state) = self.stack.current() else {
                     if !self.stack.ascend(space, memory) {
@@ -109,16 +119,6 @@ impl<T: Clone + Eq> Walk<T> {
             }
             monitor.check()?;
         }
-    }
-
-    /// Tests the path each time its length has doubled, so the work stays linear.
-    #[inline]
-    fn check_for_cycle(&mut self, visitor: &impl DfsVisitor<T>) -> Result<(), Error> {
-        if self.stack.depth() <= 2 * self.tested_depth || !visitor.is_forgetful() {
-            return Ok(());
-        }
-        self.tested_depth = self.stack.depth();
-        self.stack.check_for_cycle()
     }
 
     /// Looks at the limits, and takes the next step. In a new walk the first start is then current.

@@ -47,14 +47,25 @@ impl<T: Clone + Eq + Hash> Workspace<T> {
         self.finish_clearing(budget.deadline)
     }
 
+    /// The path to the best score so far. Until the walk is under way, `best` may be what an earlier
+    /// search has left.
+    pub fn best_so_far(&self) -> &[T] {
+        if self.walk.is_under_way() {
+            &self.best
+        } else {
+            &[]
+        }
+    }
+
     /// The states on which a stopped search samples its score.
     pub fn sampled(&self) -> impl Iterator<Item = &T> + Clone {
         spread(self.walk.stack.states()).chain(spread(self.seen.items()))
     }
 
     /// Forgets an answered search. What finds no time now is left to the next query.
-    pub fn release(&mut self, rank_of: Option<&dyn Fn(&T) -> u64>, deadline: &Deadline<'_>) {
-        self.clear(rank_of);
+    pub fn release(&mut self, rank_of: &dyn Fn(&T) -> Option<u64>, deadline: &Deadline<'_>) {
+        // Only a dense store asks for ranks, and then every state has one.
+        self.clear(Some(&|state| rank_of(state).unwrap_or_default()));
         _ = self.finish_clearing(deadline);
     }
 

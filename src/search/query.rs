@@ -2,6 +2,7 @@
 //! `bfs/questions`, and each goes through `Query::ask`.
 
 use std::fmt;
+use std::iter::FusedIterator;
 use std::time::Duration;
 
 use smallvec::SmallVec;
@@ -12,7 +13,7 @@ use super::job::{Job, SavedProgress};
 use super::monitor::Monitor;
 use super::repeat::RepeatCheck;
 use crate::clock::Instant;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Postponed};
 use crate::limits::{Deadline, Limits};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -392,6 +393,34 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
     /// The latest question and its starts, if the space called `fail` in it.
     pub(crate) fn failed(&self) -> Option<(Question, &[StateOf<E>])> {
         Some((self.terms.session.failed?, &self.terms.starts))
+    }
+
+    /// An `item` for each state that is found, by its position in that order. `find_more` is told how
+    /// many have been given, finds at least one more if it can, and says whether there may be others.
+    pub(crate) fn into_found<I>(
+        mut self,
+        find_more: impl Fn(&mut Self, u64) -> Result<bool, Error>,
+        item: impl Fn(&Self, u64) -> I,
+    ) -> impl FusedIterator<Item = Result<I, Error>> {
+        let mut given = 0;
+        let mut found = 0;
+        let mut has_ended = false;
+        // An error waits until the states before it have been given.
+        let mut failure = Postponed::default();
+        let next = move || {
+            if given == found && !has_ended {
+                let has_more = find_more(&mut self, given);
+                has_ended = !matches!(has_more, Ok(true));
+                failure = Postponed::from(has_more.err());
+                found = self.stats().found;
+            }
+            if given == found {
+                return failure.raise().err().map(Err);
+            }
+            given += 1;
+            Some(Ok(item(&self, given - 1)))
+        };
+        std::iter::from_fn(next).fuse()
     }
 
     /// Runs `answer` with the engine's core, and keeps the statistics and the place to resume.

@@ -7,7 +7,7 @@ use crate::bfs::engine::Keep;
 use crate::bfs::frontier::{InMemory, MemoryFrontier, SpaceAndGoal};
 use crate::bfs::options::Bfs;
 use crate::bfs::search::{End, Frontier, Status, search};
-use crate::error::{Error, Postponed};
+use crate::error::Error;
 use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
@@ -23,9 +23,9 @@ where
     H: BuildHasher,
     P: FnMut(&Stats),
 {
-    /// Searches on until more than `given` states are found, or none is left.
+    /// Searches on until more than `given` states are found, and says whether there may be others.
     #[inline(never)]
-    fn find_more(&mut self, given: u64) -> Result<End, Error> {
+    fn find_more(&mut self, given: u64) -> Result<bool, Error> {
         self.ask(Question::Iterate, |core, job| {
             let engine = &mut core.engine;
             if job.fresh {
@@ -41,7 +41,7 @@ where
             } = engine;
             let frontier = MemoryFrontier::new(reached, &problem, hashing, job.starts);
             let frontier = &mut PausedAfter { frontier, given };
-            search(frontier, layers, job.within, job.monitor)
+            Ok(search(frontier, layers, job.within, job.monitor)? == End::Paused)
         })
     }
 
@@ -59,29 +59,12 @@ where
     /// ```
     #[doc(alias = "bfs_reach")]
     pub fn into_states(self) -> impl FusedIterator<Item = Result<(S::State, usize), Error>> {
-        let mut query = self;
-        let mut given = 0;
-        let mut found = 0;
-        let mut has_ended = false;
-        // An error waits until the states before it have been given.
-        let mut failure = Postponed::default();
-        let next = move || {
-            if given == found && !has_ended {
-                let end = query.find_more(given);
-                has_ended = !matches!(end, Ok(End::Paused));
-                failure = Postponed::from(end.err());
-                found = query.stats().found;
-            }
-            if given == found {
-                return failure.raise().err().map(Err);
-            }
+        self.into_found(Self::find_more, |query, nth| {
             let engine = &query.engine().core.engine;
             let store = engine.reached.store();
-            let state = &store.items()[(given - store.forgotten()) as usize];
-            given += 1;
-            Some(Ok((state.clone(), engine.layers.count())))
-        };
-        std::iter::from_fn(next).fuse()
+            let state = &store.items()[(nth - store.forgotten()) as usize];
+            (state.clone(), engine.layers.count())
+        })
     }
 }
 
