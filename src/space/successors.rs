@@ -31,13 +31,7 @@ pub trait Successors<A, S> {
     where
         E: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
-        match result {
-            Ok(value) => Some(value),
-            Err(error) => {
-                self.fail(error);
-                None
-            }
-        }
+        result.map_err(|error| self.fail(error)).ok()
     }
 
     /// An `out` for an inner space, whose moves `convert` turns into this one's.
@@ -89,9 +83,7 @@ impl<A, S: Clone, F: FnMut(A, Cow<'_, S>)> Successors<A, S> for Visitor<F> {
     }
 
     fn fail(&mut self, error: impl Into<Source>) {
-        if self.failure.is_none() {
-            self.failure = Some(error.into());
-        }
+        self.failure.get_or_insert_with(|| error.into());
     }
 }
 

@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use super::sum::Rounding;
 
 #[doc(hidden)]
-pub trait Arithmetic: Sized {
+pub trait Arithmetic: Sized + PartialOrd {
     /// See `Sum`. The bounds leave an engine's auto traits as they are.
     type RoundingOfSum: Copy + Default + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe;
 
@@ -34,9 +34,12 @@ pub trait Arithmetic: Sized {
     fn exactly_minus(self, _: Self) -> Option<Self> {
         None
     }
-    /// Whether it is greater than `other` by more than so many `roundings` explain. This is for
+    /// Whether it is greater than `other` by more than so many roundings explain. This is for
     /// numbers whose history is not known. `Sum` compares the costs of paths.
-    fn exceeds_by(self, other: Self, roundings: u16) -> bool;
+    #[inline]
+    fn exceeds_by(self, other: Self, _roundings: u16) -> bool {
+        self > other
+    }
     /// The same, for more roundings than any path has. It serves where a false "no" costs only time.
     fn far_exceeds(self, other: Self) -> bool {
         self.exceeds_by(other, u16::MAX)
@@ -91,11 +94,6 @@ macro_rules! integers {
             #[inline]
             fn exactly_minus(self, other: Self) -> Option<Self> {
                 (self >= other).then(|| self - other)
-            }
-
-            #[inline]
-            fn exceeds_by(self, other: Self, _: u16) -> bool {
-                self > other
             }
         }
     )*};

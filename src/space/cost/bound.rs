@@ -5,7 +5,6 @@ use std::fmt::{Debug, Display};
 
 use super::arithmetic::Arithmetic;
 use super::queued::Queued;
-use super::stored::Stored;
 use crate::error::{Error, ErrorKind};
 
 /// The cost of a move or a path: any primitive integer or float, or another type inside a
@@ -22,16 +21,31 @@ use crate::error::{Error, ErrorKind};
     message = "`{Self}` is not a cost",
     note = "wrap it: `Custom::new(cost)` if it has `Default` and `Add`, `Custom::by_field(cost)` for a tuple, or else `Custom::by`"
 )]
-pub trait Cost:
-    Copy + PartialOrd + Debug + Display + Send + Sync + Arithmetic + Queued + Stored
-{
+pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + Arithmetic + Queued {
+    /// `None` for a cost that files cannot hold. No part of the API.
+    #[doc(hidden)]
+    const FILE_FORM: Option<FileForm<Self>> = None;
+}
+
+#[derive(Debug)]
+pub struct FileForm<C> {
+    pub to_bits: fn(C) -> u128,
+    pub from_bits: fn(u128) -> C,
 }
 
 macro_rules! costs {
-    ($($number:ty)*) => {$(impl Cost for $number {})*};
+    ($($number:ty)*: $to_bits:expr, $from_bits:expr) => {$(
+        impl Cost for $number {
+            const FILE_FORM: Option<FileForm<Self>> = Some(FileForm {
+                to_bits: $to_bits,
+                from_bits: $from_bits,
+            });
+        }
+    )*};
 }
 
-costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize: |cost| cost as _, |bits| bits as Self);
+costs!(f32 f64: |cost| cost.to_bits().into(), |bits| Self::from_bits(bits as _));
 
 /// The cost of a path that costs `total` and then makes a move that costs `step`, unless it overflows.
 #[inline(always)]

@@ -8,7 +8,6 @@ use super::addition::{Addition, ByAdd, ByField};
 use super::arithmetic::Arithmetic;
 use super::bound::Cost;
 use super::queued::{FAR_BUCKET, Pair, Queued, Width};
-use super::stored::{FileForm, Stored};
 
 /// Makes any `Copy + Ord + Send + Sync` type a [`Cost`]. `A` gives its zero and its sum.
 ///
@@ -155,11 +154,6 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     fn plus_at_most(self, other: Self) -> Self {
         A::sum(self.value, other.value).into()
     }
-
-    #[inline]
-    fn exceeds_by(self, other: Self, _: u16) -> bool {
-        self > other
-    }
 }
 
 /// Only their order is known, so these costs have no buckets and all wait in the heap.
@@ -186,10 +180,6 @@ impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
     fn bucket(self, _: Width) -> u64 {
         FAR_BUCKET
     }
-}
-
-impl<T, A> Stored for Custom<T, A> {
-    const FILE_FORM: Option<FileForm<Self>> = None;
 }
 
 // A derive would ask these traits of `A` too.
