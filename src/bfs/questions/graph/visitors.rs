@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::slice::Iter;
 
 use petgraph::visit::{
-    Data, EdgeCount, EdgeRef, GraphBase, GraphProp, IntoEdgeReferences, IntoEdges,
-    IntoEdgesDirected, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers,
-    NodeCompactIndexable, NodeCount, NodeIndexable, VisitMap, Visitable,
+    Data, EdgeCount, GraphBase, GraphProp, IntoEdgeReferences, IntoEdges, IntoEdgesDirected,
+    IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, NodeCompactIndexable, NodeCount,
+    NodeIndexable, VisitMap, Visitable,
 };
 use petgraph::{Directed, Direction};
 
@@ -140,34 +140,8 @@ impl<S: SearchSpace, H> Visitable for StateGraph<S, H> {
     }
 }
 
-/// One move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edge {
-    source: usize,
-    target: usize,
-}
-
-impl EdgeRef for Edge {
-    type NodeId = usize;
-    type EdgeId = (usize, usize);
-    type Weight = ();
-
-    fn source(&self) -> usize {
-        self.source
-    }
-
-    fn target(&self) -> usize {
-        self.target
-    }
-
-    fn weight(&self) -> &() {
-        &()
-    }
-
-    fn id(&self) -> (usize, usize) {
-        (self.source, self.target)
-    }
-}
+/// A move's source, target and weight. `petgraph` implements `EdgeRef` for such a tuple.
+type Edge = (usize, usize, &'static ());
 
 /// The moves out of, or into, the states from `number` to `last`.
 #[derive(Clone, Debug)]
@@ -190,11 +164,10 @@ impl Iterator for Edges<'_> {
             self.neighbors = self.links.of(self.number).iter();
         }
         let neighbor = *self.neighbors.next()? as usize;
-        let (source, target) = match self.direction {
-            Direction::Outgoing => (self.number, neighbor),
-            Direction::Incoming => (neighbor, self.number),
-        };
-        Some(Edge { source, target })
+        Some(match self.direction {
+            Direction::Outgoing => (self.number, neighbor, &()),
+            Direction::Incoming => (neighbor, self.number, &()),
+        })
     }
 }
 
