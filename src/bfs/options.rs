@@ -1,4 +1,4 @@
-//! `Bfs` and its options. `engine_words!` adds `start`, and `questions` has what follows it.
+//! `Bfs` and its options. `engine_methods!` adds `start`, and `questions` has what follows it.
 
 use std::fmt;
 use std::hash::BuildHasher;
@@ -133,7 +133,7 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
         S: Symmetric,
     {
         self.core.rules.use_classes();
-        self.map_core(|core| core)
+        self.with_parts(|engine, threads| (engine, threads))
     }
 
     /// Batches successors and uses threads even in a tiny search, so that tests reach that code.
@@ -144,20 +144,18 @@ impl<S: SearchSpace, E, X, Y> Bfs<S, E, X, Y> {
     }
 
     pub(crate) fn with_engine<F>(self, convert: impl FnOnce(E) -> F) -> Bfs<S, F, X, Y> {
-        self.map_core(|core| Core {
-            rules: core.rules,
-            engine: convert(core.engine),
-            threads: core.threads,
-        })
+        self.with_parts(|engine, threads| (convert(engine), threads))
     }
 
-    fn map_core<F, W, Z>(
-        self,
-        convert: impl FnOnce(Core<S, E, X>) -> Core<S, F, W>,
-    ) -> Bfs<S, F, W, Z> {
+    fn with_parts<F, W, Z>(self, convert: impl FnOnce(E, X) -> (F, W)) -> Bfs<S, F, W, Z> {
+        let (engine, threads) = convert(self.core.engine, self.core.threads);
         Bfs {
             base: self.base,
-            core: convert(self.core),
+            core: Core {
+                rules: self.core.rules,
+                engine,
+                threads,
+            },
             classes: PhantomData,
         }
     }
@@ -283,7 +281,7 @@ impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
     where
         S: Shareable,
     {
-        self.with_threads(Threads::own(count))
+        self.with_parts(|engine, _| (engine, Threads::own(count)))
     }
 
     /// Like [`threads`](Bfs::threads), on the rayon pool from which a question is asked: the
@@ -302,15 +300,7 @@ impl<S: SearchSpace, E, Y> Bfs<S, E, OneThread, Y> {
     where
         S: Shareable,
     {
-        self.with_threads(Threads::callers())
-    }
-
-    fn with_threads(self, threads: Threads) -> Bfs<S, E, Threads, Y> {
-        self.map_core(|Core { rules, engine, .. }| Core {
-            rules,
-            engine,
-            threads,
-        })
+        self.with_parts(|engine, _| (engine, Threads::callers()))
     }
 }
 

@@ -24,7 +24,8 @@ const MOST_STATES: usize = 4096;
 /// Wide codes make the sample smaller, so that it fits the least budget on disk.
 const MOST_BYTES: usize = 256 << 10;
 
-/// A query's saved progress: whether its checkpoint has passed, so that asking again need not repeat the test.
+/// A query's saved progress: whether its checkpoint has passed, so that asking again need not
+/// repeat the test.
 #[derive(Default)]
 pub struct SpotChecked(pub bool);
 

@@ -1,7 +1,6 @@
 //! One call of a question, as an engine sees it, and what that call can leave behind.
 
 use std::any::Any;
-use std::fmt;
 use std::panic::AssertUnwindSafe;
 
 use super::goal::NoGoal;
@@ -44,14 +43,19 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     /// The same job, from other starts.
     pub fn with_starts<'s>(&'s mut self, starts: &'s [S::State]) -> Job<'s, 'w, S, G, P> {
         Job {
-            space: self.space,
             starts,
-            goal: self.goal,
-            within: self.within,
-            fresh: self.fresh,
-            monitor: self.monitor,
-            saved: self.saved,
+            ..self.with_goal(self.goal)
         }
+    }
+
+    /// Runs `work` on the progress that the last call saved, or else on a new `N`. If `work` does not
+    /// finish, that progress is saved again.
+    pub fn resume<N: Any + Default + Send + Sync, R>(
+        &mut self,
+        work: impl FnOnce(&mut N, &mut Self) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let mut progress = self.saved.take();
+        work(&mut progress, self).inspect_err(|_| self.saved.keep(progress))
     }
 
     /// Turns a job that resumes into a fresh one. `has_edges` says whether the search had generated
@@ -99,7 +103,7 @@ pub(crate) const MOVES: &str = "moves";
 
 /// Where a question keeps its own progress while a limit holds it up. No search resumes after a
 /// panic, so a query stays unwind safe.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct SavedProgress(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
 
 impl SavedProgress {
@@ -116,11 +120,5 @@ impl SavedProgress {
 
     pub fn keep(&mut self, progress: impl Any + Send + Sync) {
         self.0 = Some(AssertUnwindSafe(Box::new(progress)));
-    }
-}
-
-impl fmt::Debug for SavedProgress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SavedProgress").finish_non_exhaustive()
     }
 }

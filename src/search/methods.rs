@@ -37,17 +37,17 @@ macro_rules! engine_methods {
             /// A query from one state.
             #[inline]
             pub fn start(&mut self, state: S::State) -> $crate::search::query::Query<'_, Self> {
-                $crate::search::query::Query::borrowing(self, smallvec::SmallVec::from_buf([state]))
+                $crate::search::query::Searcher::start(self, state)
             }
 
             /// A query from all of `states` at once.
             pub fn starts(&mut self, states: impl IntoIterator<Item = S::State>) -> $crate::search::query::Query<'_, Self> {
-                $crate::search::query::Query::borrowing(self, states.into_iter().collect())
+                $crate::search::query::Searcher::starts(self, states)
             }
 
             /// A query that owns its engine, so that it can be kept in a struct from frame to frame.
             pub fn into_query<'e>(self, starts: impl IntoIterator<Item = S::State>) -> $crate::search::query::Query<'e, Self> {
-                $crate::search::query::Query::owning(self, starts)
+                $crate::search::query::Searcher::into_query(self, starts)
             }
 
             /// What the latest query did, whether it finished or not.

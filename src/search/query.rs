@@ -51,18 +51,22 @@ pub trait Searcher: Sized {
     type Core;
 
     /// A query from one state.
+    #[inline]
     fn start(&mut self, state: StateOf<Self>) -> Query<'_, Self> {
-        self.starts([state])
+        Query::new(EngineRef::Borrowed(self), SmallVec::from_buf([state]))
     }
 
     /// A query from all of `states` at once.
     fn starts(&mut self, states: impl IntoIterator<Item = StateOf<Self>>) -> Query<'_, Self> {
-        Query::borrowing(self, states.into_iter().collect())
+        Query::new(EngineRef::Borrowed(self), states.into_iter().collect())
     }
 
     /// A query that owns its engine.
     fn into_query<'e>(self, starts: impl IntoIterator<Item = StateOf<Self>>) -> Query<'e, Self> {
-        Query::owning(self, starts)
+        Query::new(
+            EngineRef::Owned(Box::new(self)),
+            starts.into_iter().collect(),
+        )
     }
 
     #[doc(hidden)]
@@ -243,21 +247,10 @@ impl Session {
 
 impl<'e, E: Searcher> Query<'e, E> {
     #[inline]
-    pub(crate) fn borrowing(engine: &'e mut E, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
-        Self::new(EngineRef::Borrowed(engine), starts)
-    }
-
-    pub(crate) fn owning(engine: E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
-        let engine = EngineRef::Owned(Box::new(engine));
-        Self::new(engine, starts.into_iter().collect())
-    }
-
-    #[inline]
     fn new(mut engine: EngineRef<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
         engine.get_mut().forget_query();
         let session = Session {
             most_moves: usize::MAX,
-            check_interval: 1,
             ..Session::default()
         };
         let terms = Terms {
@@ -390,9 +383,9 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.session.paused
     }
 
-    /// The latest question and its starts, if the space called `fail` in it.
-    pub(crate) fn failed(&self) -> Option<(Question, &[StateOf<E>])> {
-        Some((self.terms.session.failed?, &self.terms.starts))
+    /// The latest question, if the space called `fail` in it.
+    pub(crate) fn failed(&self) -> Option<Question> {
+        self.terms.session.failed
     }
 
     /// An `item` for each state that is found, by its position in that order. `find_more` is told how

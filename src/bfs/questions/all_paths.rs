@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::iter::FusedIterator;
-use std::ops::Range;
 
+use super::InMemoryCore;
 use super::layered::Layered;
-use crate::bfs::engine::{Core, Engine, Keep};
+use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::error::{Error, ErrorKind};
@@ -162,40 +162,22 @@ where
 
     fn dag(&mut self) -> Result<Option<ShortestPathDag<S::State, H>>, Error> {
         self.ask(Question::AllPaths, |core, job| {
-            let mut counting: Counting = job.saved.take();
-            if let Err(error) = counting.complete(core, job) {
-                job.saved.keep(counting);
-                return Err(error);
-            }
-            Ok(counting.depth.map(|depth| ShortestPathDag {
-                layered: Layered::take(&mut core.engine),
-                depth,
-                counts: counting.counts,
-            }))
+            job.resume(|counting, job| Self::complete_dag(counting, core, job))
         })
     }
-}
 
-impl Counting {
     /// Finds a goal, then the rest of its layer, and then counts backwards from there.
-    fn complete<S, H, X, G, P>(
-        &mut self,
-        core: &mut Core<S, InMemory<S::State, H>, X>,
+    fn complete_dag(
+        counting: &mut Counting,
+        core: &mut InMemoryCore<S, H, X>,
         job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<(), Error>
-    where
-        S: SearchSpace,
-        H: BuildHasher + Clone,
-        G: Goal<S>,
-        P: FnMut(&Stats),
-        InMemory<S::State, H>: Engine<S, X, G, P> + Engine<S, X, NoGoal, P>,
-    {
-        if self.depth.is_none() {
-            self.depth = core.search(Keep::TABLE, job)?.distance;
+    ) -> Result<Option<ShortestPathDag<S::State, H>>, Error> {
+        if counting.depth.is_none() {
+            counting.depth = core.search(Keep::TABLE, job)?.distance;
             core.engine.pass_goal(job.starts.len(), &|_| None);
         }
-        let Some(depth) = self.depth else {
-            return Ok(());
+        let Some(depth) = counting.depth else {
+            return Ok(None);
         };
         let mut rest = job.without_goal();
         rest.fresh = false;
@@ -210,28 +192,32 @@ impl Counting {
 
         let engine = &mut core.engine;
         Layered::prepare(engine, job.monitor.budget())?;
-        let len = engine.reached.store().len();
-        let missing = len - self.counts.len();
-        job.monitor
-            .memory
-            .reserve_exact(&mut self.counts, missing)?;
-        for &size in engine.layers.sizes().iter().rev().skip(self.layers_done) {
-            let end = len - self.states_done;
-            self.count_layer(engine, end - size as usize..end, job)?;
-            self.layers_done += 1;
-            self.states_done += size as usize;
+        let memory = job.monitor.memory;
+        let missing = engine.reached.store().len() - counting.counts.len();
+        memory.reserve_exact(&mut counting.counts, missing)?;
+        while counting.layers_done < engine.layers.count() {
+            counting.count_layer(engine, job)?;
         }
-        Ok(())
+        Ok(Some(ShortestPathDag {
+            layered: Layered::take(engine),
+            depth,
+            counts: std::mem::take(&mut counting.counts),
+        }))
     }
+}
 
+impl Counting {
+    /// Finishes the deepest layer that is not counted in full.
     fn count_layer<S: SearchSpace, H: BuildHasher, G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
         engine: &InMemory<S::State, H>,
-        layer: Range<usize>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
         let store = engine.reached.store();
-        for position in (layer.start..store.len() - self.counts.len()).rev() {
+        let sizes = engine.layers.sizes();
+        let size = sizes[sizes.len() - 1 - self.layers_done] as usize;
+        let end = store.len() - self.states_done;
+        for position in (end - size..store.len() - self.counts.len()).rev() {
             job.monitor.poll()?;
             let state = &store.items()[position];
             let mut count = Some(0);
@@ -242,13 +228,15 @@ impl Counting {
                 // A move leads at most one layer on, so any state past this layer is in the next.
                 visit(job.space, state, |_, next| {
                     let next = store.position(store.key(&next, &engine.hashing), &next);
-                    if let Some(next) = next.filter(|&next| next >= layer.end) {
+                    if let Some(next) = next.filter(|&next| next >= end) {
                         count = add(count, self.counts[store.len() - 1 - next]);
                     }
                 })?;
             }
             self.counts.push(count);
         }
+        self.layers_done += 1;
+        self.states_done += size;
         Ok(())
     }
 }

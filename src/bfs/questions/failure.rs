@@ -51,7 +51,7 @@ where
     #[expect(clippy::type_complexity)]
     pub fn path_to_failure(&self) -> Result<Option<Path<S::State, S::Action>>, Error> {
         use Question::{Graph, Path, Table, Verify};
-        let Some((Verify(_) | Path | Table | Graph, starts)) = self.failed() else {
+        let Some(Verify(_) | Path | Table | Graph) = self.failed() else {
             return Ok(None);
         };
         let bfs = self.engine();
@@ -60,6 +60,7 @@ where
             return Ok(None);
         };
         let states = bfs.core.engine.states_to(place)?;
+        let starts = self.real_starts();
         bfs.core.rules.path(bfs.space(), starts, states).map(Some)
     }
 }

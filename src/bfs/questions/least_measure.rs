@@ -9,7 +9,6 @@ use crate::bfs::options::Bfs;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::EveryState;
-use crate::search::job::Job;
 use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::samples::is_beaten;
@@ -52,8 +51,13 @@ where
     {
         self.ask(Question::Nearest, |core, job| {
             let mut path_states = core.search(Keep::TREE, job)?.path_states;
-            if path_states.is_empty() {
-                path_states = states_to_least(&core.engine, measure, job)?;
+            let states = core.engine.reached.store().items();
+            if path_states.is_empty() && !states.is_empty() {
+                let position = job.resume(|measuring: &mut Measuring, job| {
+                    measuring.finish(states, measure, job.monitor)
+                })?;
+                let depth = depth_at(position, core.engine.layers.sizes());
+                path_states = core.engine.states_to(Located { position, depth })?;
             }
             core.engine.release(&core.rules, job);
             if path_states.is_empty() {
@@ -66,26 +70,6 @@ where
     }
 }
 
-/// The states from a start to the first with the least measure. There are none without a start.
-fn states_to_least<S: SearchSpace, H, G, P: FnMut(&Stats), M: PartialOrd>(
-    engine: &InMemory<S::State, H>,
-    measure: impl FnMut(&S::State) -> M,
-    job: &mut Job<'_, '_, S, G, P>,
-) -> Result<Vec<S::State>, Error> {
-    let states = engine.reached.store().items();
-    if states.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut measuring: Measuring = job.saved.take();
-    if let Err(error) = measuring.finish(states, measure, job.monitor) {
-        job.saved.keep(measuring);
-        return Err(error);
-    }
-    let position = measuring.least;
-    let depth = depth_at(position, engine.layers.sizes());
-    engine.states_to(Located { position, depth })
-}
-
 /// How far the states have been measured.
 #[derive(Default)]
 struct Measuring {
@@ -95,12 +79,13 @@ struct Measuring {
 }
 
 impl Measuring {
+    /// Returns the position of the first state with the least measure.
     fn finish<T, M: PartialOrd>(
         &mut self,
         states: &[T],
         mut measure: impl FnMut(&T) -> M,
         monitor: &mut Monitor<'_>,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         // A measure may borrow, and cannot be saved. So each call works this one out again.
         let mut least = measure(&states[self.least]);
         if is_beaten(&states[..self.measured], self.least, |state| {
@@ -118,7 +103,7 @@ impl Measuring {
             }
             self.measured += 1;
         }
-        Ok(())
+        Ok(self.least)
     }
 }
 

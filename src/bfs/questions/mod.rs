@@ -23,3 +23,9 @@ pub use refusal::KeepsEveryState;
 pub(crate) use refusal::refuse_explore;
 pub use table::{GoalTable, Table};
 pub use verify::{Finding, Properties, Report, Verdict};
+
+use super::engine::Core;
+use super::frontier::InMemory;
+use crate::space::SearchSpace;
+
+type InMemoryCore<S, H, X> = Core<S, InMemory<<S as SearchSpace>::State, H>, X>;

@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::InMemoryCore;
 use super::layered::Layered;
-use crate::bfs::engine::{Core, Engine, Keep};
+use crate::bfs::engine::{Engine, Keep};
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
 use crate::error::Error;
@@ -63,8 +64,17 @@ where
         S: Clone,
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
-        self.ask(Question::Table, |core, job| {
-            build(core, core.rules, &mut job.without_goal())
+        self.build_table(Question::Table, self.engine().core.rules)
+    }
+
+    fn build_table(&mut self, question: Question, rules: Rules<S>) -> Result<Table<S, H>, Error>
+    where
+        S: Clone,
+        InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
+    {
+        self.ask(question, |core, job| {
+            find_all(core, rules, &mut job.without_goal())?;
+            job.resume(|parents, job| take_table(&mut core.engine, rules, parents, job))
         })
     }
 }
@@ -95,28 +105,14 @@ where
         S: Predecessors<Via> + Clone,
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
-        self.ask(Question::GoalTable, |core, job| {
-            build(core, core.rules.backwards::<Via>(), &mut job.without_goal()).map(GoalTable)
-        })
+        let rules = self.engine().core.rules.backwards::<Via>();
+        self.build_table(Question::GoalTable, rules).map(GoalTable)
     }
-}
-
-fn build<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P>(
-    core: &mut Core<S, InMemory<S::State, H>, X>,
-    rules: Rules<S>,
-    job: &mut Job<'_, '_, S, NoGoal, P>,
-) -> Result<Table<S, H>, Error>
-where
-    InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
-{
-    find_all(core, rules, job)?;
-    let mut parents = job.saved.take();
-    take_table(&mut core.engine, rules, &mut parents, job).inspect_err(|_| job.saved.keep(parents))
 }
 
 /// Finds every state, and leaves the engine able to tell where each is.
 pub(super) fn find_all<S: SearchSpace, H: BuildHasher + Clone, X, P>(
-    core: &mut Core<S, InMemory<S::State, H>, X>,
+    core: &mut InMemoryCore<S, H, X>,
     rules: Rules<S>,
     job: &mut Job<'_, '_, S, NoGoal, P>,
 ) -> Result<(), Error>
@@ -129,11 +125,11 @@ where
 
 /// Takes the states out of the engine, after [`find_all`]. After a limit this can be called again,
 /// with the `parents` that it has unpacked so far.
-pub(super) fn take_table<S: SearchSpace + Clone, H: BuildHasher + Clone, P>(
+pub(super) fn take_table<S: SearchSpace + Clone, H: BuildHasher + Clone, G, P>(
     engine: &mut InMemory<S::State, H>,
     rules: Rules<S>,
     parents: &mut Vec<u32>,
-    job: &Job<'_, '_, S, NoGoal, P>,
+    job: &Job<'_, '_, S, G, P>,
 ) -> Result<Table<S, H>, Error> {
     let (store, packed) = engine.reached.table_mut();
     unpack(packed, parents, store.len(), job.monitor.budget())?;

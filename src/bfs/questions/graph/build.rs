@@ -1,13 +1,15 @@
 //! Building a graph: find every state, record the edges by number, and reverse them.
 
 use std::hash::BuildHasher;
+use std::mem::take;
 
 use super::StateGraph;
 use super::links::{Links, Reversal, moves_changed};
-use crate::bfs::engine::{Core, Engine};
+use crate::bfs::engine::Engine;
 use crate::bfs::frontier::InMemory;
 use crate::bfs::options::Bfs;
-use crate::bfs::questions::table::{Table, find_all, take_table};
+use crate::bfs::questions::InMemoryCore;
+use crate::bfs::questions::table::{find_all, take_table};
 use crate::error::{Error, ErrorKind};
 use crate::search::goal::NoGoal;
 use crate::search::job::Job;
@@ -51,20 +53,7 @@ where
                 let message = "a graph needs the whole space: bound it with `Limits`, not `within`";
                 return Err(Error::new(ErrorKind::InvalidInput, message));
             }
-            let mut draft: Draft = job.saved.take();
-            match draft.complete(core, &mut job.without_goal()) {
-                Ok(table) => Ok(StateGraph {
-                    table,
-                    successors: draft.successors,
-                    predecessors: draft.reversal.into_links(),
-                    memory_limit: job.monitor.memory.limit(),
-                    room: job.monitor.memory.room(),
-                }),
-                Err(error) => {
-                    job.saved.keep(draft);
-                    Err(error)
-                }
-            }
+            job.resume(|draft: &mut Draft, job| draft.complete(core, &mut job.without_goal()))
         })
         .and_then(with_every_state_reached)
     }
@@ -82,9 +71,9 @@ struct Draft {
 impl Draft {
     fn complete<S: SearchSpace + Clone, H: BuildHasher + Clone, X, P: FnMut(&Stats)>(
         &mut self,
-        core: &mut Core<S, InMemory<S::State, H>, X>,
+        core: &mut InMemoryCore<S, H, X>,
         job: &mut Job<'_, '_, S, NoGoal, P>,
-    ) -> Result<Table<S, H>, Error>
+    ) -> Result<StateGraph<S, H>, Error>
     where
         InMemory<S::State, H>: Engine<S, X, NoGoal, P>,
     {
@@ -100,12 +89,18 @@ impl Draft {
 
         let budget = job.monitor.budget();
         self.reversal.complete(&self.successors, budget)?;
-        take_table(&mut core.engine, core.rules, &mut self.parents, job)
+        Ok(StateGraph {
+            table: take_table(&mut core.engine, core.rules, &mut self.parents, job)?,
+            successors: take(&mut self.successors),
+            predecessors: take(&mut self.reversal).into_links(),
+            memory_limit: budget.memory.limit(),
+            room: budget.memory.room(),
+        })
     }
 
     fn generate_edges<S: SearchSpace, H: BuildHasher, X, P: FnMut(&Stats)>(
         &mut self,
-        core: &Core<S, InMemory<S::State, H>, X>,
+        core: &InMemoryCore<S, H, X>,
         job: &mut Job<'_, '_, S, NoGoal, P>,
         batch: &mut Batch<S::State>,
     ) -> Result<(), Error> {

@@ -95,8 +95,8 @@ impl Links {
 
     /// Marks all that links lead to from a marked state, however far.
     pub fn spread(&self, marks: &Bitset, memory: &MemoryBudget) -> Result<(), Error> {
-        // Links into a state mostly come from lower numbers. A sweep downwards meets those in its
-        // stride, in the order of memory, and only what it has passed already needs the queue.
+        // Links into a state mostly come from lower numbers. A sweep downwards meets those as it
+        // goes, in the order of memory, and only what it has passed already needs the queue.
         let mut queue = Vec::new();
         for swept in (0..self.state_count()).rev() {
             if !marks.contains(swept as u64) {

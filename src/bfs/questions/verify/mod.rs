@@ -7,11 +7,10 @@ mod report;
 pub use properties::Properties;
 pub use report::{Finding, Report, Verdict};
 
-use std::fmt;
-
 use properties::{Claim, Property};
 use report::Cut;
 
+use super::InMemoryCore;
 use crate::bfs::engine::{Core, Engine, Keep};
 use crate::bfs::frontier::{InMemory, Located};
 use crate::bfs::options::Bfs;
@@ -19,11 +18,8 @@ use crate::error::{Error, ErrorKind};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
-use crate::search::replay::PathOf;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
-
-type InMemoryCore<S, H, X> = Core<S, InMemory<<S as SearchSpace>::State, H>, X>;
 
 /// Properties.
 impl<S, H, X, Y, G, P> Query<'_, Bfs<S, InMemory<S::State, H>, X, Y>, G, P>
@@ -106,16 +102,13 @@ pub(super) fn require_start<T>(starts: &[T]) -> Result<(), Error> {
 }
 
 /// The goal of a search for properties: a state that decides any of these by itself.
+#[expect(missing_debug_implementations)]
 pub struct AnyWitness<'p, T>(Vec<&'p Property<'p, T>>);
 
 impl<T> AnyWitness<'_, T> {
-    fn about_any_state(&self) -> impl Iterator<Item = &&Property<'_, T>> {
-        self.0.iter().filter(|each| each.claim != Claim::NoDeadlock)
-    }
-
     fn first(&self, states: &[T]) -> Option<usize> {
         let mut first = None;
-        for property in self.about_any_state() {
+        for property in self.0.iter().filter(|each| each.claim != Claim::NoDeadlock) {
             let earlier = &states[..first.unwrap_or(states.len())];
             first = property.first_witness(earlier).or(first);
         }
@@ -136,18 +129,11 @@ impl<S: SearchSpace> Goal<S> for AnyWitness<'_, S::State> {
     }
 
     fn is_reached(&self, _: &S, state: &S::State) -> bool {
-        self.about_any_state()
-            .any(|property| property.has_witness(state))
+        self.first(std::slice::from_ref(state)).is_some()
     }
 
     fn first_among(&self, _: &S, states: &[S::State]) -> Option<usize> {
         self.first(states)
-    }
-}
-
-impl<T> fmt::Debug for AnyWitness<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AnyWitness").finish_non_exhaustive()
     }
 }
 
@@ -267,27 +253,21 @@ impl<'p, T: Clone + Eq + std::hash::Hash> Verification<'p, T> {
     ) -> Result<Vec<Finding<T, S::Action>>, Error> {
         let mut findings = Vec::new();
         for (property, witness) in self.properties.iter().zip(&self.witnesses) {
-            let trace = witness.map(|place| trace_to(place, property, core, job));
+            let mut trace = None;
+            if let Some(witness) = *witness {
+                let states = core.engine.states_to(witness)?;
+                let path = core.rules.path(job.space, job.starts, states)?;
+                // The real path may end in another state of the witness's class.
+                if core.rules.canonical.is_some() && !property.has_witness(path.end()) {
+                    return Err(not_symmetric(property));
+                }
+                trace = Some(path);
+            }
             let Property { name, claim, .. } = property;
-            findings.push(Finding::new(name, *claim, trace.transpose()?, is_whole));
+            findings.push(Finding::new(name, *claim, trace, is_whole));
         }
         Ok(findings)
     }
-}
-
-fn trace_to<S: SearchSpace, H, X, G, P>(
-    witness: Located,
-    property: &Property<'_, S::State>,
-    core: &InMemoryCore<S, H, X>,
-    job: &Job<'_, '_, S, G, P>,
-) -> Result<PathOf<S>, Error> {
-    let states = core.engine.states_to(witness)?;
-    let trace = core.rules.path(job.space, job.starts, states)?;
-    // The real path may end in another state of the witness's class.
-    if core.rules.canonical.is_some() && !property.has_witness(trace.end()) {
-        return Err(not_symmetric(property));
-    }
-    Ok(trace)
 }
 
 #[cold]
