@@ -78,7 +78,7 @@ impl<T: Clone + Eq> Walk<T> {
 
     /// Tries the starts in their order, and each state's moves in theirs, as a recursion would. A
     /// visitor that `is_forgetful` would go round a cycle for ever, so its path is tested for one.
-    // Inlined, what a closure borrows can stay in registers. That saves `maximise` 4% of its instructions.
+    // Inlined, so that what a visitor's closure borrows can stay in registers.
     #[inline(always)]
     pub fn run<S: SearchSpace<State = T>>(
         &mut self,
