@@ -1,7 +1,6 @@
 //! One call of a question, as an engine sees it, and what that call can leave behind.
 
 use std::any::Any;
-use std::fmt;
 use std::panic::AssertUnwindSafe;
 
 use super::goal::NoGoal;
@@ -19,7 +18,7 @@ pub struct Job<'j, 'w, S: SearchSpace, G, P> {
     /// Whether to start over, rather than resume.
     pub fresh: bool,
     pub monitor: &'j mut MonitorWith<'w, P>,
-    pub notes: &'j mut Notes,
+    pub saved: &'j mut SavedProgress,
 }
 
 impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
@@ -37,21 +36,26 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
             within: self.within,
             fresh: self.fresh,
             monitor: self.monitor,
-            notes: self.notes,
+            saved: self.saved,
         }
     }
 
     /// The same job, from other starts.
     pub fn with_starts<'s>(&'s mut self, starts: &'s [S::State]) -> Job<'s, 'w, S, G, P> {
         Job {
-            space: self.space,
             starts,
-            goal: self.goal,
-            within: self.within,
-            fresh: self.fresh,
-            monitor: self.monitor,
-            notes: self.notes,
+            ..self.with_goal(self.goal)
         }
+    }
+
+    /// Runs `work` on the progress that the last call saved, or else on a new `N`. If `work` does not
+    /// finish, that progress is saved again.
+    pub fn resume<N: Any + Default + Send + Sync, R>(
+        &mut self,
+        work: impl FnOnce(&mut N, &mut Self) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let mut progress = self.saved.take();
+        work(&mut progress, self).inspect_err(|_| self.saved.keep(progress))
     }
 
     /// Turns a job that resumes into a fresh one. `has_edges` says whether the search had generated
@@ -59,7 +63,7 @@ impl<'j, 'w, S: SearchSpace, G, P> Job<'j, 'w, S, G, P> {
     #[cold]
     pub fn start_over(&mut self, has_edges: bool) {
         self.fresh = true;
-        *self.notes = Notes::default();
+        *self.saved = SavedProgress::default();
         *self.monitor.stats = Stats::default();
         self.monitor.memory.release_all();
         if has_edges {
@@ -99,10 +103,10 @@ pub(crate) const MOVES: &str = "moves";
 
 /// Where a question keeps its own progress while a limit holds it up. No search resumes after a
 /// panic, so a query stays unwind safe.
-#[derive(Default)]
-pub struct Notes(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
+#[derive(Debug, Default)]
+pub struct SavedProgress(Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>);
 
-impl Notes {
+impl SavedProgress {
     /// What the last call kept, or else a new `N`.
     pub fn take<N: Any + Default>(&mut self) -> N {
         self.take_or(N::default)
@@ -114,13 +118,7 @@ impl Notes {
         kept.map_or_else(new, |kept| *kept)
     }
 
-    pub fn keep(&mut self, notes: impl Any + Send + Sync) {
-        self.0 = Some(AssertUnwindSafe(Box::new(notes)));
-    }
-}
-
-impl fmt::Debug for Notes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Notes").finish_non_exhaustive()
+    pub fn keep(&mut self, progress: impl Any + Send + Sync) {
+        self.0 = Some(AssertUnwindSafe(Box::new(progress)));
     }
 }

@@ -2,17 +2,18 @@
 //! `bfs/questions`, and each goes through `Query::ask`.
 
 use std::fmt;
+use std::iter::FusedIterator;
 use std::time::Duration;
 
 use smallvec::SmallVec;
 
 use super::engine::{Base, TakesAnyGoal};
 use super::goal::{GoalFn, SpaceGoal, Targets};
-use super::job::{Job, Notes};
+use super::job::{Job, SavedProgress};
 use super::monitor::Monitor;
 use super::repeat::RepeatCheck;
 use crate::clock::Instant;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Postponed};
 use crate::limits::{Deadline, Limits};
 use crate::space::SearchSpace;
 use crate::stats::Stats;
@@ -50,18 +51,22 @@ pub trait Searcher: Sized {
     type Core;
 
     /// A query from one state.
+    #[inline]
     fn start(&mut self, state: StateOf<Self>) -> Query<'_, Self> {
-        self.starts([state])
+        Query::new(EngineRef::Borrowed(self), SmallVec::from_buf([state]))
     }
 
     /// A query from all of `states` at once.
     fn starts(&mut self, states: impl IntoIterator<Item = StateOf<Self>>) -> Query<'_, Self> {
-        Query::borrowing(self, states.into_iter().collect())
+        Query::new(EngineRef::Borrowed(self), states.into_iter().collect())
     }
 
     /// A query that owns its engine.
     fn into_query<'e>(self, starts: impl IntoIterator<Item = StateOf<Self>>) -> Query<'e, Self> {
-        Query::owning(self, starts)
+        Query::new(
+            EngineRef::Owned(Box::new(self)),
+            starts.into_iter().collect(),
+        )
     }
 
     #[doc(hidden)]
@@ -196,12 +201,12 @@ struct Session {
     /// In place of the engine's.
     limits: Option<Limits>,
     most_moves: usize,
-    /// The question that can be resumed, and what it has noted.
+    /// The question that can be resumed, and its progress.
     paused: Option<Question>,
-    notes: Notes,
+    saved: SavedProgress,
     repeat: RepeatCheck,
-    /// The monitor's stride at the end of the last call with a time limit.
-    stride: u32,
+    /// The monitor's check interval at the end of the last call with a time limit.
+    check_interval: u32,
     /// The calls to `successors` that an iterator has made so far.
     expansions: u64,
     /// The time that the query had taken when that iterator began.
@@ -219,7 +224,7 @@ impl Session {
         if fresh {
             *stats = Stats::default();
             memory.restart();
-            self.notes = Notes::default();
+            self.saved = SavedProgress::default();
             self.repeat = RepeatCheck::default();
             self.expansions = 0;
             self.elapsed_before = Duration::ZERO;
@@ -242,21 +247,10 @@ impl Session {
 
 impl<'e, E: Searcher> Query<'e, E> {
     #[inline]
-    pub(crate) fn borrowing(engine: &'e mut E, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
-        Self::new(EngineRef::Borrowed(engine), starts)
-    }
-
-    pub(crate) fn owning(engine: E, starts: impl IntoIterator<Item = StateOf<E>>) -> Self {
-        let engine = EngineRef::Owned(Box::new(engine));
-        Self::new(engine, starts.into_iter().collect())
-    }
-
-    #[inline]
     fn new(mut engine: EngineRef<'e, E>, starts: SmallVec<[StateOf<E>; 1]>) -> Self {
         engine.get_mut().forget_query();
         let session = Session {
             most_moves: usize::MAX,
-            stride: 1,
             ..Session::default()
         };
         let terms = Terms {
@@ -389,9 +383,37 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         self.terms.session.paused
     }
 
-    /// The latest question and its starts, if the space called `fail` in it.
-    pub(crate) fn failed(&self) -> Option<(Question, &[StateOf<E>])> {
-        Some((self.terms.session.failed?, &self.terms.starts))
+    /// The latest question, if the space called `fail` in it.
+    pub(crate) fn failed(&self) -> Option<Question> {
+        self.terms.session.failed
+    }
+
+    /// An `item` for each state that is found, by its position in that order. `find_more` is told how
+    /// many have been given, finds at least one more if it can, and says whether there may be others.
+    pub(crate) fn into_found<I>(
+        mut self,
+        find_more: impl Fn(&mut Self, u64) -> Result<bool, Error>,
+        item: impl Fn(&Self, u64) -> I,
+    ) -> impl FusedIterator<Item = Result<I, Error>> {
+        let mut given = 0;
+        let mut found = 0;
+        let mut has_ended = false;
+        // An error waits until the states before it have been given.
+        let mut failure = Postponed::default();
+        let next = move || {
+            if given == found && !has_ended {
+                let has_more = find_more(&mut self, given);
+                has_ended = !matches!(has_more, Ok(true));
+                failure = Postponed::from(has_more.err());
+                found = self.stats().found;
+            }
+            if given == found {
+                return failure.raise().err().map(Err);
+            }
+            given += 1;
+            Some(Ok(item(&self, given - 1)))
+        };
+        std::iter::from_fn(next).fuse()
     }
 
     /// Runs `answer` with the engine's core, and keeps the statistics and the place to resume.
@@ -431,7 +453,7 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
         let mut monitor = Monitor::new(budget, limits, began, &mut base.stats, progress);
         monitor.expansions_left = monitor.expansions_left.saturating_sub(session.expansions);
         monitor.repeat = session.repeat;
-        monitor.resume_stride(session.stride);
+        monitor.resume_check_interval(session.check_interval);
         let mut job = Job {
             space: &base.space,
             starts,
@@ -439,13 +461,13 @@ impl<'e, E: Searcher, G, P: FnMut(&Stats)> Query<'e, E, G, P> {
             within: session.most_moves,
             fresh,
             monitor: &mut monitor,
-            notes: &mut session.notes,
+            saved: &mut session.saved,
         };
         let result = answer(core, &mut job);
         monitor.update();
         session.repeat = monitor.repeat;
         if limits.time.is_some() {
-            session.stride = monitor.stride();
+            session.check_interval = monitor.check_interval();
         }
         if question.is_iterator() {
             session.expansions = monitor.most_expansions - monitor.expansions_left;
