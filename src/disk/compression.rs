@@ -10,8 +10,11 @@ const LONGEST_PREFIX: usize = u8::MAX as usize;
 /// Appends `codes` to `out`. They must rise, and none may be below `previous`.
 #[inline]
 pub fn compress<C: Code>(codes: &[C], mut previous: C, out: &mut Vec<u8>) {
-    for &code in codes {
-        write_after(code, previous, out);
+    for mut code in codes.iter().copied() {
+        match (code.bytes_if_array(), previous.bytes_if_array()) {
+            (Some(code), Some(previous)) => write_suffix(code, previous, out),
+            _ => write_gap(code, previous, out),
+        }
         previous = code;
     }
 }
@@ -20,43 +23,19 @@ pub fn compress<C: Code>(codes: &[C], mut previous: C, out: &mut Vec<u8>) {
 #[inline]
 pub fn decompress<C: Code>(mut input: &[u8], mut previous: C, out: &mut Vec<C>) -> Option<C> {
     while !input.is_empty() {
-        previous = read_after(previous, &mut input)?;
-        out.push(previous);
+        let mut code = previous;
+        match code.bytes_if_array() {
+            Some(bytes) => read_suffix(bytes, &mut input)?,
+            None => code = read_gap(previous, &mut input)?,
+        }
+        // This also refuses an integer that has wrapped around.
+        if code < previous {
+            return None;
+        }
+        out.push(code);
+        previous = code;
     }
     Some(previous)
-}
-
-#[inline(always)]
-fn write_after<C: Code>(mut code: C, mut previous: C, out: &mut Vec<u8>) {
-    if let Some(code) = code.bytes_if_array()
-        && let Some(previous) = previous.bytes_if_array()
-    {
-        return write_suffix(code, previous, out);
-    }
-    match size_of::<C>() {
-        1 => u8::write_gap(code, previous, out),
-        2 => u16::write_gap(code, previous, out),
-        4 => u32::write_gap(code, previous, out),
-        8 => u64::write_gap(code, previous, out),
-        _ => u128::write_gap(code, previous, out),
-    }
-}
-
-/// Takes what `write_after` wrote off the front of `input`.
-#[inline(always)]
-fn read_after<C: Code>(previous: C, input: &mut &[u8]) -> Option<C> {
-    let mut code = previous;
-    if let Some(bytes) = code.bytes_if_array() {
-        read_suffix(bytes, input)?;
-        return (code >= previous).then_some(code);
-    }
-    match size_of::<C>() {
-        1 => u8::read_gap(previous, input),
-        2 => u16::read_gap(previous, input),
-        4 => u32::read_gap(previous, input),
-        8 => u64::read_gap(previous, input),
-        _ => u128::read_gap(previous, input),
-    }
 }
 
 /// An array is stored as the length of the prefix that it shares, and then its other bytes.
@@ -79,52 +58,45 @@ fn read_suffix(code: &mut [u8], input: &mut &[u8]) -> Option<()> {
 
 /// An integer is stored as its difference, seven bits a byte, low bits first. The top bit of a byte
 /// says that more follow.
-///
-/// `Self` is the integer type that `C` is. Arithmetic in that type refuses what overflows a code.
-trait Gaps {
-    fn write_gap<C: Code>(code: C, previous: C, out: &mut Vec<u8>);
-    fn read_gap<C: Code>(previous: C, input: &mut &[u8]) -> Option<C>;
-}
-
-macro_rules! gaps {
-    ($($integer:ty)*) => {$(
-        impl Gaps for $integer {
-            #[inline]
-            fn write_gap<C: Code>(code: C, previous: C, out: &mut Vec<u8>) {
-                let mut gap = cast::<C, Self>(code) - cast::<C, Self>(previous);
-                while gap >= 0x80 {
-                    out.push(gap as u8 | 0x80);
-                    gap >>= 7;
-                }
-                out.push(gap as u8);
-            }
-
-            #[inline]
-            fn read_gap<C: Code>(previous: C, input: &mut &[u8]) -> Option<C> {
-                let mut gap: Self = 0;
-                let mut shift = 0;
-                loop {
-                    let byte = *input.split_off_first()?;
-                    gap |= Self::from(byte & 0x7f).checked_shl(shift)?;
-                    if byte < 0x80 {
-                        return gap.checked_add(cast(previous)).map(cast);
-                    }
-                    shift += 7;
-                }
-            }
-        }
-    )*};
-}
-
-gaps!(u8 u16 u32 u64 u128);
-
-/// An integer code under another name for its type.
 #[inline]
-fn cast<A: Code, B: Code>(code: A) -> B {
-    let mut words = code.to_words();
+fn write_gap<C: Code>(code: C, previous: C, out: &mut Vec<u8>) {
+    let mut gap: C = narrow(widen(code) - widen(previous));
+    while widen(gap) >= 0x80 {
+        out.push(widen(gap) as u8 | 0x80);
+        gap = narrow(widen(gap) >> 7);
+    }
+    out.push(widen(gap) as u8);
+}
+
+#[inline]
+fn read_gap<C: Code>(previous: C, input: &mut &[u8]) -> Option<C> {
+    let mut gap = C::LOWEST;
+    let mut shift = 0;
+    loop {
+        let byte = *input.split_off_first()?;
+        if shift >= 8 * size_of::<C>() as u32 {
+            return None;
+        }
+        gap = narrow(widen(gap) | u128::from(byte & 0x7f) << shift);
+        if byte < 0x80 {
+            return Some(narrow(widen(gap).wrapping_add(widen(previous))));
+        }
+        shift += 7;
+    }
+}
+
+#[inline]
+fn widen<C: Code>(code: C) -> u128 {
+    let mut words = code.to_words().map(u128::from);
     let low = words.next().unwrap_or(0);
     let high = words.next().unwrap_or(0);
-    B::from_words(&[low, high])
+    high << 64 | low
+}
+
+/// Narrowing after each operation lets the compiler do it in the width of the code.
+#[inline]
+fn narrow<C: Code>(number: u128) -> C {
+    C::from_words(&[number as u64, (number >> 64) as u64])
 }
 
 #[cfg(test)]
