@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::mesh::Mesh;
 use super::process::run;
-use super::search::{Found, WorkerJob};
+use super::search::WorkerJob;
 use super::settings::Cluster;
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
 use crate::bfs::{Bfs, InMemory};
@@ -14,6 +14,7 @@ use crate::disk::spot_check::SpotChecked;
 use crate::error::Error;
 use crate::search::goal::{Goal, Identifiable};
 use crate::search::job::Job;
+use crate::search::monitor::Monitor;
 use crate::search::rules::Rules;
 use crate::search::threads::OneThread;
 use crate::space::Packed;
@@ -105,16 +106,16 @@ where
             checkpoints: cluster.checkpoints.as_deref().map(|path| (path, identity)),
             is_spot_checked: AtomicBool::new(job.notes.take::<SpotChecked>().0),
         };
-        let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, Some(job.monitor));
-        let follow = |mesh: &mut Mesh<'_>| worker_job.search(mesh, None);
         let expander = &worker_job.expander;
-        let found = run(cluster, &terms, expander.deadline, lead, follow);
+        let lead = |mesh: &mut Mesh<'_>| worker_job.search(mesh, job.monitor);
+        let follow = |mesh: &mut Mesh<'_>| {
+            Monitor::unlimited(expander.memory, |monitor| worker_job.search(mesh, monitor))
+                .map(drop)
+        };
+        let answer = run(cluster, &terms, expander.deadline, lead, follow);
         let is_spot_checked = worker_job.is_spot_checked.into_inner();
         job.notes.keep(SpotChecked(is_spot_checked));
-        match found? {
-            Found::Layers(sizes) => Ok(Answer::no_goal(sizes)),
-            Found::Goal(depth, codes) => Ok(Answer::goal(depth, expander.unpack_path(codes)?)),
-        }
+        answer
     }
 }
 

@@ -27,11 +27,10 @@ const ROUND_BITS: u32 = 32;
 type Parcel = (u64, u64, Vec<u64>);
 
 pub struct Mesh<'a> {
-    input: Option<InputHandle<u64, CapacityContainerBuilder<Vec<Parcel>>>>,
+    input: InputHandle<u64, CapacityContainerBuilder<Vec<Parcel>>>,
     probe: ProbeHandle<u64>,
     inbox: Rc<RefCell<Vec<Parcel>>>,
     worker: Worker,
-    time: u64,
     halt: &'a Halt,
     deadline: Deadline<'a>,
 }
@@ -63,11 +62,10 @@ impl<'a> Mesh<'a> {
             delivered.probe_with(&probe);
         });
         Self {
-            input: Some(input),
+            input,
             probe,
             inbox,
             worker,
-            time: 0,
             halt,
             deadline,
         }
@@ -87,11 +85,12 @@ impl<'a> Mesh<'a> {
         self.deadline.check()
     }
 
+    fn phase(&self) -> u64 {
+        self.input.time() >> ROUND_BITS
+    }
+
     pub fn send(&mut self, to: usize, words: Vec<u64>) {
-        let parcel = (to as u64, self.time >> ROUND_BITS, words);
-        if let Some(input) = &mut self.input {
-            input.send(parcel);
-        }
+        self.input.send((to as u64, self.phase(), words));
     }
 
     /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
@@ -101,11 +100,8 @@ impl<'a> Mesh<'a> {
         awaited: u64,
         mut take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let phase = self.time >> ROUND_BITS;
-        self.time = next;
-        if let Some(input) = &mut self.input {
-            input.advance_to(next);
-        }
+        let phase = self.phase();
+        self.input.advance_to(next);
         let mut patience = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
@@ -127,9 +123,8 @@ impl<'a> Mesh<'a> {
         &mut self,
         take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let phase_start = self.time >> ROUND_BITS << ROUND_BITS;
-        let next = self.time + 1;
-        let awaited = next.saturating_sub(WINDOW).max(phase_start);
+        let next = self.input.time() + 1;
+        let awaited = next.saturating_sub(WINDOW).max(self.phase() << ROUND_BITS);
         self.advance(next, awaited, take)
     }
 
@@ -137,7 +132,7 @@ impl<'a> Mesh<'a> {
         &mut self,
         take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let next = ((self.time >> ROUND_BITS) + 1) << ROUND_BITS;
+        let next = (self.phase() + 1) << ROUND_BITS;
         self.advance(next, next, take)
     }
 
@@ -160,8 +155,8 @@ impl<'a> Mesh<'a> {
     }
 
     /// Runs the dataflow to its end, which slower workers may need in order to get their answer.
-    pub fn close(&mut self) {
-        self.input = None;
+    pub fn close(mut self) {
+        drop(self.input);
         while self.halt.check().is_ok() {
             let is_running = self.worker.step_or_park(Some(Duration::from_millis(10)));
             if !is_running {

@@ -19,25 +19,16 @@ use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
 use crate::limits::Deadline;
 
-const MOST_WORKERS: usize = 1024;
-
 /// Runs `lead` on this thread and `follow` on the other workers, and returns what `lead` found.
-pub fn run<R: Send>(
+pub fn run<R>(
     cluster: &Cluster,
     terms: &Identity,
     deadline: Deadline<'_>,
     lead: impl FnOnce(&mut Mesh<'_>) -> Result<R, Error>,
-    follow: impl Fn(&mut Mesh<'_>) -> Result<R, Error> + Sync,
+    follow: impl Fn(&mut Mesh<'_>) -> Result<(), Error> + Sync,
 ) -> Result<R, Error> {
-    let (process, count, workers) = (cluster.process, cluster.process_count(), cluster.workers);
-    if process >= count {
-        let last = count - 1;
-        let message = format!("there is no process {process}: this cluster's go from 0 to {last}");
-        return Err(Error::new(ErrorKind::InvalidInput, message));
-    } else if workers > MOST_WORKERS {
-        let message = format!("a process has at most {MOST_WORKERS} workers, not {workers}");
-        return Err(Error::new(ErrorKind::InvalidInput, message));
-    }
+    cluster.validate()?;
+    let workers = cluster.workers;
     let set_up = |cause| network_error("could not set up the cluster".into(), cause);
     let halt = Arc::new(Halt::default());
     let (mut links, mut data, mut control) = (Vec::new(), Vec::<TcpStream>::new(), Vec::new());
@@ -49,7 +40,7 @@ pub fn run<R: Send>(
         };
         links.push(pair.map(link).transpose().map_err(set_up)?);
     }
-    let (outcomes, network) = thread::scope(|scope| {
+    let (outcome, network) = thread::scope(|scope| {
         let (halt, follow) = (&*halt, &follow);
         let refused = |cause| {
             let message = format!("could not start a thread: {cause}");
@@ -75,35 +66,33 @@ pub fn run<R: Send>(
             let hooks = Hooks::default();
             let local = ProcessBuilder::new_typed_vector(workers, hooks.refill.clone(), None);
             let network =
-                initialize_networking_from_sockets(local, links, process, workers, hooks)?;
+                initialize_networking_from_sockets(local, links, cluster.process, workers, hooks)?;
             Ok((followers, network))
         };
         let Ok((followers, (mut builders, network))) =
             start().map_err(|cause: std::io::Error| halt.raise(refused(cause)))
         else {
-            return (Vec::new(), None);
+            return (Ok(None), None);
         };
         for (builder, (sender, _)) in builders.drain(1..).zip(&followers) {
             _ = sender.send(builder);
         }
-        let mut outcomes = vec![work(builders.remove(0), halt, deadline, lead)];
+        let mut outcome = work(builders.remove(0), halt, deadline, lead);
         for (_, follower) in followers {
-            outcomes.push(follower.join().and_then(|outcome| outcome));
+            let ended = follower.join().flatten();
+            // The first panic takes the place of the answer.
+            outcome = outcome.and_then(|answer| ended.map(|_| answer));
         }
         halt.finish();
-        (outcomes, Some(network))
+        (outcome, Some(network))
     });
     // That ends Timely's threads, which may be stuck on a lost peer.
     data.iter()
         .for_each(|socket| _ = socket.shutdown(Shutdown::Both));
     drop(network);
 
-    let answers = outcomes
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()
-        .unwrap_or_else(|panic| resume_unwind(panic));
+    let answer = outcome.unwrap_or_else(|panic| resume_unwind(panic));
     let cause = || Arc::into_inner(halt).and_then(Halt::into_cause);
-    let answer = answers.into_iter().next().flatten();
     answer.ok_or_else(|| {
         cause().unwrap_or_else(|| Error::new(ErrorKind::Network, "the cluster stopped"))
     })

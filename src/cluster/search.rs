@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::mesh::Mesh;
 use super::owned::{CHUNK, Owned, codes_in};
+use crate::bfs::engine::Answer;
 use crate::disk::directory::{Directory, Name, layers_within};
 use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
@@ -34,24 +35,18 @@ pub struct WorkerJob<'a, S: Packed, G> {
     pub is_spot_checked: AtomicBool,
 }
 
-pub enum Found<C> {
-    Layers(Vec<u64>),
-    /// A goal's depth, and the path to it if that was asked for.
-    Goal(usize, Vec<C>),
-}
-
 #[inline]
 fn owner<C: Code>(code: C, workers: usize) -> usize {
     scale(digest(code.to_words()), workers)
 }
 
 impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
-    /// `monitor` is given to one worker of each process.
+    /// One worker of each process has the query's `monitor`, and the others have an unlimited one.
     pub fn search(
         &self,
         mesh: &mut Mesh<'_>,
-        mut monitor: Option<&mut Monitor<'_>>,
-    ) -> Result<Found<S::Code>, Error> {
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Answer<S::State>, Error> {
         let budget = Budget {
             memory: self.expander.memory,
             deadline: &self.expander.deadline,
@@ -62,28 +57,23 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         loop {
             let depth = sizes.len();
             let finished = layers_within(&sizes, self.within);
-            if let Some(monitor) = &mut monitor {
-                monitor.stats.found = found;
-                if !finished.is_empty() && monitor.stats.depth != Some(finished.len() - 1) {
-                    monitor.finish_layer(finished.len() - 1);
-                }
+            monitor.stats.found = found;
+            if !finished.is_empty() && monitor.stats.depth != Some(finished.len() - 1) {
+                monitor.finish_layer(finished.len() - 1);
             }
             if found > self.most_states {
                 return Err(state_limit(self.most_states));
             } else if depth > self.within || finished.len() < depth {
-                return Ok(Found::Layers(finished.to_vec()));
+                return Ok(Answer::no_goal(finished.to_vec()));
             }
 
-            let check = || monitor.as_mut().map_or(Ok(()), |monitor| monitor.check());
-            self.find_layer(mesh, &mut owned, check)?;
+            self.find_layer(mesh, &mut owned, monitor)?;
             let (size, goal) = self.agree_on_layer(mesh, owned.layer(depth))?;
-            if let Some(monitor) = &mut monitor {
-                monitor.stats.expanded += sizes.last().unwrap_or(&0);
-                monitor.stats.found += u64::from(goal.is_some());
-            }
+            monitor.stats.expanded += sizes.last().unwrap_or(&0);
             if let Some(goal) = goal {
-                let codes = self.path_states(mesh, &owned, goal, depth)?;
-                return Ok(Found::Goal(depth, codes));
+                monitor.stats.found += 1;
+                let states = self.path_states(mesh, &owned, goal, depth)?;
+                return Ok(Answer::goal(depth, states));
             }
             sizes.push(size);
             found += size;
@@ -117,23 +107,23 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         Ok((size, goal))
     }
 
-    /// The codes of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
+    /// The states of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
     fn path_states(
         &self,
         mesh: &mut Mesh<'_>,
         owned: &Owned<'_, S::Code>,
         goal: S::Code,
         depth: usize,
-    ) -> Result<Vec<S::Code>, Error> {
+    ) -> Result<Vec<S::State>, Error> {
         if !self.wants_path {
             return Ok(Vec::new());
         }
-        self.expander.path_states(goal, depth, |depth, child| {
-            let parent_among = self.expander.parent_finder(child)?;
-            let parent = least_in(owned.layer(depth), mesh, parent_among)?;
-            let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
-            Ok(parents.iter().flat_map(|words| codes_in(words)).min())
-        })
+        self.expander
+            .path_states(goal, depth, |depth, parent_among| {
+                let parent = least_in(owned.layer(depth), mesh, parent_among)?;
+                let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
+                Ok(parents.iter().flat_map(|words| codes_in(words)).min())
+            })
     }
 
     /// The first of `count` layers that the search still needs.
@@ -150,7 +140,7 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         &self,
         mesh: &mut Mesh<'_>,
         owned: &mut Owned<'_, S::Code>,
-        mut check: impl FnMut() -> Result<(), Error>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         let me = mesh.index();
         let workers = mesh.workers();
@@ -169,7 +159,8 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                 frontier.extend(owned.codes()[todo.clone()].iter().take(8 * CHUNK));
                 todo.start += frontier.len();
                 self.expander.expand(&frontier, |_, batch| {
-                    mesh.check().and_then(|()| check())?;
+                    mesh.check()?;
+                    monitor.check()?;
                     // Three passes, since a store whose place waits for a hash holds up the next load.
                     addressed.clear();
                     addressed.extend(batch.states().map(|state| (space.pack(state), 0)));
@@ -210,9 +201,7 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         memory.renew(&mut sorted, layer.len())?;
         sorted.extend_from_slice(layer);
         sorted.sort_unstable();
-        let mut file = directory.create(Name::Layer(sizes.len() - 1))?;
-        file.write(&sorted)?;
-        file.finish(true)?;
+        directory.write(Name::Layer(sizes.len() - 1), |file| file.write(&sorted))?;
         memory.free(&mut sorted);
         directory.publish(sizes)?;
         // Another worker may die before it has saved this layer, so the checkpoint before stays too.

@@ -8,6 +8,7 @@ use std::{env, fmt};
 use crate::error::{Error, ErrorKind};
 use crate::search::threads::or_every_core;
 
+const MOST_WORKERS: usize = 1024;
 const SECRET_VARIABLE: &str = "STATESEARCH_CLUSTER_SECRET";
 
 /// The processes of a search, for [`on_cluster`](crate::Bfs::on_cluster). Each runs the same program with the
@@ -70,16 +71,14 @@ impl Cluster {
     /// Process number `process`, counted from 0, of those at `hosts`. Each host is a `host:port`. This
     /// process listens on its own alone, and only until its peers have connected.
     pub fn new(hosts: impl IntoIterator<Item = impl Into<String>>, process: usize) -> Self {
-        let hosts = hosts.into_iter().map(Into::into).collect();
         Self {
-            hosts,
+            hosts: hosts.into_iter().map(Into::into).collect(),
             process,
-            workers: 0,
+            workers: or_every_core(0),
             timeout: Duration::from_secs(30),
             checkpoints: None,
             secret: Secret::default(),
         }
-        .workers(0)
     }
 
     /// This process alone, with no sockets.
@@ -121,6 +120,18 @@ impl Cluster {
         self
     }
 
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let (process, last, workers) = (self.process, self.process_count() - 1, self.workers);
+        let message = if process > last {
+            format!("there is no process {process}: this cluster's go from 0 to {last}")
+        } else if workers > MOST_WORKERS {
+            format!("a process has at most {MOST_WORKERS} workers, not {workers}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::InvalidInput, message))
+    }
+
     /// The secret, which is empty only if all hosts are loopback.
     pub(super) fn required_secret(&self) -> Result<Vec<u8>, Error> {
         let mut secret = self.secret.0.clone();
@@ -146,10 +157,6 @@ impl Cluster {
     }
 
     pub(super) fn name(&self, process: usize) -> String {
-        self.hosts
-            .get(process)
-            .map_or(format!("process {process}"), |host| {
-                format!("process {process} ({host})")
-            })
+        format!("process {process} ({})", self.hosts[process])
     }
 }

@@ -23,6 +23,10 @@ pub enum Name {
 }
 
 impl Name {
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Run(_))
+    }
+
     fn stem(self) -> String {
         match self {
             Self::Layer(depth) => format!("layer-{depth}"),
@@ -127,9 +131,16 @@ impl Directory {
         })
     }
 
-    pub fn create<C: Code>(&self, name: Name) -> Result<CodeWriter<C>, Error> {
+    /// Has `fill` write a whole file, and returns how many codes it holds. All but runs are made durable.
+    pub fn write<C: Code>(
+        &self,
+        name: Name,
+        fill: impl FnOnce(&mut CodeWriter<C>) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
         let (path, identity) = self.file(&name.stem());
-        Writer::create(path, &identity).map(CodeWriter::new)
+        let mut out = CodeWriter::new(Writer::create(path, &identity)?);
+        fill(&mut out)?;
+        out.finish(!name.is_run())
     }
 
     fn frames(&self, name: Name) -> Result<Reader, Error> {
@@ -164,12 +175,8 @@ impl Directory {
 
     /// Removes the files of codes that `keep` does not accept, and no other file.
     pub fn retain(&self, keep: impl Fn(Name) -> bool) -> Result<(), Error> {
-        for name in self.names()? {
-            if !keep(name) {
-                self.remove(name)?;
-            }
-        }
-        Ok(())
+        let mut unwanted = self.names()?.into_iter().filter(|&name| !keep(name));
+        unwanted.try_for_each(|name| self.remove(name))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::directory::{Directory, Name};
+use super::directory::Directory;
 use super::frontier::resume;
 use super::identity::Identity;
 use crate::bfs::engine::{Answer, Engine, Keep, KeepsPaths};
@@ -89,7 +89,7 @@ where
         let (directory, sizes) = Directory::open(&self.directory, identity)?;
         let answer = resume(&directory, sizes, rules, threads, keep, job);
         // Runs are no part of a checkpoint, and may be what has filled the disk.
-        _ = directory.retain(|name| !matches!(name, Name::Run(_)));
+        _ = directory.retain(|name| !name.is_run());
         answer
     }
 }

@@ -9,6 +9,9 @@ use crate::search::rules::{Rules, spot_check};
 use crate::space::Packed;
 use crate::store::{Batch, MemoryBudget};
 
+/// Gives the least of some codes that has a move to one state.
+type FindParent<'a, C> = &'a dyn Fn(&[C]) -> Result<Option<C>, Error>;
+
 /// What one thread needs to expand codes.
 pub struct Expander<'a, S: Packed> {
     pub rules: &'a Rules<S>,
@@ -78,29 +81,43 @@ impl<'a, S: Packed> Expander<'a, S> {
         self.with_batch(|batch| spot_check(depth, codes, unpack, batch, &mut unlimited, expand))
     }
 
-    /// A function that gives the least of some codes that has a move to `child`. It is asked about
-    /// each part of a layer, so what depends on the child alone is done here, once.
-    #[expect(clippy::type_complexity)]
-    pub fn parent_finder(
+    /// The states of a path to `goal`, whose depth is `depth`. `parent_in(depth, find)` must give the
+    /// least code that `find` gives for any part of that layer.
+    pub fn path_states(
         &self,
-        child: S::Code,
-    ) -> Result<impl Fn(&[S::Code]) -> Result<Option<S::Code>, Error>, Error> {
-        let mut neighbours = Vec::new();
-        if self.rules.undirected {
-            self.expand(&[child], |_, batch| {
-                neighbours.extend(batch.states().map(|state| self.space.pack(state)));
-                Ok(true)
-            })?;
-            neighbours.sort_unstable();
+        goal: S::Code,
+        depth: usize,
+        mut parent_in: impl FnMut(usize, FindParent<'_, S::Code>) -> Result<Option<S::Code>, Error>,
+    ) -> Result<Vec<S::State>, Error> {
+        let mut states = room_for_path(depth + 1)?;
+        let mut code = goal;
+        for depth in (0..depth).rev() {
+            let child = self.space.unpack(code);
+            let parent = if self.rules.undirected {
+                let neighbours = self.sorted_successors(code)?;
+                let is_neighbour = |code: &S::Code| neighbours.binary_search(code).is_ok();
+                parent_in(depth, &|codes| {
+                    Ok(codes.iter().copied().filter(is_neighbour).min())
+                })?
+            } else {
+                parent_in(depth, &|codes| self.least_with_move_to(&child, codes))?
+            };
+            code = parent.ok_or_else(|| vanished(depth))?;
+            states.push(child);
         }
-        let child = self.space.unpack(child);
-        Ok(move |codes: &[S::Code]| {
-            if !self.rules.undirected {
-                return self.least_with_move_to(&child, codes);
-            }
-            let is_neighbour = |code: &&S::Code| neighbours.binary_search(code).is_ok();
-            Ok(codes.iter().filter(is_neighbour).min().copied())
-        })
+        states.push(self.space.unpack(code));
+        states.reverse();
+        Ok(states)
+    }
+
+    fn sorted_successors(&self, code: S::Code) -> Result<Vec<S::Code>, Error> {
+        let mut successors = Vec::new();
+        self.expand(&[code], |_, batch| {
+            successors.extend(batch.states().map(|state| self.space.pack(state)));
+            Ok(true)
+        })?;
+        successors.sort_unstable();
+        Ok(successors)
     }
 
     fn least_with_move_to(
@@ -119,27 +136,5 @@ impl<'a, S: Packed> Expander<'a, S> {
             Ok(true)
         })?;
         Ok(least)
-    }
-
-    /// The states of a path, from their codes.
-    pub fn unpack_path(&self, codes: Vec<S::Code>) -> Result<Vec<S::State>, Error> {
-        let mut states = room_for_path(codes.len())?;
-        states.extend(codes.into_iter().map(|code| self.space.unpack(code)));
-        Ok(states)
-    }
-
-    /// The codes of a path to `goal`, whose depth is `depth`. `parent(depth, child)` finds each.
-    pub fn path_states(
-        &self,
-        goal: S::Code,
-        depth: usize,
-        mut parent: impl FnMut(usize, S::Code) -> Result<Option<S::Code>, Error>,
-    ) -> Result<Vec<S::Code>, Error> {
-        let mut states = room_for_path(depth + 1)?;
-        states.resize(depth + 1, goal);
-        for depth in (0..depth).rev() {
-            states[depth] = parent(depth, states[depth + 1])?.ok_or_else(|| vanished(depth))?;
-        }
-        Ok(states)
     }
 }

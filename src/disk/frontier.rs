@@ -152,7 +152,13 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X
         }
         self.spill()?;
         let known = self.known();
-        let size = self.merge_runs(depth, &known, monitor)?;
+        let sorter = &mut self.workers[0].sorter;
+        let runs = self.runs.reduce(self.fan_in, sorter, monitor)?;
+        let size = sorter.merge(self.directory, &runs, &known, Name::Layer(depth), monitor)?;
+        if !self.expander.rules.undirected && size > 0 {
+            let so_far = [&known[..], &[Name::Layer(depth)]].concat();
+            sorter.merge(self.directory, &so_far, &[], Name::Seen(depth), monitor)?;
+        }
         self.sizes.push(size);
         self.directory.publish(&self.sizes)?;
         if size == 0 {
@@ -286,34 +292,6 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             .run(shared, workers, |_, _, worker| worker.sorter.spill(runs))
     }
 
-    /// Writes the layer at `depth`, which is all in the runs that is not `known`, and gives its size.
-    fn merge_runs(
-        &mut self,
-        depth: usize,
-        known: &[Name],
-        monitor: &mut Monitor<'_>,
-    ) -> Result<u64, Error> {
-        let directory = self.directory;
-        let sorter = &mut self.workers[0].sorter;
-        let mut check = || monitor.check();
-        let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.memory));
-        let runs = runs.reduce(self.fan_in, sorter, &mut check)?;
-        let mut merge = |sources: &[Name], known: &[Name], into| {
-            let mut out = directory.create(into)?;
-            sorter.merge(directory, sources, known, &mut out, &mut check)?;
-            out.finish(true)
-        };
-        let size = merge(&runs, known, Name::Layer(depth))?;
-        for run in runs {
-            directory.remove(run)?;
-        }
-        if !self.expander.rules.undirected && size > 0 {
-            let so_far = [known, &[Name::Layer(depth)]].concat();
-            merge(&so_far, &[], Name::Seen(depth))?;
-        }
-        Ok(size)
-    }
-
     /// Walks back from `goal` through the layers, if a path is wanted.
     fn path_states(
         &mut self,
@@ -324,8 +302,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             return Ok(Vec::new());
         }
         let expander = &self.expander;
-        let codes = expander.path_states(goal, self.sizes.len(), |depth, child| {
-            let parent_among = expander.parent_finder(child)?;
+        expander.path_states(goal, self.sizes.len(), |depth, parent_among| {
             let mut layer = self.directory.read(Name::Layer(depth))?;
             while layer.read(self.buffered.capacity(), &mut self.buffered)? {
                 monitor.check()?;
@@ -334,8 +311,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
                 }
             }
             Ok(None)
-        })?;
-        expander.unpack_path(codes)
+        })
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::codes::{CodeWriter, block_len};
+use super::codes::{CodeReader, block_len};
 use super::directory::{Directory, Name};
 use crate::bits::ones;
 use crate::error::Error;
+use crate::search::monitor::Monitor;
 use crate::space::Code;
 use crate::store::MemoryBudget;
 
@@ -39,13 +40,6 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
             codes.dedup();
         }
     }
-}
-
-/// The run files of the layer being found, which are numbered as they are made.
-pub struct Runs<'d> {
-    directory: &'d Directory,
-    memory: &'d MemoryBudget,
-    count: AtomicUsize,
 }
 
 /// One thread's codes on their way to a run.
@@ -107,61 +101,77 @@ impl<C: Code> Sorter<C> {
         let is_crowded = self.codes.len() >= self.room();
         if !self.codes.is_empty() {
             sort_distinct(&mut self.codes, &mut self.bitmap);
-            let mut run = runs.create()?;
-            run.write(&self.codes)?;
-            run.finish(false)?;
+            runs.directory
+                .write(runs.next_name(), |run| run.write(&self.codes))?;
         }
         self.codes.clear();
         if is_crowded {
-            self.grow(runs.memory)
-        } else {
-            Ok(())
+            self.grow(runs.memory)?;
         }
+        Ok(())
     }
 
-    /// Writes the codes that are in any of `sources` and none of `known`. The sorter must be empty.
+    /// Writes the codes that are in any of `sources` and none of `known`, and returns their count. It
+    /// removes the sources that are runs. The sorter must be empty.
     pub fn merge(
         &mut self,
         directory: &Directory,
         sources: &[Name],
         known: &[Name],
-        out: &mut CodeWriter<C>,
-        mut check: impl FnMut() -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        into: Name,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<u64, Error> {
         let open = |&name: &Name| directory.read::<C>(name);
-        let mut sources: Vec<_> = sources.iter().map(open).collect::<Result<_, _>>()?;
-        let mut known: Vec<_> = known.iter().map(open).collect::<Result<_, _>>()?;
-        let mut codes = Vec::with_capacity(sources.len() * 2 * block_len::<C>());
-        loop {
-            check()?;
-            // Every code up to the least of the last ones in view is in view.
-            let mut horizon = None;
-            for source in &mut sources {
-                if let Some(&last) = source.peek()?.last()
-                    && horizon.is_none_or(|least| last < least)
-                {
-                    horizon = Some(last);
+        let count = directory.write(into, |out| {
+            let mut sources: Vec<_> = sources.iter().map(open).collect::<Result<_, _>>()?;
+            let mut known: Vec<_> = known.iter().map(open).collect::<Result<_, _>>()?;
+            let mut codes = Vec::with_capacity(sources.len() * 2 * block_len::<C>());
+            monitor.check()?;
+            while read_least(&mut sources, &mut codes)? {
+                if sources.len() > 1 {
+                    sort_distinct(&mut codes, &mut self.bitmap);
                 }
+                for file in &mut known {
+                    file.subtract_from(&mut codes)?;
+                }
+                out.write(&codes)?;
+                monitor.check()?;
             }
-            let Some(horizon) = horizon else {
-                return Ok(());
-            };
-            codes.clear();
-            for source in &mut sources {
-                let view = source.peek()?;
-                let count = view.partition_point(|&code| code <= horizon);
-                codes.extend_from_slice(&view[..count]);
-                source.skip(count);
-            }
-            if sources.len() > 1 {
-                sort_distinct(&mut codes, &mut self.bitmap);
-            }
-            for file in &mut known {
-                file.subtract_from(&mut codes)?;
-            }
-            out.write(&codes)?;
+            Ok(())
+        })?;
+        for &run in sources.iter().filter(|name| name.is_run()) {
+            directory.remove(run)?;
         }
+        Ok(count)
     }
+}
+
+/// Makes `codes` the next codes of all `sources`, up to a common bound. Returns whether there were any.
+fn read_least<C: Code>(sources: &mut [CodeReader<C>], codes: &mut Vec<C>) -> Result<bool, Error> {
+    // Every code up to the least of the last buffered ones is buffered.
+    let mut bound = None;
+    for source in &mut *sources {
+        let last = source.peek()?.last().copied();
+        bound = last.into_iter().chain(bound).min();
+    }
+    let Some(bound) = bound else {
+        return Ok(false);
+    };
+    codes.clear();
+    for source in sources {
+        let buffered = source.peek()?;
+        let count = buffered.partition_point(|&code| code <= bound);
+        codes.extend_from_slice(&buffered[..count]);
+        source.skip(count);
+    }
+    Ok(true)
+}
+
+/// The run files of the layer being found, which are numbered as they are made.
+pub struct Runs<'d> {
+    directory: &'d Directory,
+    memory: &'d MemoryBudget,
+    count: AtomicUsize,
 }
 
 impl<'d> Runs<'d> {
@@ -173,31 +183,26 @@ impl<'d> Runs<'d> {
         }
     }
 
-    fn create<C: Code>(&self) -> Result<CodeWriter<C>, Error> {
-        self.directory
-            .create(Name::Run(self.count.fetch_add(1, Relaxed)))
+    fn next_name(&self) -> Name {
+        Name::Run(self.count.fetch_add(1, Relaxed))
     }
 
-    /// Merges the oldest runs until at most `most` are left, and names those.
+    /// Merges the oldest runs until at most `most` are left, and names those. The next run is number 0.
     pub fn reduce<C: Code>(
-        self,
+        &self,
         most: usize,
         sorter: &mut Sorter<C>,
-        mut check: impl FnMut() -> Result<(), Error>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<Vec<Name>, Error> {
         let mut first = 0;
         while let excess @ 1.. = (self.count.load(Relaxed) - first).saturating_sub(most) {
             // A merge leaves one run in place of its sources, so it takes one more than the excess.
             let count = most.min(excess + 1);
             let oldest: Vec<_> = (first..first + count).map(Name::Run).collect();
-            let mut run = self.create()?;
-            sorter.merge(self.directory, &oldest, &[], &mut run, &mut check)?;
-            run.finish(false)?;
+            sorter.merge(self.directory, &oldest, &[], self.next_name(), monitor)?;
             first += count;
-            for name in oldest {
-                self.directory.remove(name)?;
-            }
         }
-        Ok((first..self.count.into_inner()).map(Name::Run).collect())
+        let end = self.count.swap(0, Relaxed);
+        Ok((first..end).map(Name::Run).collect())
     }
 }
