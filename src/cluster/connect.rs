@@ -3,9 +3,10 @@
 
 use std::io;
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use super::handshake::{Credentials, Greeting, Handshake, LinkSlot, new_challenge};
+use super::handshake::{Credentials, Handshake, LinkSlot, Outcome, new_challenge};
 use super::settings::{Cluster, is_loopback};
 use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
@@ -114,16 +115,19 @@ pub fn connect(
         }
 
         for mut waiting in std::mem::take(&mut pending) {
-            match waiting.advance() {
-                Ok(Greeting::Unfinished) => pending.push(waiting),
-                Ok(Greeting::WrongSecret) => saw_wrong_secret = true,
-                Ok(Greeting::Accepted((peer, channel), theirs)) => {
+            let Poll::Ready(outcome) = waiting.poll() else {
+                pending.push(waiting);
+                continue;
+            };
+            match outcome {
+                Ok(Outcome::WrongSecret) => saw_wrong_secret = true,
+                Ok(Outcome::Accepted((peer, channel), socket, theirs)) => {
                     if let Err(error) = terms.require(&theirs, cluster.name(peer))
                         && refusal.is_none()
                     {
                         refusal = Some((Instant::now(), error));
                     }
-                    sockets[peer][channel] = Some(waiting.into_socket());
+                    sockets[peer][channel] = Some(socket);
                 }
                 // A stranger is dropped, and a peer that hung up is dialled again.
                 Err(_) => {}

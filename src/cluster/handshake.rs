@@ -10,9 +10,15 @@
 //! route. The role prevents reflection, the challenges replay, and the route any use for another
 //! process or socket. The dialler proves first, so a stranger who dials gets nothing against which
 //! to test guesses.
+//!
+//! Each side is a future that its owner polls, so one thread runs many handshakes and a silent peer
+//! holds up no other.
 
+use std::future::poll_fn;
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use hmac::{Hmac, KeyInit, Mac};
@@ -44,34 +50,24 @@ pub struct Credentials<'a> {
     pub terms: &'a Identity,
 }
 
-/// How a handshake stands.
-pub enum Greeting {
-    Unfinished,
+pub enum Outcome {
     WrongSecret,
     /// The peer has proved the secret, and has these terms.
-    Accepted(LinkSlot, String),
-}
-
-/// The message that a handshake waits for.
-#[derive(Clone, Copy, PartialEq)]
-enum Awaited {
-    Challenge,
-    Proof,
-    Terms(LinkSlot),
+    Accepted(LinkSlot, TcpStream, String),
 }
 
 pub struct Handshake<'a> {
-    socket: TcpStream,
-    credentials: &'a Credentials<'a>,
     /// The slot, if this process dialled.
     dialled: Option<LinkSlot>,
+    future: Pin<Box<dyn Future<Output = io::Result<Outcome>> + 'a>>,
+}
+
+/// This process's end of a socket that is being authenticated.
+struct Endpoint<'a> {
+    socket: TcpStream,
+    credentials: &'a Credentials<'a>,
     challenge: [u8; CHALLENGE_LEN],
-    awaited: Awaited,
-    /// As much of the awaited message as has arrived.
-    heard: Vec<u8>,
-    /// What the proofs cover: the dialler's challenge, the listener's, and the route.
-    transcript: Vec<u8>,
-    began: Instant,
+    due: Option<Instant>,
 }
 
 pub fn hung_up() -> io::Error {
@@ -111,129 +107,115 @@ impl<'a> Handshake<'a> {
     ) -> io::Result<Self> {
         socket.set_nodelay(true)?;
         socket.set_nonblocking(true)?;
-        let handshake = Self {
+        let endpoint = Endpoint {
             socket,
             credentials,
-            dialled,
             challenge,
-            awaited: Awaited::Challenge,
-            heard: Vec::new(),
-            transcript: Vec::new(),
-            began: Instant::now(),
+            due: Some(Instant::now() + PATIENCE),
         };
-        if dialled.is_some() {
-            handshake.send(&[HELLO, &challenge])?;
-        }
-        Ok(handshake)
+        let future: Pin<Box<dyn Future<Output = _>>> = match dialled {
+            Some(slot) => {
+                endpoint.send(&[HELLO, &challenge])?;
+                Box::pin(endpoint.run_dialler(slot))
+            }
+            None => Box::pin(endpoint.run_listener()),
+        };
+        Ok(Self { dialled, future })
     }
 
     pub fn dialled(&self) -> Option<LinkSlot> {
         self.dialled
     }
 
-    pub fn into_socket(self) -> TcpStream {
-        self.socket
+    /// Answers the messages that have arrived. It never blocks, and reads nothing past the terms.
+    pub fn poll(&mut self) -> Poll<io::Result<Outcome>> {
+        let mut context = Context::from_waker(Waker::noop());
+        self.future.as_mut().poll(&mut context)
+    }
+}
+
+impl Endpoint<'_> {
+    async fn run_dialler(mut self, (peer, channel): LinkSlot) -> io::Result<Outcome> {
+        let theirs = self.receive_challenge().await?;
+        let route = route((self.credentials.process, channel), peer);
+        let transcript = [&self.challenge[..], &theirs, &route].concat();
+        let proof = self.mac(DIALLER, &transcript).finalize();
+        self.send(&[&route, &proof.into_bytes()])?;
+        if !self.receive_proof(LISTENER, &transcript).await? {
+            return Ok(Outcome::WrongSecret);
+        }
+        self.send_terms()?;
+        // The listener may now be counting on the socket.
+        self.due = None;
+        let terms = self.receive_terms().await?;
+        Ok(Outcome::Accepted((peer, channel), self.socket, terms))
     }
 
-    /// Answers the awaited message if it has arrived. It never blocks, and reads nothing past the terms.
-    pub fn advance(&mut self) -> io::Result<Greeting> {
-        // Once a dialler has sent its terms, the listener may be counting on the socket.
-        let is_committed = self.dialled.is_some() && matches!(self.awaited, Awaited::Terms(_));
-        if !is_committed && self.began.elapsed() > PATIENCE {
-            return Err(io::ErrorKind::TimedOut.into());
-        }
-        match (self.awaited, self.dialled) {
-            (Awaited::Challenge, _) => self.hear_challenge(),
-            (Awaited::Proof, None) => self.verify_dialler(),
-            (Awaited::Proof, Some(slot)) => self.verify_listener(slot),
-            (Awaited::Terms(slot), _) => self.hear_terms(slot),
-        }
-    }
-
-    fn hear_challenge(&mut self) -> io::Result<Greeting> {
-        let Some(message) = self.receive(HELLO.len() + CHALLENGE_LEN)? else {
-            return Ok(Greeting::Unfinished);
-        };
-        let theirs = message.strip_prefix(HELLO);
-        let theirs = theirs.ok_or(io::ErrorKind::InvalidData)?;
-        if let Some((peer, channel)) = self.dialled {
-            let route = route((self.credentials.process, channel), peer);
-            self.transcript = [&self.challenge, theirs, &route].concat();
-            self.send(&[&route, &self.mac(DIALLER).finalize().into_bytes()])?;
-        } else {
-            self.transcript = [theirs, &self.challenge].concat();
-            self.send(&[HELLO, &self.challenge])?;
-        }
-        self.awaited = Awaited::Proof;
-        Ok(Greeting::Unfinished)
-    }
-
-    fn verify_dialler(&mut self) -> io::Result<Greeting> {
-        let Some(message) = self.receive(ROUTE_LEN + PROOF_LEN)? else {
-            return Ok(Greeting::Unfinished);
-        };
-        let (claimed, proof) = message.split_at(ROUTE_LEN);
-        self.transcript.extend(claimed);
-        if !self.is_proof_by(DIALLER, proof) {
+    async fn run_listener(self) -> io::Result<Outcome> {
+        let theirs = self.receive_challenge().await?;
+        self.send(&[HELLO, &self.challenge])?;
+        let claimed = self.receive(ROUTE_LEN).await?;
+        let transcript = [&theirs[..], &self.challenge, &claimed].concat();
+        if !self.receive_proof(DIALLER, &transcript).await? {
             // This lets the dialler, too, report a wrong secret.
             _ = self.send(&[&[0; PROOF_LEN]]);
-            return Ok(Greeting::WrongSecret);
+            return Ok(Outcome::WrongSecret);
         }
         let me = self.credentials.process;
         let later_peers = me + 1..self.credentials.process_count;
         let mut slots = later_peers.flat_map(|peer| [(peer, 0), (peer, 1)]);
         let slot = slots.find(|&slot| route(slot, me) == claimed);
-        self.awaited = Awaited::Terms(slot.ok_or(io::ErrorKind::InvalidData)?);
-        self.send(&[&self.mac(LISTENER).finalize().into_bytes()])?;
-        Ok(Greeting::Unfinished)
-    }
-
-    fn verify_listener(&mut self, slot: LinkSlot) -> io::Result<Greeting> {
-        let Some(proof) = self.receive(PROOF_LEN)? else {
-            return Ok(Greeting::Unfinished);
-        };
-        if !self.is_proof_by(LISTENER, &proof) {
-            return Ok(Greeting::WrongSecret);
-        }
-        self.awaited = Awaited::Terms(slot);
+        let slot = slot.ok_or(io::ErrorKind::InvalidData)?;
+        self.send(&[&self.mac(LISTENER, &transcript).finalize().into_bytes()])?;
+        let terms = self.receive_terms().await?;
         self.send_terms()?;
-        Ok(Greeting::Unfinished)
+        Ok(Outcome::Accepted(slot, self.socket, terms))
     }
 
-    fn hear_terms(&mut self, slot: LinkSlot) -> io::Result<Greeting> {
-        while !self.heard.ends_with(b"\n\n") {
-            let before = self.heard.len();
-            read_available(&self.socket, &mut self.heard, 1)?;
-            if self.heard.len() > LONGEST_TERMS {
-                return Err(io::ErrorKind::InvalidData.into());
-            } else if self.heard.len() == before {
-                return Ok(Greeting::Unfinished);
-            }
-        }
-        let terms = str::from_utf8(&self.heard[..self.heard.len() - 1]);
-        let terms = terms.or(Err(io::ErrorKind::InvalidData))?;
-        if self.dialled.is_none() {
-            self.send_terms()?;
-        }
-        Ok(Greeting::Accepted(slot, terms.into()))
-    }
-
-    fn mac(&self, role: &[u8]) -> Hmac<Sha256> {
+    fn mac(&self, role: &[u8], transcript: &[u8]) -> Hmac<Sha256> {
         let mac = Hmac::<Sha256>::new_from_slice(self.credentials.secret);
         let mac = mac.expect("HMAC takes a key of any length");
-        mac.chain_update(role).chain_update(&self.transcript)
+        mac.chain_update(role).chain_update(transcript)
     }
 
-    /// The comparison takes constant time.
-    fn is_proof_by(&self, role: &[u8], proof: &[u8]) -> bool {
-        self.mac(role).verify_slice(proof).is_ok()
+    async fn receive(&self, len: usize) -> io::Result<Vec<u8>> {
+        let mut message = Vec::new();
+        poll_fn(|_| {
+            if self.due.is_some_and(|due| Instant::now() > due) {
+                return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
+            }
+            let missing = len - message.len();
+            read_available(&self.socket, &mut message, missing)?;
+            if message.len() < len {
+                return Poll::Pending;
+            }
+            Poll::Ready(Ok(std::mem::take(&mut message)))
+        })
+        .await
     }
 
-    /// The next `len` bytes, once all have arrived.
-    fn receive(&mut self, len: usize) -> io::Result<Option<Vec<u8>>> {
-        let missing = len - self.heard.len();
-        read_available(&self.socket, &mut self.heard, missing)?;
-        Ok((self.heard.len() == len).then(|| std::mem::take(&mut self.heard)))
+    async fn receive_challenge(&self) -> io::Result<Vec<u8>> {
+        let message = self.receive(HELLO.len() + CHALLENGE_LEN).await?;
+        let challenge = message.strip_prefix(HELLO);
+        Ok(challenge.ok_or(io::ErrorKind::InvalidData)?.into())
+    }
+
+    /// Whether the proof is right. The comparison takes constant time.
+    async fn receive_proof(&self, role: &[u8], transcript: &[u8]) -> io::Result<bool> {
+        let proof = self.receive(PROOF_LEN).await?;
+        Ok(self.mac(role, transcript).verify_slice(&proof).is_ok())
+    }
+
+    async fn receive_terms(&self) -> io::Result<String> {
+        let mut terms = Vec::new();
+        while !terms.ends_with(b"\n\n") {
+            terms.extend(self.receive(1).await?);
+            if terms.len() > LONGEST_TERMS {
+                return Err(io::ErrorKind::InvalidData.into());
+            }
+        }
+        terms.pop();
+        String::from_utf8(terms).or(Err(io::ErrorKind::InvalidData.into()))
     }
 
     fn send(&self, parts: &[&[u8]]) -> io::Result<()> {
