@@ -185,11 +185,7 @@ impl<'a> Deadline<'a> {
 
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
-        if self.has_passed() {
-            Err(self.cause())
-        } else {
-            Ok(())
-        }
+        self.stop_if(self.has_passed())
     }
 
     /// The time limit, if there is one.
@@ -200,19 +196,17 @@ impl<'a> Deadline<'a> {
 
     /// Like `check`, for a caller that has just read the clock.
     pub fn check_at(&self, now: Instant) -> Result<(), Error> {
-        if self.is_cancelled() || self.due.is_some_and(|(due, _)| now >= due) {
-            return Err(self.cause());
-        }
-        Ok(())
+        self.stop_if(self.is_cancelled() || self.due.is_some_and(|(due, _)| now >= due))
     }
 
     /// Like `check`, without a look at the clock.
     pub fn check_at_start(&self) -> Result<(), Error> {
-        if self.has_no_time || self.is_cancelled() {
-            Err(self.cause())
-        } else {
-            Ok(())
-        }
+        self.stop_if(self.has_no_time || self.is_cancelled())
+    }
+
+    #[inline]
+    fn stop_if(&self, must_stop: bool) -> Result<(), Error> {
+        if must_stop { Err(self.cause()) } else { Ok(()) }
     }
 
     #[inline]

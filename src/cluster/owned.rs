@@ -1,7 +1,6 @@
 //! The codes that one worker owns, by layer.
 
-use std::hash::{BuildHasher, RandomState};
-use std::ops::Range;
+use std::hash::RandomState;
 
 use crate::error::Error;
 use crate::space::Code;
@@ -37,18 +36,16 @@ impl<'a, C: Code> Owned<'a, C> {
 
     /// Adds the new codes in `words` to the layer being found.
     pub fn add(&mut self, words: &[u64]) -> Result<(), Error> {
-        let Self {
-            store,
-            batch,
-            budget,
-            ..
-        } = self;
+        let (store, batch) = (&mut self.store, &mut self.batch);
         for words in words.chunks(CHUNK * C::WORDS) {
-            batch.load(codes_in(words), budget.memory)?;
+            batch.load(codes_in(words), self.budget.memory)?;
+            // Codes arrive from all over the layer, so the search is as wide as can be.
             match &self.keyed {
-                Some(keyed) => add_batch(store, batch, keyed, *budget)?,
-                None => add_batch(store, batch, &Hashing::default(), *budget)?,
+                Some(keyed) => store.prepare(batch, usize::MAX, keyed, self.budget)?,
+                None => store.prepare(batch, usize::MAX, &Hashing::default(), self.budget)?,
             }
+            store.claim(batch);
+            store.append(batch);
         }
         Ok(())
     }
@@ -70,36 +67,18 @@ impl<'a, C: Code> Owned<'a, C> {
         self.ends.len()
     }
 
-    /// The positions in [`codes`](Owned::codes) of the layer at `depth`.
-    pub fn range(&self, depth: usize) -> Range<usize> {
-        let listed = |found: u64| (found - self.store.forgotten()) as usize;
-        let start = depth.checked_sub(1).map_or(0, |before| self.ends[before]);
-        listed(start)..listed(self.ends[depth])
-    }
-
-    pub fn codes(&self) -> &[C] {
-        self.store.items()
+    /// The position in the store at which the layer at `depth` starts.
+    fn start(&self, depth: usize) -> usize {
+        let found = depth.checked_sub(1).map_or(0, |before| self.ends[before]);
+        (found - self.store.forgotten()) as usize
     }
 
     pub fn layer(&self, depth: usize) -> &[C] {
-        &self.codes()[self.range(depth)]
+        &self.store.items()[self.start(depth)..self.start(depth + 1)]
     }
 
     pub fn forget_before(&mut self, depth: usize) -> Result<(), Error> {
-        let count = self.range(depth).start;
+        let count = self.start(depth);
         self.store.forget(count, |_| {}, self.budget.deadline)
     }
-}
-
-fn add_batch<C: Code>(
-    store: &mut VisitedSet<C>,
-    batch: &mut Batch<C>,
-    hashing: &Hashing<impl BuildHasher>,
-    budget: Budget<'_>,
-) -> Result<(), Error> {
-    // Codes arrive from all over the layer, so the search is as wide as can be.
-    store.prepare(batch, usize::MAX, hashing, budget)?;
-    store.claim(batch);
-    store.append(batch);
-    Ok(())
 }

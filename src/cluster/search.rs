@@ -149,15 +149,13 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         if let Some(depth) = owned.layer_count().checked_sub(1) {
             owned.forget_before(self.first_needed(depth + 1))?;
             self.expander.spot_check(depth, owned.layer(depth))?;
-            let mut todo = owned.range(depth);
             let mut frontier = Vec::new();
             let mut waiting = 0;
             let mut addressed = Vec::new();
-            while !todo.is_empty() {
+            for first in (0..owned.layer(depth).len()).step_by(8 * CHUNK) {
                 // A copy, since the list grows meanwhile.
                 frontier.clear();
-                frontier.extend(owned.codes()[todo.clone()].iter().take(8 * CHUNK));
-                todo.start += frontier.len();
+                frontier.extend(owned.layer(depth)[first..].iter().take(8 * CHUNK));
                 self.expander.expand(&frontier, |_, batch| {
                     mesh.check()?;
                     monitor.check()?;

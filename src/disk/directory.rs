@@ -9,6 +9,7 @@ use super::file::{
 };
 use super::identity::Identity;
 use crate::error::{Error, ErrorKind};
+use crate::search::monitor::Monitor;
 use crate::space::Code;
 
 /// A file of codes.
@@ -155,15 +156,11 @@ impl Directory {
         self.frames(name).map(CodeReader::new)
     }
 
-    /// Tests a whole file against its checksums. `check` may stop that.
-    pub fn verify(
-        &self,
-        name: Name,
-        mut check: impl FnMut() -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    /// Tests a whole file against its checksums.
+    pub fn verify(&self, name: Name, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let mut frames = self.frames(name)?;
         while frames.frame()?.is_some() {
-            check()?;
+            monitor.check()?;
         }
         Ok(())
     }

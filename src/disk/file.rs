@@ -117,6 +117,23 @@ impl Writer {
         ])
     }
 
+    /// Writes a list of values of `N` bytes each.
+    pub fn values<const N: usize>(
+        &mut self,
+        values: impl IntoIterator<Item = [u8; N]>,
+    ) -> Result<(), Error> {
+        let mut values = values.into_iter();
+        let mut frame = Vec::new();
+        loop {
+            frame.clear();
+            frame.extend(values.by_ref().take((64 << 10) / N));
+            if frame.is_empty() {
+                return Ok(());
+            }
+            self.frame(frame.as_flattened())?;
+        }
+    }
+
     /// Ends the file. If it is `durable`, a power cut can no longer lose it.
     pub fn finish(mut self, durable: bool) -> Result<(), Error> {
         self.frame(&[])?;
@@ -267,28 +284,7 @@ impl Reader {
         }
         Ok(None)
     }
-}
 
-/// The body of a file that is a list of values of `N` bytes each.
-impl Writer {
-    pub fn values<const N: usize>(
-        &mut self,
-        values: impl IntoIterator<Item = [u8; N]>,
-    ) -> Result<(), Error> {
-        let mut values = values.into_iter();
-        let mut frame = Vec::new();
-        loop {
-            frame.clear();
-            frame.extend(values.by_ref().take((64 << 10) / N));
-            if frame.is_empty() {
-                return Ok(());
-            }
-            self.frame(frame.as_flattened())?;
-        }
-    }
-}
-
-impl Reader {
     /// Gives `take` the next `count` values, or all that are left, each with its position.
     pub fn values<const N: usize>(
         &mut self,
@@ -312,10 +308,9 @@ impl Reader {
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
-        if self.frame()?.is_none() {
-            Ok(())
-        } else {
-            Err(self.altered())
+        match self.frame()? {
+            None => Ok(()),
+            Some(_) => Err(self.altered()),
         }
     }
 }

@@ -214,7 +214,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {
-            self.directory.verify(name, || monitor.check())?;
+            self.directory.verify(name, monitor)?;
         }
         self.directory.retain(|name| self.is_needed(name))
     }

@@ -45,23 +45,6 @@ pub struct Slide {
     pub direction: Direction,
 }
 
-/// Each of `cells`, one step on. Those that would leave the board are dropped.
-#[inline]
-fn shifted(cells: u32, direction: Direction) -> u32 {
-    match direction {
-        Direction::Up => cells >> SIDE,
-        Direction::Down => cells << SIDE & ALL_CELLS,
-        Direction::Left => (cells & !FIRST_COLUMN) >> 1,
-        Direction::Right => (cells & !LAST_COLUMN) << 1,
-    }
-}
-
-/// The first of `cells`: a number and its negation share only their lowest one.
-#[inline]
-fn lowest(cells: u32) -> u32 {
-    cells & cells.wrapping_neg()
-}
-
 impl Board {
     /// The board with pieces at these rows and columns. `None` if one is not from 0 to 4.
     pub fn from_cells(cells: impl IntoIterator<Item = (usize, usize)>) -> Option<Self> {
@@ -82,13 +65,12 @@ impl Board {
     /// Whether a flood from one piece, through its neighbours, covers them all.
     #[inline]
     fn is_connected(self) -> bool {
-        use Direction::{Down, Left, Right, Up};
-        let mut group = lowest(self.0);
+        // A number and its negation share only their lowest one.
+        let mut group = self.0 & self.0.wrapping_neg();
         loop {
-            let grown = [Up, Down, Left, Right]
-                .into_iter()
-                .fold(group, |all, way| all | shifted(group, way))
-                & self.0;
+            let vertical = group >> SIDE | group << SIDE;
+            let horizontal = (group & !FIRST_COLUMN) >> 1 | (group & !LAST_COLUMN) << 1;
+            let grown = (group | vertical | horizontal) & self.0;
             if grown == group {
                 return group == self.0;
             }
