@@ -344,13 +344,11 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     .explore()
                     .map_err(|error| (first.clone(), format!("{error:#}")))?;
                 for (&state, cost) in table.costs() {
-                    let estimate = heuristic(state);
-                    // An estimate that is not a number fails the first comparison.
-                    let is_admissible =
-                        estimate >= S::Cost::no_cost() && !estimate.exceeds_by(cost, ROUNDINGS);
+                    let h = heuristic(state);
+                    // An h that is not a number fails the first comparison.
+                    let is_admissible = h >= S::Cost::no_cost() && !h.exceeds_by(cost, ROUNDINGS);
                     if !is_admissible {
-                        let detail =
-                            format!("the heuristic gives {estimate}, but a goal costs {cost}");
+                        let detail = format!("the heuristic gives {h}, but a goal costs {cost}");
                         return Err((state.clone(), detail));
                     }
                 }

@@ -12,8 +12,8 @@ use crate::disk::identity::Identity;
 use crate::error::{Error, ErrorKind};
 use crate::limits::Deadline;
 
-/// Accepted connections that have not greeted yet. Past this many strangers, the oldest is dropped.
-const MOST_STRANGERS: usize = 64;
+/// Past this many accepted connections whose handshake is unfinished, the oldest is dropped.
+const MOST_UNAUTHENTICATED: usize = 64;
 /// After a refusal, the time that other peers get to learn of it too.
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -58,13 +58,13 @@ pub fn connect(
         terms,
     };
     let dial = |(peer, channel): LinkSlot, challenge| {
-        let patience = cluster
+        let timeout = cluster
             .timeout
             .saturating_sub(began.elapsed())
             .clamp(Duration::from_millis(1), LINGER);
         let mut attempts = resolve(&cluster.hosts[peer], &secret)?
             .into_iter()
-            .map(|to| TcpStream::connect_timeout(&to, patience));
+            .map(|to| TcpStream::connect_timeout(&to, timeout));
         // A host may have several addresses. If none answers, the first one's error is given.
         let first = attempts
             .next()
@@ -76,7 +76,7 @@ pub fn connect(
     let mut sockets: Vec<[Option<TcpStream>; 2]> = (0..count).map(|_| [None, None]).collect();
     let mut pending: Vec<Handshake<'_>> = Vec::new();
     let mut saw_wrong_secret = false;
-    // The first peer with other terms: when it was heard, and how they differ.
+    // The first peer with other terms: when they arrived, and how they differ.
     let mut refusal: Option<(Instant, Error)> = None;
     loop {
         deadline.check()?;
@@ -107,7 +107,7 @@ pub fn connect(
         }
         let accepted = listener
             .incoming()
-            .take(MOST_STRANGERS)
+            .take(MOST_UNAUTHENTICATED)
             .map_while(Result::ok);
         for socket in accepted {
             let handshake = Handshake::begin(socket, None, new_challenge()?, &credentials);
@@ -129,11 +129,13 @@ pub fn connect(
                     }
                     sockets[peer][channel] = Some(socket);
                 }
-                // A stranger is dropped, and a peer that hung up is dialled again.
+                // An unknown connection is dropped, and a peer that hung up is dialled again.
                 Err(_) => {}
             }
         }
-        let excess = pending.len().saturating_sub(MOST_STRANGERS + 2 * count);
+        let excess = pending
+            .len()
+            .saturating_sub(MOST_UNAUTHENTICATED + 2 * count);
         let oldest_accepted = pending.extract_if(.., |waiting| waiting.dialled().is_none());
         oldest_accepted.take(excess).for_each(drop);
 

@@ -74,7 +74,7 @@ impl Halt {
     }
 
     /// The line that ends this process's heartbeats, once there is one.
-    fn last_word(&self, me: &str) -> Option<String> {
+    fn final_line(&self, me: &str) -> Option<String> {
         let Some((cause, is_relayed)) = self.cause.get() else {
             return self.finished.load(SeqCst).then(|| "done\n".into());
         };
@@ -92,43 +92,43 @@ impl Halt {
         Some(format!("{kind} {line}\n"))
     }
 
-    /// Exchanges heartbeats until this process and each peer has had its last word, or is lost. Until
+    /// Exchanges heartbeats until this process and each peer has sent its final line, or is lost. Until
     /// then the data sockets must stay open, since a peer may still need what is in them.
     pub fn supervise(&self, cluster: &Cluster, sockets: Vec<(usize, TcpStream)>) {
         let peer = |(index, socket)| Peer {
             index,
             socket,
-            heard: Vec::new(),
-            heard_at: Instant::now(),
-            state: HaltState::Working,
+            received: Vec::new(),
+            received_at: Instant::now(),
+            state: PeerState::Working,
         };
         let mut peers: Vec<Peer> = sockets.into_iter().map(peer).collect();
-        let mut said = None;
-        let mut said_at = Instant::now();
+        let mut sent = None;
+        let mut sent_at = Instant::now();
         loop {
             for peer in peers
                 .iter_mut()
-                .filter(|peer| peer.state != HaltState::Gone)
+                .filter(|peer| peer.state != PeerState::Gone)
             {
                 if let Err(cause) = peer.listen(self, cluster.timeout) {
                     let message = format!("{} was lost", cluster.name(peer.index));
                     self.raise(network_error(message, cause));
-                    peer.state = HaltState::Gone;
+                    peer.state = PeerState::Gone;
                 }
             }
-            let word = self.last_word(&cluster.name(cluster.process));
+            let last = self.final_line(&cluster.name(cluster.process));
             // Peers may have shorter timeouts than this process.
-            if word != said || said_at.elapsed() > (cluster.timeout / 8).min(10 * POLL) {
-                // A last word is sent once. Every other heartbeat is an empty line.
-                let line = word.as_deref().filter(|_| word != said).unwrap_or("\n");
+            if last != sent || sent_at.elapsed() > (cluster.timeout / 8).min(10 * POLL) {
+                // A final line is sent once. Every other heartbeat is an empty line.
+                let line = last.as_deref().filter(|_| last != sent).unwrap_or("\n");
                 for peer in &mut peers {
                     // Listening shows a peer lost, so a failed write needs no report.
                     _ = peer.socket.write_all(line.as_bytes());
                 }
-                said = word;
-                said_at = Instant::now();
+                sent = last;
+                sent_at = Instant::now();
             }
-            if said.is_some() && peers.iter().all(|peer| peer.state != HaltState::Working) {
+            if sent.is_some() && peers.iter().all(|peer| peer.state != PeerState::Working) {
                 return;
             }
             std::thread::sleep(POLL);
@@ -137,7 +137,7 @@ impl Halt {
 }
 
 #[derive(PartialEq)]
-enum HaltState {
+enum PeerState {
     Working,
     /// It has its answer, and waits for the others.
     Done,
@@ -147,32 +147,32 @@ enum HaltState {
 struct Peer {
     index: usize,
     socket: TcpStream,
-    heard: Vec<u8>,
-    heard_at: Instant,
-    state: HaltState,
+    received: Vec<u8>,
+    received_at: Instant,
+    state: PeerState,
 }
 
 impl Peer {
     fn listen(&mut self, halt: &Halt, timeout: Duration) -> io::Result<()> {
-        let before = self.heard.len();
+        let before = self.received.len();
         // A peer may send its cause and hang up, so an error waits until the lines are read.
-        let outcome = read_available(&self.socket, &mut self.heard, 1 << 16);
-        if self.heard.len() > before {
-            self.heard_at = Instant::now();
+        let outcome = read_available(&self.socket, &mut self.received, 1 << 16);
+        if self.received.len() > before {
+            self.received_at = Instant::now();
         }
-        let last_newline = self.heard.iter().rposition(|&byte| byte == b'\n');
+        let last_newline = self.received.iter().rposition(|&byte| byte == b'\n');
         let whole = last_newline.map_or(0, |end| end + 1);
-        for line in String::from_utf8_lossy(self.heard.drain(..whole).as_slice()).lines() {
+        for line in String::from_utf8_lossy(self.received.drain(..whole).as_slice()).lines() {
             if let Some((kind, cause)) = line.split_once(' ') {
                 let listed = kind.parse().ok().and_then(|at: usize| KINDS.get(at));
                 let kind = listed.unwrap_or(&KINDS[0]);
                 _ = halt.cause.set((Error::new(*kind, cause), true));
-                self.state = HaltState::Gone;
+                self.state = PeerState::Gone;
             } else if line == "done" {
-                self.state = HaltState::Done;
+                self.state = PeerState::Done;
             }
         }
-        if self.heard_at.elapsed() > timeout {
+        if self.received_at.elapsed() > timeout {
             let message = format!("it was silent for {timeout:?}");
             return Err(io::Error::new(io::ErrorKind::TimedOut, message));
         }

@@ -8,8 +8,8 @@
 //!
 //! A proof is the HMAC-SHA256, under the secret, of the prover's role, both challenges and the
 //! route. The role prevents reflection, the challenges replay, and the route any use for another
-//! process or socket. The dialler proves first, so a stranger who dials gets nothing against which
-//! to test guesses.
+//! process or socket. The dialler proves first, so an attacker who dials gets nothing against
+//! which to test guesses.
 //!
 //! Each side is a future that its owner polls, so one thread runs many handshakes and a silent peer
 //! holds up no other.
@@ -36,7 +36,7 @@ const ROUTE_LEN: usize = 24;
 const PROOF_LEN: usize = 32;
 const LONGEST_TERMS: usize = 4096;
 /// A handshake that takes longer is given up. A dialler then tries again.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A socket's place: the peer, and which of the pair it is.
 pub type LinkSlot = (usize, usize);
@@ -75,8 +75,12 @@ pub fn hung_up() -> io::Error {
 }
 
 /// Appends what has arrived on a socket that does not block. An ended socket is an error.
-pub fn read_available(mut socket: &TcpStream, heard: &mut Vec<u8>, most: usize) -> io::Result<()> {
-    match Read::take(&mut socket, most as u64).read_to_end(heard) {
+pub fn read_available(
+    mut socket: &TcpStream,
+    received: &mut Vec<u8>,
+    most: usize,
+) -> io::Result<()> {
+    match Read::take(&mut socket, most as u64).read_to_end(received) {
         Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(()),
         Ok(count) if count == most => Ok(()),
         Ok(_) => Err(hung_up()),
@@ -111,7 +115,7 @@ impl<'a> Handshake<'a> {
             socket,
             credentials,
             challenge,
-            due: Some(Instant::now() + PATIENCE),
+            due: Some(Instant::now() + TIMEOUT),
         };
         let future: Pin<Box<dyn Future<Output = _>>> = match dialled {
             Some(slot) => {

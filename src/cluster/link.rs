@@ -77,7 +77,7 @@ impl Read for Link {
             if let Err(cause) = self.receive() {
                 self.give_up(cause);
                 // Timely takes a message of no length as the orderly end of a stream.
-                let farewell = MessageHeader {
+                let end_of_stream = MessageHeader {
                     channel: 0,
                     source: 0,
                     target_lower: 0,
@@ -86,7 +86,7 @@ impl Read for Link {
                     seqno: 0,
                 };
                 self.buffer.clear();
-                farewell.write_to(&mut self.buffer)?;
+                end_of_stream.write_to(&mut self.buffer)?;
                 self.whole = 0..self.buffer.len();
                 self.ended = true;
             }

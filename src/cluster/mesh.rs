@@ -1,6 +1,6 @@
-//! One worker's end of a Timely dataflow that carries parcels of words between workers.
+//! One worker's end of a Timely dataflow that carries messages of words between workers.
 //!
-//! All workers go through the same phases, and a phase ends once all its parcels have arrived. A
+//! All workers go through the same phases, and a phase ends once all its messages have arrived. A
 //! timestamp is a phase and a round within it.
 
 use std::cell::RefCell;
@@ -24,12 +24,12 @@ const WINDOW: u64 = 8;
 const ROUND_BITS: u32 = 32;
 
 /// The worker that it is for, its phase, and its words. Timely can send a tuple as it is.
-type Parcel = (u64, u64, Vec<u64>);
+type Message = (u64, u64, Vec<u64>);
 
 pub struct Mesh<'a> {
-    input: InputHandle<u64, CapacityContainerBuilder<Vec<Parcel>>>,
+    input: InputHandle<u64, CapacityContainerBuilder<Vec<Message>>>,
     probe: ProbeHandle<u64>,
-    inbox: Rc<RefCell<Vec<Parcel>>>,
+    inbox: Rc<RefCell<Vec<Message>>>,
     worker: Worker,
     halt: &'a Halt,
     deadline: Deadline<'a>,
@@ -42,10 +42,10 @@ impl<'a> Mesh<'a> {
         let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, clock);
         let mut input = InputHandle::new();
         let probe = ProbeHandle::new();
-        let inbox = Rc::<RefCell<Vec<Parcel>>>::default();
+        let inbox = Rc::<RefCell<Vec<Message>>>::default();
         worker.dataflow::<u64, _, _>(|scope| {
             let inbox = inbox.clone();
-            let to_addressee = Exchange::new(|&(to, _, _): &Parcel| to);
+            let to_addressee = Exchange::new(|&(to, _, _): &Message| to);
             let delivered = input
                 .to_stream(scope)
                 .unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
@@ -53,8 +53,8 @@ impl<'a> Mesh<'a> {
                     "deliver",
                     |_, _| {
                         move |input, _| {
-                            input.for_each(|_, parcels: &mut Vec<Parcel>| {
-                                inbox.borrow_mut().append(parcels)
+                            input.for_each(|_, messages: &mut Vec<Message>| {
+                                inbox.borrow_mut().append(messages)
                             })
                         }
                     },
@@ -93,7 +93,7 @@ impl<'a> Mesh<'a> {
         self.input.send((to as u64, self.phase(), words));
     }
 
-    /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
+    /// Moves on to `next`, and gives `take` this phase's messages until all before `awaited` are in.
     fn advance(
         &mut self,
         next: u64,
@@ -102,20 +102,20 @@ impl<'a> Mesh<'a> {
     ) -> Result<(), Error> {
         let phase = self.phase();
         self.input.advance_to(next);
-        let mut patience = Duration::ZERO;
+        let mut timeout = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
             self.check()?;
-            self.worker.step_or_park(Some(patience));
-            // Other parcels stay, since a quicker worker may be in the next phase.
-            let is_due = |(_, sent_in, _): &mut Parcel| *sent_in == phase;
+            self.worker.step_or_park(Some(timeout));
+            // Other messages stay, since a quicker worker may be in the next phase.
+            let is_due = |(_, sent_in, _): &mut Message| *sent_in == phase;
             for (_, _, words) in self.inbox.borrow_mut().extract_if(.., is_due) {
                 take(&words)?;
             }
             if !self.probe.less_than(&awaited) {
                 return Ok(());
             }
-            patience = Duration::from_millis(10);
+            timeout = Duration::from_millis(10);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The life of one process: connect, run the workers, and part in good order whatever happens.
+//! One process: it connects, runs the workers, and shuts down cleanly whatever happens.
 
 use std::net::{Shutdown, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

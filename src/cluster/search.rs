@@ -18,7 +18,7 @@ use crate::space::{Code, Encode, Packed};
 use crate::store::Budget;
 use crate::store::hashing::scale;
 
-/// A worker sends its parcels once they hold this many words in all.
+/// A worker sends its outboxes once they hold this many words in all.
 const ROUND_WORDS: usize = 32 << 10;
 
 /// The search, as all workers of a process share it.
@@ -145,7 +145,7 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         let me = mesh.index();
         let workers = mesh.workers();
         let space = self.expander.space;
-        let mut parcels = vec![Vec::new(); workers];
+        let mut outboxes = vec![Vec::new(); workers];
         if let Some(depth) = owned.layer_count().checked_sub(1) {
             owned.forget_before(self.first_needed(depth + 1))?;
             self.expander.spot_check(depth, owned.layer(depth))?;
@@ -166,12 +166,12 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                         .iter_mut()
                         .for_each(|(code, to)| *to = owner(*code, workers));
                     for &(code, to) in &addressed {
-                        code.to_words().for_each(|word| parcels[to].push(word));
+                        code.to_words().for_each(|word| outboxes[to].push(word));
                     }
                     waiting += batch.states().len() * S::Code::WORDS;
                     if waiting >= ROUND_WORDS {
                         waiting = 0;
-                        post(mesh, &mut parcels, owned)?;
+                        flush(mesh, &mut outboxes, owned)?;
                         mesh.end_round(|words| owned.add(words))?;
                         // Workers add up their counts only after a layer, which may be huge.
                         if owned.new_codes() > self.most_states {
@@ -185,9 +185,9 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
             let code_for = |start| self.expander.code_for(start);
             let codes = self.starts.iter().map(code_for);
             let own = codes.filter(|&code| owner(code, workers) == me);
-            parcels[me].extend(own.flat_map(Encode::to_words));
+            outboxes[me].extend(own.flat_map(Encode::to_words));
         }
-        post(mesh, &mut parcels, owned)?;
+        flush(mesh, &mut outboxes, owned)?;
         mesh.end_phase(|words| owned.add(words))?;
         owned.end_layer();
         Ok(())
@@ -205,7 +205,7 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         // Another worker may die before it has saved this layer, so the checkpoint before stays too.
         let first_kept = self.first_needed(sizes.len() - 1);
         if first_kept == 0 {
-            // Nothing has served yet, which spares a listing of all the layers of a deep search.
+            // No file is obsolete yet, which spares a listing of all the layers of a deep search.
             return Ok(());
         }
         directory.retain(|name| matches!(name, Name::Layer(depth) if depth >= first_kept))
@@ -223,11 +223,11 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         let path = path.join(format!("worker-{}", mesh.index()));
         let (directory, mut sizes) = Directory::open(&path, identity.and("worker", mesh.index()))?;
         let counts = mesh.gather([sizes.len() as u64, mesh.index() as u64])?;
-        if let Some(&[count, laggard]) = counts.iter().min().map(Vec::as_slice) {
+        if let Some(&[count, slowest]) = counts.iter().min().map(Vec::as_slice) {
             if sizes.len() as u64 > count + 1 {
                 let (path, own) = (path.display(), sizes.len());
                 let message = format!(
-                    "{path} has {own} layers, but worker {laggard} has {count}: its checkpoints are missing"
+                    "{path} has {own} layers, but worker {slowest} has {count}: its checkpoints are missing"
                 );
                 return Err(Error::new(ErrorKind::Damaged, message));
             }
@@ -273,19 +273,19 @@ fn least_in<C: Code>(
     })
 }
 
-/// Sends the parcels that are not empty, and stores this worker's own.
-fn post<C: Code>(
+/// Sends the outboxes that are not empty, and stores this worker's own.
+fn flush<C: Code>(
     mesh: &mut Mesh<'_>,
-    parcels: &mut [Vec<u64>],
+    outboxes: &mut [Vec<u64>],
     owned: &mut Owned<'_, C>,
 ) -> Result<(), Error> {
-    for (to, parcel) in parcels.iter_mut().enumerate() {
+    for (to, outbox) in outboxes.iter_mut().enumerate() {
         if to == mesh.index() {
-            owned.add(parcel)?;
-            parcel.clear();
-        } else if !parcel.is_empty() {
-            let next = Vec::with_capacity(parcel.len() / 8 * 9);
-            mesh.send(to, std::mem::replace(parcel, next));
+            owned.add(outbox)?;
+            outbox.clear();
+        } else if !outbox.is_empty() {
+            let next = Vec::with_capacity(outbox.len() / 8 * 9);
+            mesh.send(to, std::mem::replace(outbox, next));
         }
     }
     Ok(())

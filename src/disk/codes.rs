@@ -1,4 +1,4 @@
-//! Files of rising codes. Each frame is a block in which a code is stored as its step from the last.
+//! Files of sorted codes. Each frame is one delta-encoded block.
 
 use super::compression::{compress, decompress};
 use super::file::{Reader, Writer};
@@ -38,7 +38,7 @@ impl<C: Code> CodeWriter<C> {
         }
     }
 
-    /// `codes` must rise, and lie above all that are written already.
+    /// `codes` must be sorted, and lie above all that are written already.
     pub fn write(&mut self, mut codes: &[C]) -> Result<(), Error> {
         while !codes.is_empty() {
             let room = block_len::<C>() - (self.count % block_len::<C>() as u64) as usize;
@@ -113,7 +113,7 @@ impl<C: Code> CodeReader<C> {
         Ok(!out.is_empty())
     }
 
-    /// Removes from the rising `codes` those that this file holds.
+    /// Removes from the sorted `codes` those that this file holds.
     pub fn subtract_from(&mut self, codes: &mut Vec<C>) -> Result<(), Error> {
         let mut at = 0;
         let mut kept = 0;

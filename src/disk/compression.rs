@@ -1,4 +1,4 @@
-//! Rising codes as few bytes: each is stored as its step from the one before.
+//! Delta encoding of sorted codes: each is stored relative to the one before.
 //!
 //! docs/disk-format.md is the specification. Every choice by the type of code is made at compile time.
 
@@ -7,7 +7,7 @@ use crate::space::Code;
 /// The length of a common prefix is stored in one byte.
 const LONGEST_PREFIX: usize = u8::MAX as usize;
 
-/// Appends `codes` to `out`. They must rise, and none may be below `previous`.
+/// Appends `codes` to `out`. They must be sorted, and none may be below `previous`.
 #[inline]
 pub fn compress<C: Code>(codes: &[C], mut previous: C, out: &mut Vec<u8>) {
     for mut code in codes.iter().copied() {

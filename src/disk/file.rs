@@ -186,7 +186,7 @@ pub fn publish(
         attempt("rename a draft to", path, || fs::rename(draft, path))
     };
     if let Err(error) = write() {
-        // The first error says more than a failure to tidy up would.
+        // The first error says more than a failure to clean up would.
         _ = fs::remove_file(draft);
         return Err(error);
     }

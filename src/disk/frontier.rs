@@ -22,9 +22,9 @@ use crate::space::{Code, Packed};
 use crate::stats::Stats;
 
 /// Fewer states than this are not worth a thread.
-const SHORTEST_STRETCH: usize = 16;
+const SHORTEST_CHUNK: usize = 16;
 
-/// One thread's stretch of the buffered states, and what it led to.
+/// One thread's chunk of the buffered states, and what it led to.
 struct DiskWorker<C> {
     sorter: Sorter<C>,
     todo: Range<usize>,
@@ -67,7 +67,7 @@ pub fn resume<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     let mut buffered = Vec::new();
     memory.renew(&mut buffered, plan.buffered_codes)?;
     let new_worker = |_| DiskWorker {
-        sorter: Sorter::new(plan.bytes_a_sorter),
+        sorter: Sorter::new(plan.bytes_per_sorter),
         todo: 0..0,
         pushed: 0,
         outcome: Ok(None),
@@ -165,7 +165,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X
             self.directory.retain(|_| false)?;
             return Ok(0);
         }
-        // Naming the few files that have served spares a listing of all the layers of a deep search.
+        // Naming the few files that are now obsolete spares a listing of all the layers of a deep search.
         let last_layer = depth.checked_sub(1).map(Name::Layer);
         let last_layer = last_layer.filter(|name| !known.contains(name));
         for name in known.into_iter().chain(last_layer) {
@@ -234,13 +234,10 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
 
     fn expand_buffered(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let codes = &self.buffered[..];
-        let stretch = codes
-            .len()
-            .div_ceil(self.workers.len())
-            .max(SHORTEST_STRETCH);
-        let workers = &mut self.workers[..codes.len().div_ceil(stretch)];
-        for (first, worker) in (0..).step_by(stretch).zip(&mut *workers) {
-            worker.todo = first..codes.len().min(first + stretch);
+        let chunk_len = codes.len().div_ceil(self.workers.len()).max(SHORTEST_CHUNK);
+        let workers = &mut self.workers[..codes.len().div_ceil(chunk_len)];
+        for (first, worker) in (0..).step_by(chunk_len).zip(&mut *workers) {
+            worker.todo = first..codes.len().min(first + chunk_len);
             worker.pushed = 0;
         }
         // The space comes through `run`, since only real threads need it to be `Sync`.
@@ -316,7 +313,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
 }
 
 impl<C: Code> DiskWorker<C> {
-    /// Sorts the successors of its stretch of `codes`, up to the first that is a goal.
+    /// Sorts the successors of its chunk of `codes`, up to the first that is a goal.
     fn expand<S: Packed<Code = C>>(
         &mut self,
         expander: &Expander<'_, S>,

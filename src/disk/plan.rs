@@ -15,7 +15,7 @@ const MOST_FILES: u64 = 128;
 pub struct Plan {
     /// How many threads can work at once.
     pub sorters: usize,
-    pub bytes_a_sorter: u64,
+    pub bytes_per_sorter: u64,
     /// How many runs one merge can read.
     pub fan_in: usize,
     /// How many codes of a layer are read at a time.
@@ -42,13 +42,13 @@ impl Plan {
         let for_files = (fan_in.max(sorters) + 2) * per_file;
         memory.release_all();
         memory.charge(for_files)?;
-        let blocks_a_thread = (budget / sorters / per_thread).min(8);
+        let blocks_per_thread = (budget / sorters / per_thread).min(8);
         let for_sorting = (budget - for_files).saturating_sub(budget / 8 + sorters * per_batch);
         Ok(Self {
             sorters: sorters as usize,
-            bytes_a_sorter: for_sorting / sorters,
+            bytes_per_sorter: for_sorting / sorters,
             fan_in: fan_in as usize,
-            buffered_codes: (sorters * blocks_a_thread) as usize * block_len::<S::Code>(),
+            buffered_codes: (sorters * blocks_per_thread) as usize * block_len::<S::Code>(),
         })
     }
 }

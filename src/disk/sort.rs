@@ -42,7 +42,7 @@ fn sort_distinct<C: Code>(codes: &mut Vec<C>, bitmap: &mut Vec<u64>) {
     }
 }
 
-/// One thread's codes on their way to a run.
+/// One thread's buffer of codes for its next run.
 pub struct Sorter<C> {
     codes: Vec<C>,
     bitmap: Vec<u64>,
@@ -98,14 +98,14 @@ impl<C: Code> Sorter<C> {
     }
 
     pub fn spill(&mut self, runs: &Runs<'_>) -> Result<(), Error> {
-        let is_crowded = self.codes.len() >= self.room();
+        let is_half_full = self.codes.len() >= self.room();
         if !self.codes.is_empty() {
             sort_distinct(&mut self.codes, &mut self.bitmap);
             runs.directory
                 .write(runs.next_name(), |run| run.write(&self.codes))?;
         }
         self.codes.clear();
-        if is_crowded {
+        if is_half_full {
             self.grow(runs.memory)?;
         }
         Ok(())

@@ -123,7 +123,7 @@ impl Permutations {
         // carries out a digit, with no division.
         let mut fraction =
             ((u128::from(rank).wrapping_mul(self.reciprocal) >> 64) as u64).wrapping_add(2);
-        // The unused items are a rising list of nibbles if they fit, and a set of bits otherwise.
+        // The unused items are a sorted list of nibbles if they fit, and a set of bits otherwise.
         let small = self.items <= 16;
         let mut nibbles = ASCENDING;
         let mut unused = u64::MAX;

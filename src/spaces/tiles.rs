@@ -22,7 +22,7 @@ pub struct Tiles {
     orders: Permutations,
     /// For each cell, its neighbours, each with the bit at which its nibble starts.
     neighbours: Vec<Vec<(Direction, u32)>>,
-    /// For each pair of cells, and each pair of tiles on them, their distance from home.
+    /// For each pair of cells, and each pair of tiles on them, their distance from their goal cells.
     distances: Box<[[u8; 256]; 8]>,
 }
 
@@ -117,7 +117,8 @@ impl Tiles {
         nibbles::unpack(board.0, self.cells())
     }
 
-    /// The Manhattan distance, an admissible heuristic: the sum of the tiles' distances from home.
+    /// The Manhattan distance, an admissible heuristic: the sum of the tiles' distances from their goal
+    /// cells.
     #[inline]
     pub fn manhattan(&self, board: &TileBoard) -> u32 {
         let pairs = board.0.to_le_bytes().into_iter().zip(self.distances.iter());
@@ -192,8 +193,8 @@ impl Ranked for Tiles {
         let ending = |a: u32, b: u32| most | u64::from(a | b << 4) << (4 * (cells - 3));
         let low = unused.trailing_zeros();
         let high = unused.ilog2();
-        let rising = self.is_solvable(nibbles::unpack(ending(low, high), cells - 1), blank);
-        let order = if rising {
+        let is_ascending = self.is_solvable(nibbles::unpack(ending(low, high), cells - 1), blank);
+        let order = if is_ascending {
             ending(low, high)
         } else {
             ending(high, low)
