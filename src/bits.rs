@@ -12,26 +12,26 @@ pub fn ones(mut word: u64) -> impl ExactSizeIterator<Item = u32> {
 }
 
 /// One bit for each of up to 64 items that passes `test`. The tests can overlap in the processor, since
-/// neither a branch nor the address of a store waits for a verdict.
+/// neither a branch nor the address of a store waits for a result.
 #[inline(always)]
-pub fn verdicts<I>(items: impl Iterator<Item = I>, mut test: impl FnMut(I) -> bool) -> u64 {
-    let mut verdicts = 0u64;
+pub fn bitmask<I>(items: impl Iterator<Item = I>, mut test: impl FnMut(I) -> bool) -> u64 {
+    let mut mask = 0u64;
     let mut count = 0;
     for item in items {
-        verdicts = verdicts.wrapping_mul(2) + u64::from(test(item));
+        mask = mask.wrapping_mul(2) + u64::from(test(item));
         count += 1;
     }
-    // Doubling is cheaper than a shift by the count, but leaves the first verdict highest.
-    verdicts.reverse_bits().wrapping_shr(64 - count)
+    // Doubling is cheaper than a shift by the count, but leaves the first result highest.
+    mask.reverse_bits().wrapping_shr(64 - count)
 }
 
-/// [`Vec::retain`], by way of [`verdicts`].
+/// [`Vec::retain`], by way of [`bitmask`].
 #[inline(always)]
 pub fn retain(items: &mut Vec<u32>, mut keep: impl FnMut(u32) -> bool) {
     let all = &mut items[..];
     let mut count = 0;
     for first in (0..all.len()).step_by(64) {
-        let kept = verdicts(all[first..].iter().take(64), |&item| keep(item));
+        let kept = bitmask(all[first..].iter().take(64), |&item| keep(item));
         for bit in ones(kept) {
             all[count] = all[first + bit as usize];
             count += 1;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::budget::{MemoryBudget, bytes};
 use super::hashing::check_rank;
-use crate::bits::{ones, retain, verdicts};
+use crate::bits::{bitmask, ones, retain};
 use crate::error::{Error, ErrorKind, Postponed, Source};
 use crate::space::{Ranked, Successors};
 
@@ -379,8 +379,8 @@ fn select_into<T>(
     let chunks = pool.chunks(64).zip(keys.chunks(64));
     for (first, (candidates, keys)) in (0..).step_by(64).zip(chunks) {
         let pairs = candidates.iter().zip(keys);
-        let verdicts = verdicts(pairs, |(candidate, &key)| keep(key, &candidate.state));
-        kept.extend(ones(verdicts).map(|bit| first + bit));
+        let mask = bitmask(pairs, |(candidate, &key)| keep(key, &candidate.state));
+        kept.extend(ones(mask).map(|bit| first + bit));
     }
 }
 

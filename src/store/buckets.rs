@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::batch::LOOKAHEAD;
 use super::hashing::{Hashing, scale};
 use super::raw::prefetch;
-use crate::bits::{ones, verdicts};
+use crate::bits::{bitmask, ones};
 
 /// A bucket's slots are compared all at once, without a branch.
 pub const SLOTS: usize = 4;
@@ -117,7 +117,7 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
         for items in items.chunks(1024) {
             for items in items.chunks(64) {
                 let is_mine = |item: &T| self.home(hashing.key(item)) < self.buckets.len();
-                let chosen = ones(verdicts(items.iter(), is_mine));
+                let chosen = ones(bitmask(items.iter(), is_mine));
                 let states = chosen.map(|at| &items[at as usize]);
                 mine.extend(states.map(|state| (hashing.key(state), state)));
             }
