@@ -1,6 +1,6 @@
-//! One worker's end of a Timely dataflow that carries parcels of words between workers.
+//! One worker's end of a Timely dataflow that carries messages of words between workers.
 //!
-//! All workers go through the same phases, and a phase ends once all its parcels have arrived. A
+//! All workers go through the same phases, and a phase ends once all its messages have arrived. A
 //! timestamp is a phase and a round within it.
 
 use std::cell::RefCell;
@@ -24,14 +24,13 @@ const WINDOW: u64 = 8;
 const ROUND_BITS: u32 = 32;
 
 /// The worker that it is for, its phase, and its words. Timely can send a tuple as it is.
-type Parcel = (u64, u64, Vec<u64>);
+type Message = (u64, u64, Vec<u64>);
 
 pub struct Mesh<'a> {
-    input: Option<InputHandle<u64, CapacityContainerBuilder<Vec<Parcel>>>>,
+    input: InputHandle<u64, CapacityContainerBuilder<Vec<Message>>>,
     probe: ProbeHandle<u64>,
-    inbox: Rc<RefCell<Vec<Parcel>>>,
+    inbox: Rc<RefCell<Vec<Message>>>,
     worker: Worker,
-    time: u64,
     halt: &'a Halt,
     deadline: Deadline<'a>,
 }
@@ -43,10 +42,10 @@ impl<'a> Mesh<'a> {
         let mut worker = Worker::new(timely::WorkerConfig::default(), allocator, clock);
         let mut input = InputHandle::new();
         let probe = ProbeHandle::new();
-        let inbox = Rc::<RefCell<Vec<Parcel>>>::default();
+        let inbox = Rc::<RefCell<Vec<Message>>>::default();
         worker.dataflow::<u64, _, _>(|scope| {
             let inbox = inbox.clone();
-            let to_addressee = Exchange::new(|&(to, _, _): &Parcel| to);
+            let to_addressee = Exchange::new(|&(to, _, _): &Message| to);
             let delivered = input
                 .to_stream(scope)
                 .unary::<CapacityContainerBuilder<Vec<()>>, _, _, _>(
@@ -54,8 +53,8 @@ impl<'a> Mesh<'a> {
                     "deliver",
                     |_, _| {
                         move |input, _| {
-                            input.for_each(|_, parcels: &mut Vec<Parcel>| {
-                                inbox.borrow_mut().append(parcels)
+                            input.for_each(|_, messages: &mut Vec<Message>| {
+                                inbox.borrow_mut().append(messages)
                             })
                         }
                     },
@@ -63,11 +62,10 @@ impl<'a> Mesh<'a> {
             delivered.probe_with(&probe);
         });
         Self {
-            input: Some(input),
+            input,
             probe,
             inbox,
             worker,
-            time: 0,
             halt,
             deadline,
         }
@@ -87,39 +85,37 @@ impl<'a> Mesh<'a> {
         self.deadline.check()
     }
 
-    pub fn send(&mut self, to: usize, words: Vec<u64>) {
-        let parcel = (to as u64, self.time >> ROUND_BITS, words);
-        if let Some(input) = &mut self.input {
-            input.send(parcel);
-        }
+    fn phase(&self) -> u64 {
+        self.input.time() >> ROUND_BITS
     }
 
-    /// Moves on to `next`, and gives `take` this phase's parcels until all before `awaited` are in.
+    pub fn send(&mut self, to: usize, words: Vec<u64>) {
+        self.input.send((to as u64, self.phase(), words));
+    }
+
+    /// Moves on to `next`, and gives `take` this phase's messages until all before `awaited` are in.
     fn advance(
         &mut self,
         next: u64,
         awaited: u64,
         mut take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let phase = self.time >> ROUND_BITS;
-        self.time = next;
-        if let Some(input) = &mut self.input {
-            input.advance_to(next);
-        }
-        let mut patience = Duration::ZERO;
+        let phase = self.phase();
+        self.input.advance_to(next);
+        let mut timeout = Duration::ZERO;
         loop {
             // After a halt, a peer's silence could pass for the end of its work.
             self.check()?;
-            self.worker.step_or_park(Some(patience));
-            // Other parcels stay, since a quicker worker may be in the next phase.
-            let is_due = |(_, sent_in, _): &mut Parcel| *sent_in == phase;
+            self.worker.step_or_park(Some(timeout));
+            // Other messages stay, since a quicker worker may be in the next phase.
+            let is_due = |(_, sent_in, _): &mut Message| *sent_in == phase;
             for (_, _, words) in self.inbox.borrow_mut().extract_if(.., is_due) {
                 take(&words)?;
             }
             if !self.probe.less_than(&awaited) {
                 return Ok(());
             }
-            patience = Duration::from_millis(10);
+            timeout = Duration::from_millis(10);
         }
     }
 
@@ -127,9 +123,8 @@ impl<'a> Mesh<'a> {
         &mut self,
         take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let phase_start = self.time >> ROUND_BITS << ROUND_BITS;
-        let next = self.time + 1;
-        let awaited = next.saturating_sub(WINDOW).max(phase_start);
+        let next = self.input.time() + 1;
+        let awaited = next.saturating_sub(WINDOW).max(self.phase() << ROUND_BITS);
         self.advance(next, awaited, take)
     }
 
@@ -137,7 +132,7 @@ impl<'a> Mesh<'a> {
         &mut self,
         take: impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let next = ((self.time >> ROUND_BITS) + 1) << ROUND_BITS;
+        let next = (self.phase() + 1) << ROUND_BITS;
         self.advance(next, next, take)
     }
 
@@ -160,8 +155,8 @@ impl<'a> Mesh<'a> {
     }
 
     /// Runs the dataflow to its end, which slower workers may need in order to get their answer.
-    pub fn close(&mut self) {
-        self.input = None;
+    pub fn close(mut self) {
+        drop(self.input);
         while self.halt.check().is_ok() {
             let is_running = self.worker.step_or_park(Some(Duration::from_millis(10)));
             if !is_running {

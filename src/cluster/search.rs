@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::mesh::Mesh;
 use super::owned::{CHUNK, Owned, codes_in};
+use crate::bfs::engine::Answer;
 use crate::disk::directory::{Directory, Name, layers_within};
 use crate::disk::expand::Expander;
 use crate::disk::identity::{Identity, digest};
@@ -17,7 +18,7 @@ use crate::space::{Code, Encode, Packed};
 use crate::store::Budget;
 use crate::store::hashing::scale;
 
-/// A worker sends its parcels once they hold this many words in all.
+/// A worker sends its outboxes once they hold this many words in all.
 const ROUND_WORDS: usize = 32 << 10;
 
 /// The search, as all workers of a process share it.
@@ -34,24 +35,18 @@ pub struct WorkerJob<'a, S: Packed, G> {
     pub is_spot_checked: AtomicBool,
 }
 
-pub enum Found<C> {
-    Layers(Vec<u64>),
-    /// A goal's depth, and the path to it if that was asked for.
-    Goal(usize, Vec<C>),
-}
-
 #[inline]
 fn owner<C: Code>(code: C, workers: usize) -> usize {
     scale(digest(code.to_words()), workers)
 }
 
 impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
-    /// `monitor` is given to one worker of each process.
+    /// One worker of each process has the query's `monitor`, and the others have an unlimited one.
     pub fn search(
         &self,
         mesh: &mut Mesh<'_>,
-        mut monitor: Option<&mut Monitor<'_>>,
-    ) -> Result<Found<S::Code>, Error> {
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Answer<S::State>, Error> {
         let budget = Budget {
             memory: self.expander.memory,
             deadline: &self.expander.deadline,
@@ -62,28 +57,23 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         loop {
             let depth = sizes.len();
             let finished = layers_within(&sizes, self.within);
-            if let Some(monitor) = &mut monitor {
-                monitor.stats.found = found;
-                if !finished.is_empty() && monitor.stats.depth != Some(finished.len() - 1) {
-                    monitor.finish_layer(finished.len() - 1);
-                }
+            monitor.stats.found = found;
+            if !finished.is_empty() && monitor.stats.depth != Some(finished.len() - 1) {
+                monitor.finish_layer(finished.len() - 1);
             }
             if found > self.most_states {
                 return Err(state_limit(self.most_states));
             } else if depth > self.within || finished.len() < depth {
-                return Ok(Found::Layers(finished.to_vec()));
+                return Ok(Answer::no_goal(finished.to_vec()));
             }
 
-            let check = || monitor.as_mut().map_or(Ok(()), |monitor| monitor.check());
-            self.find_layer(mesh, &mut owned, check)?;
+            self.find_layer(mesh, &mut owned, monitor)?;
             let (size, goal) = self.agree_on_layer(mesh, owned.layer(depth))?;
-            if let Some(monitor) = &mut monitor {
-                monitor.stats.expanded += sizes.last().unwrap_or(&0);
-                monitor.stats.found += u64::from(goal.is_some());
-            }
+            monitor.stats.expanded += sizes.last().unwrap_or(&0);
             if let Some(goal) = goal {
-                let codes = self.path_states(mesh, &owned, goal, depth)?;
-                return Ok(Found::Goal(depth, codes));
+                monitor.stats.found += 1;
+                let states = self.path_states(mesh, &owned, goal, depth)?;
+                return Ok(Answer::goal(depth, states));
             }
             sizes.push(size);
             found += size;
@@ -117,23 +107,23 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         Ok((size, goal))
     }
 
-    /// The codes of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
+    /// The states of the path to `goal`, if that is wanted. Each parent is the least of all workers'.
     fn path_states(
         &self,
         mesh: &mut Mesh<'_>,
         owned: &Owned<'_, S::Code>,
         goal: S::Code,
         depth: usize,
-    ) -> Result<Vec<S::Code>, Error> {
+    ) -> Result<Vec<S::State>, Error> {
         if !self.wants_path {
             return Ok(Vec::new());
         }
-        self.expander.path_states(goal, depth, |depth, child| {
-            let parent_among = self.expander.parent_finder(child)?;
-            let parent = least_in(owned.layer(depth), mesh, parent_among)?;
-            let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
-            Ok(parents.iter().flat_map(|words| codes_in(words)).min())
-        })
+        self.expander
+            .path_states(goal, depth, |depth, parent_among| {
+                let parent = least_in(owned.layer(depth), mesh, parent_among)?;
+                let parents = mesh.gather(parent.into_iter().flat_map(Encode::to_words))?;
+                Ok(parents.iter().flat_map(|words| codes_in(words)).min())
+            })
     }
 
     /// The first of `count` layers that the search still needs.
@@ -150,26 +140,25 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         &self,
         mesh: &mut Mesh<'_>,
         owned: &mut Owned<'_, S::Code>,
-        mut check: impl FnMut() -> Result<(), Error>,
+        monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         let me = mesh.index();
         let workers = mesh.workers();
         let space = self.expander.space;
-        let mut parcels = vec![Vec::new(); workers];
+        let mut outboxes = vec![Vec::new(); workers];
         if let Some(depth) = owned.layer_count().checked_sub(1) {
             owned.forget_before(self.first_needed(depth + 1))?;
             self.expander.spot_check(depth, owned.layer(depth))?;
-            let mut todo = owned.range(depth);
             let mut frontier = Vec::new();
             let mut waiting = 0;
             let mut addressed = Vec::new();
-            while !todo.is_empty() {
+            for first in (0..owned.layer(depth).len()).step_by(8 * CHUNK) {
                 // A copy, since the list grows meanwhile.
                 frontier.clear();
-                frontier.extend(owned.codes()[todo.clone()].iter().take(8 * CHUNK));
-                todo.start += frontier.len();
+                frontier.extend(owned.layer(depth)[first..].iter().take(8 * CHUNK));
                 self.expander.expand(&frontier, |_, batch| {
-                    mesh.check().and_then(|()| check())?;
+                    mesh.check()?;
+                    monitor.check()?;
                     // Three passes, since a store whose place waits for a hash holds up the next load.
                     addressed.clear();
                     addressed.extend(batch.states().map(|state| (space.pack(state), 0)));
@@ -177,12 +166,12 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
                         .iter_mut()
                         .for_each(|(code, to)| *to = owner(*code, workers));
                     for &(code, to) in &addressed {
-                        code.to_words().for_each(|word| parcels[to].push(word));
+                        code.to_words().for_each(|word| outboxes[to].push(word));
                     }
                     waiting += batch.states().len() * S::Code::WORDS;
                     if waiting >= ROUND_WORDS {
                         waiting = 0;
-                        post(mesh, &mut parcels, owned)?;
+                        flush(mesh, &mut outboxes, owned)?;
                         mesh.end_round(|words| owned.add(words))?;
                         // Workers add up their counts only after a layer, which may be huge.
                         if owned.new_codes() > self.most_states {
@@ -196,9 +185,9 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
             let code_for = |start| self.expander.code_for(start);
             let codes = self.starts.iter().map(code_for);
             let own = codes.filter(|&code| owner(code, workers) == me);
-            parcels[me].extend(own.flat_map(Encode::to_words));
+            outboxes[me].extend(own.flat_map(Encode::to_words));
         }
-        post(mesh, &mut parcels, owned)?;
+        flush(mesh, &mut outboxes, owned)?;
         mesh.end_phase(|words| owned.add(words))?;
         owned.end_layer();
         Ok(())
@@ -210,15 +199,13 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         memory.renew(&mut sorted, layer.len())?;
         sorted.extend_from_slice(layer);
         sorted.sort_unstable();
-        let mut file = directory.create(Name::Layer(sizes.len() - 1))?;
-        file.write(&sorted)?;
-        file.finish(true)?;
+        directory.write(Name::Layer(sizes.len() - 1), |file| file.write(&sorted))?;
         memory.free(&mut sorted);
         directory.publish(sizes)?;
         // Another worker may die before it has saved this layer, so the checkpoint before stays too.
         let first_kept = self.first_needed(sizes.len() - 1);
         if first_kept == 0 {
-            // Nothing has served yet, which spares a listing of all the layers of a deep search.
+            // No file is obsolete yet, which spares a listing of all the layers of a deep search.
             return Ok(());
         }
         directory.retain(|name| matches!(name, Name::Layer(depth) if depth >= first_kept))
@@ -236,11 +223,11 @@ impl<S: Packed, G: Goal<S>> WorkerJob<'_, S, G> {
         let path = path.join(format!("worker-{}", mesh.index()));
         let (directory, mut sizes) = Directory::open(&path, identity.and("worker", mesh.index()))?;
         let counts = mesh.gather([sizes.len() as u64, mesh.index() as u64])?;
-        if let Some(&[count, laggard]) = counts.iter().min().map(Vec::as_slice) {
+        if let Some(&[count, slowest]) = counts.iter().min().map(Vec::as_slice) {
             if sizes.len() as u64 > count + 1 {
                 let (path, own) = (path.display(), sizes.len());
                 let message = format!(
-                    "{path} has {own} layers, but worker {laggard} has {count}: its checkpoints are missing"
+                    "{path} has {own} layers, but worker {slowest} has {count}: its checkpoints are missing"
                 );
                 return Err(Error::new(ErrorKind::Damaged, message));
             }
@@ -286,19 +273,19 @@ fn least_in<C: Code>(
     })
 }
 
-/// Sends the parcels that are not empty, and stores this worker's own.
-fn post<C: Code>(
+/// Sends the outboxes that are not empty, and stores this worker's own.
+fn flush<C: Code>(
     mesh: &mut Mesh<'_>,
-    parcels: &mut [Vec<u64>],
+    outboxes: &mut [Vec<u64>],
     owned: &mut Owned<'_, C>,
 ) -> Result<(), Error> {
-    for (to, parcel) in parcels.iter_mut().enumerate() {
+    for (to, outbox) in outboxes.iter_mut().enumerate() {
         if to == mesh.index() {
-            owned.add(parcel)?;
-            parcel.clear();
-        } else if !parcel.is_empty() {
-            let next = Vec::with_capacity(parcel.len() / 8 * 9);
-            mesh.send(to, std::mem::replace(parcel, next));
+            owned.add(outbox)?;
+            outbox.clear();
+        } else if !outbox.is_empty() {
+            let next = Vec::with_capacity(outbox.len() / 8 * 9);
+            mesh.send(to, std::mem::replace(outbox, next));
         }
     }
     Ok(())

@@ -9,6 +9,7 @@ use super::file::{
 };
 use super::identity::Identity;
 use crate::error::{Error, ErrorKind};
+use crate::search::monitor::Monitor;
 use crate::space::Code;
 
 /// A file of codes.
@@ -23,6 +24,10 @@ pub enum Name {
 }
 
 impl Name {
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Run(_))
+    }
+
     fn stem(self) -> String {
         match self {
             Self::Layer(depth) => format!("layer-{depth}"),
@@ -127,9 +132,16 @@ impl Directory {
         })
     }
 
-    pub fn create<C: Code>(&self, name: Name) -> Result<CodeWriter<C>, Error> {
+    /// Has `fill` write a whole file, and returns how many codes it holds. All but runs are made durable.
+    pub fn write<C: Code>(
+        &self,
+        name: Name,
+        fill: impl FnOnce(&mut CodeWriter<C>) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
         let (path, identity) = self.file(&name.stem());
-        Writer::create(path, &identity).map(CodeWriter::new)
+        let mut out = CodeWriter::new(Writer::create(path, &identity)?);
+        fill(&mut out)?;
+        out.finish(!name.is_run())
     }
 
     fn frames(&self, name: Name) -> Result<Reader, Error> {
@@ -144,15 +156,11 @@ impl Directory {
         self.frames(name).map(CodeReader::new)
     }
 
-    /// Tests a whole file against its checksums. `check` may stop that.
-    pub fn verify(
-        &self,
-        name: Name,
-        mut check: impl FnMut() -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    /// Tests a whole file against its checksums.
+    pub fn verify(&self, name: Name, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let mut frames = self.frames(name)?;
         while frames.frame()?.is_some() {
-            check()?;
+            monitor.check()?;
         }
         Ok(())
     }
@@ -164,12 +172,8 @@ impl Directory {
 
     /// Removes the files of codes that `keep` does not accept, and no other file.
     pub fn retain(&self, keep: impl Fn(Name) -> bool) -> Result<(), Error> {
-        for name in self.names()? {
-            if !keep(name) {
-                self.remove(name)?;
-            }
-        }
-        Ok(())
+        let mut unwanted = self.names()?.into_iter().filter(|&name| !keep(name));
+        unwanted.try_for_each(|name| self.remove(name))
     }
 }
 

@@ -22,9 +22,9 @@ use crate::space::{Code, Packed};
 use crate::stats::Stats;
 
 /// Fewer states than this are not worth a thread.
-const SHORTEST_STRETCH: usize = 16;
+const SHORTEST_CHUNK: usize = 16;
 
-/// One thread's stretch of the buffered states, and what it led to.
+/// One thread's chunk of the buffered states, and what it led to.
 struct DiskWorker<C> {
     sorter: Sorter<C>,
     todo: Range<usize>,
@@ -67,7 +67,7 @@ pub fn resume<S: Packed, X: Workers<S, G>, G: Goal<S>, P: FnMut(&Stats)>(
     let mut buffered = Vec::new();
     memory.renew(&mut buffered, plan.buffered_codes)?;
     let new_worker = |_| DiskWorker {
-        sorter: Sorter::new(plan.bytes_a_sorter),
+        sorter: Sorter::new(plan.bytes_per_sorter),
         todo: 0..0,
         pushed: 0,
         outcome: Ok(None),
@@ -152,14 +152,20 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X
         }
         self.spill()?;
         let known = self.known();
-        let size = self.merge_runs(depth, &known, monitor)?;
+        let sorter = &mut self.workers[0].sorter;
+        let runs = self.runs.reduce(self.fan_in, sorter, monitor)?;
+        let size = sorter.merge(self.directory, &runs, &known, Name::Layer(depth), monitor)?;
+        if !self.expander.rules.undirected && size > 0 {
+            let so_far = [&known[..], &[Name::Layer(depth)]].concat();
+            sorter.merge(self.directory, &so_far, &[], Name::Seen(depth), monitor)?;
+        }
         self.sizes.push(size);
         self.directory.publish(&self.sizes)?;
         if size == 0 {
             self.directory.retain(|_| false)?;
             return Ok(0);
         }
-        // Naming the few files that have served spares a listing of all the layers of a deep search.
+        // Naming the few files that are now obsolete spares a listing of all the layers of a deep search.
         let last_layer = depth.checked_sub(1).map(Name::Layer);
         let last_layer = last_layer.filter(|name| !known.contains(name));
         for name in known.into_iter().chain(last_layer) {
@@ -212,7 +218,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
         let layers = (0..self.sizes.len()).rev().map(Name::Layer);
         let seen = self.sizes.len().checked_sub(1).map(Name::Seen);
         for name in layers.chain(seen).filter(|&name| self.is_needed(name)) {
-            self.directory.verify(name, || monitor.check())?;
+            self.directory.verify(name, monitor)?;
         }
         self.directory.retain(|name| self.is_needed(name))
     }
@@ -232,13 +238,10 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
 
     fn expand_buffered(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let codes = &self.buffered[..];
-        let stretch = codes
-            .len()
-            .div_ceil(self.workers.len())
-            .max(SHORTEST_STRETCH);
-        let workers = &mut self.workers[..codes.len().div_ceil(stretch)];
-        for (first, worker) in (0..).step_by(stretch).zip(&mut *workers) {
-            worker.todo = first..codes.len().min(first + stretch);
+        let chunk_len = codes.len().div_ceil(self.workers.len()).max(SHORTEST_CHUNK);
+        let workers = &mut self.workers[..codes.len().div_ceil(chunk_len)];
+        for (first, worker) in (0..).step_by(chunk_len).zip(&mut *workers) {
+            worker.todo = first..codes.len().min(first + chunk_len);
             worker.pushed = 0;
         }
         // The space comes through `run`, since only real threads need it to be `Sync`.
@@ -290,34 +293,6 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             .run(shared, workers, |_, _, worker| worker.sorter.spill(runs))
     }
 
-    /// Writes the layer at `depth`, which is all in the runs that is not `known`, and gives its size.
-    fn merge_runs(
-        &mut self,
-        depth: usize,
-        known: &[Name],
-        monitor: &mut Monitor<'_>,
-    ) -> Result<u64, Error> {
-        let directory = self.directory;
-        let sorter = &mut self.workers[0].sorter;
-        let mut check = || monitor.check();
-        let runs = std::mem::replace(&mut self.runs, Runs::new(directory, self.expander.memory));
-        let runs = runs.reduce(self.fan_in, sorter, &mut check)?;
-        let mut merge = |sources: &[Name], known: &[Name], into| {
-            let mut out = directory.create(into)?;
-            sorter.merge(directory, sources, known, &mut out, &mut check)?;
-            out.finish(true)
-        };
-        let size = merge(&runs, known, Name::Layer(depth))?;
-        for run in runs {
-            directory.remove(run)?;
-        }
-        if !self.expander.rules.undirected && size > 0 {
-            let so_far = [known, &[Name::Layer(depth)]].concat();
-            merge(&so_far, &[], Name::Seen(depth))?;
-        }
-        Ok(size)
-    }
-
     /// Walks back from `goal` through the layers, if a path is wanted.
     fn path_states(
         &mut self,
@@ -328,8 +303,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
             return Ok(Vec::new());
         }
         let expander = &self.expander;
-        let codes = expander.path_states(goal, self.sizes.len(), |depth, child| {
-            let parent_among = expander.parent_finder(child)?;
+        expander.path_states(goal, self.sizes.len(), |depth, parent_among| {
             let mut layer = self.directory.read(Name::Layer(depth))?;
             while layer.read(self.buffered.capacity(), &mut self.buffered)? {
                 monitor.check()?;
@@ -338,13 +312,12 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> DiskFrontier<'_, S, X, G> {
                 }
             }
             Ok(None)
-        })?;
-        expander.unpack_path(codes)
+        })
     }
 }
 
 impl<C: Code> DiskWorker<C> {
-    /// Sorts the successors of its stretch of `codes`, up to the first that is a goal.
+    /// Sorts the successors of its chunk of `codes`, up to the first that is a goal.
     fn expand<S: Packed<Code = C>>(
         &mut self,
         expander: &Expander<'_, S>,
