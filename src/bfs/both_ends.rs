@@ -168,7 +168,7 @@ impl<T: Clone + Eq + Hash, H> BothEnds<T, H> {
         };
         let mut frontier = MemoryFrontier::new(&mut side.reached, &problem, &self.hashing, starts);
         frontier.found_elsewhere = other.reached.found();
-        find_layer(&mut frontier, &mut side.layers, job.monitor)
+        find_layer(&mut frontier, &mut side.layers, 0, job.monitor)
     }
 
     /// The narrower side goes next, unless it has already had far more work. Otherwise an endless

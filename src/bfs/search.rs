@@ -15,7 +15,10 @@ pub trait Frontier {
 
     /// Does a short stretch of work on the next layer, which at first is that of the starts. After
     /// a limit it can be called again, and nothing is lost.
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error>;
+    ///
+    /// It may also finish up to `spare_layers` layers that have no goal, and counts them down.
+    fn advance(&mut self, spare_layers: &mut usize, monitor: &mut Monitor<'_>)
+    -> Result<(), Error>;
 
     /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
     /// too can be called again after a limit.
@@ -50,8 +53,10 @@ pub fn search(
     within: usize,
     monitor: &mut Monitor<'_>,
 ) -> Result<End, Error> {
+    let shows_each_layer = layers.sizes.is_some() || monitor.reports_progress();
+    let skips_to = if shows_each_layer { 0 } else { within };
     while layers.count() <= within {
-        if let Some(end) = find_layer(frontier, layers, monitor)? {
+        if let Some(end) = find_layer(frontier, layers, skips_to, monitor)? {
             return Ok(end);
         }
         monitor.finish_layer(layers.count() - 1);
@@ -61,11 +66,13 @@ pub fn search(
     Ok(End::Exhausted)
 }
 
-/// Finishes one more layer, unless the search ends first.
+/// Finishes one more layer, unless the search ends first. The frontier may finish others on the way,
+/// below the depth `skips_to`.
 #[inline(always)]
 pub fn find_layer(
     frontier: &mut impl Frontier,
     layers: &mut Layers,
+    skips_to: usize,
     monitor: &mut Monitor<'_>,
 ) -> Result<Option<End>, Error> {
     loop {
@@ -73,7 +80,14 @@ pub fn find_layer(
         match frontier.status() {
             Status::Growing => {
                 monitor.check()?;
-                frontier.advance(monitor)?;
+                let allowed = skips_to.saturating_sub(layers.count);
+                let mut spare_layers = allowed;
+                let outcome = frontier.advance(&mut spare_layers, monitor);
+                if spare_layers < allowed {
+                    layers.count += allowed - spare_layers;
+                    monitor.finish_layer(layers.count - 1);
+                }
+                outcome?;
             }
             Status::Complete => break,
             Status::HasGoal => return Ok(Some(End::Goal)),

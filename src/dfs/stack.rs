@@ -102,7 +102,8 @@ impl<T: Clone> DfsStack<T> {
             overflow: &mut self.overflow,
             error: None,
         };
-        let (earlier, list) = Appender::split(&mut self.states, usize::MAX);
+        let list = Appender::new(&mut self.states, usize::MAX);
+        let earlier = list.items();
         let mut sink = LevelSink {
             space,
             memory,

@@ -129,7 +129,7 @@ impl<S: Packed, X: Workers<S, G>, G: Goal<S>> Frontier for DiskFrontier<'_, S, X
     }
 
     /// Puts the starts, or the successors of some more of the last layer, in runs.
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let Some(depth) = self.sizes.len().checked_sub(1) else {
             return self.seed();
         };

@@ -298,6 +298,10 @@ impl<R: Progress + ?Sized> Monitor<'_, R> {
         }
     }
 
+    pub fn reports_progress(&self) -> bool {
+        self.progress.is_wanted()
+    }
+
     pub fn report(&mut self) {
         if self.progress.is_wanted() {
             self.update();

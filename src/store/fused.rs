@@ -24,8 +24,12 @@ pub const SPARE: usize = 16;
 /// Stored states that are expanded in one go.
 #[derive(Debug)]
 pub struct Run<'a, T> {
-    /// The positions to expand. It is left with those that were not.
+    /// The rest of the layer to expand. It is left with the positions that were not expanded.
     pub todo: Range<usize>,
+    /// No state from this position on is expanded.
+    pub stop: usize,
+    /// How many more layers the run may go on to. It counts them down.
+    pub spare_layers: &'a mut usize,
     /// The run ends once the list is longer than this.
     pub longest_list: usize,
     /// Is left with the length of the list, less the successors of a state that has failed.
@@ -196,10 +200,9 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
         memory: run.memory,
         failure: None,
     };
-    let (earlier, list) = Appender::split(list, room);
     let mut sink = Sink {
         space,
-        list,
+        list: Appender::new(list, room),
         finder,
         longest_list,
         is_stuck: false,
@@ -211,31 +214,41 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
     let mut tested = run.tested;
     let mut next = run.todo.start;
     let mut before = sink.list.len();
-    for state in &earlier[run.todo.clone()] {
-        before = sink.list.len();
-        sink.is_stuck = true;
-        space.successors(state, &mut sink);
-        if let Some(parents) = &mut parents {
-            parents.record(next, before..sink.list.len());
-        }
-        next += 1;
-        if sink.list.len() > sink.longest_list {
-            break;
-        }
-        if !MAY_STOP {
-            continue;
-        }
-        if sink.is_stuck
-            && let Some(stuck) = &mut run.stuck
-        {
-            stuck.push(next - 1);
-            if is_eager {
-                break;
+    'run: loop {
+        for state in &sink.list.items()[next..run.todo.end.min(run.stop)] {
+            before = sink.list.len();
+            sink.is_stuck = true;
+            space.successors(state, &mut sink);
+            if let Some(parents) = &mut parents {
+                parents.record(next, before..sink.list.len());
+            }
+            next += 1;
+            if sink.list.len() > sink.longest_list {
+                break 'run;
+            }
+            if !MAY_STOP {
+                continue;
+            }
+            if sink.is_stuck
+                && let Some(stuck) = &mut run.stuck
+            {
+                stuck.push(next - 1);
+                if is_eager {
+                    break 'run;
+                }
+            }
+            if is_eager && tested.catch_up(sink.list.items(), first_goal) {
+                break 'run;
             }
         }
-        if is_eager && tested.catch_up(sink.list.items(), first_goal) {
+        // Setting up a run costs as much as a narrow layer, so the run takes the next layer if all of it fits.
+        let end = sink.list.len();
+        let has_next = *run.spare_layers > 0 && next < end && end <= run.stop;
+        if !has_next || !is_eager && tested.catch_up(sink.list.items(), first_goal) {
             break;
         }
+        *run.spare_layers -= 1;
+        run.todo.end = end;
     }
 
     run.testable = sink.list.len();

@@ -84,22 +84,15 @@ pub struct Appender<'a, T> {
 }
 
 impl<'a, T> Appender<'a, T> {
-    /// The items that `list` has now, and an appender for up to `room` more.
+    /// An appender for up to `room` more items.
     #[inline]
-    pub fn split(list: &'a mut Vec<T>, room: usize) -> (&'a [T], Self) {
-        let len = list.len();
-        let end = list.capacity().min(len.saturating_add(room));
-        let start = list.as_mut_ptr();
-        // SAFETY: these items are initialised. The list is borrowed for `'a`, and meanwhile only the
-        // appender touches it, which writes past them and never reallocates.
-        let earlier = unsafe { std::slice::from_raw_parts(start, len) };
-        let appender = Self {
+    pub fn new(list: &'a mut Vec<T>, room: usize) -> Self {
+        Self {
+            start: list.as_mut_ptr(),
+            len: list.len(),
+            end: list.capacity().min(list.len().saturating_add(room)),
             list,
-            start,
-            len,
-            end,
-        };
-        (earlier, appender)
+        }
     }
 
     #[inline]
@@ -107,10 +100,11 @@ impl<'a, T> Appender<'a, T> {
         self.len
     }
 
-    /// The whole list.
+    /// The whole list so far.
     #[inline]
-    pub fn items(&self) -> &[T] {
-        // SAFETY: the first `len` items are initialised, and none is ever written again.
+    pub fn items(&self) -> &'a [T] {
+        // SAFETY: the first `len` items are initialised. The list is borrowed for `'a`, and meanwhile
+        // only the appender touches it, which writes past them and never reallocates.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 

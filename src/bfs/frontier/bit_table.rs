@@ -177,7 +177,7 @@ impl<S: Ranked, X: Workers<S, G>, G: Goal<S>> Frontier for BitFrontier<'_, S, X,
         }
     }
 
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if self.scan.is_seeded {
             self.sweep_round(monitor)
         } else {

@@ -119,9 +119,9 @@ where
         }
     }
 
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         if !self.workers.is_busy() && !self.is_worth_sharing(monitor) {
-            return self.alone.advance(monitor);
+            return self.alone.advance(&mut 0, monitor);
         }
         if self.executor == Executor::CallingThread {
             self.executor = Executor::Moving;

@@ -90,8 +90,8 @@ impl<F: Frontier> Frontier for PausedAfter<F> {
     }
 
     #[inline]
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
-        self.frontier.advance(monitor)
+    fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+        self.frontier.advance(&mut 0, monitor)
     }
 
     #[inline]

@@ -120,8 +120,9 @@ pub struct Reached<T> {
     keep: Keep,
     /// How many of the starts have been stored. `None` until the store is ready for them.
     seeded: Option<usize>,
-    /// Where the deepest finished layer begins, and the part of it that is yet to be expanded.
+    /// Where the last layer that `close_layer` has seen begins.
     layer_start: usize,
+    /// The part of the deepest finished layer that is yet to be expanded.
     todo: Range<usize>,
     tested: Tested,
     status: Status,
@@ -164,9 +165,12 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
         self.reached.status
     }
 
-    // In a long corridor this and `close_layer` run once for each state.
     #[inline(always)]
-    fn advance(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn advance(
+        &mut self,
+        spare_layers: &mut usize,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(), Error> {
         let reached = &mut *self.reached;
         let outcome = if reached.seeded != Some(self.starts.len()) {
             self.store_starts(monitor.budget())
@@ -174,7 +178,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
             self.finish_leftovers(monitor.budget())
         } else if self.facts.is_plain && reached.prefers_fused() {
             // The usual way, until a search outgrows the cache.
-            self.expand_fused(monitor)
+            self.expand_fused(spare_layers, monitor)
         } else {
             self.expand_batch(monitor)
         };
@@ -237,7 +241,11 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
     /// Expands the next states, and stores each successor as the space pushes it. The loop over
     /// those states is `expand` in `store/fused.rs`.
     #[inline(always)]
-    fn expand_fused(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn expand_fused(
+        &mut self,
+        spare_layers: &mut usize,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(), Error> {
         let allowance = monitor.allowance()?;
         let is_eager = self.is_eager(monitor);
         let reached = &mut *self.reached;
@@ -255,8 +263,16 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
             monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
         }
         let first = reached.todo.start;
+        // The spot check and the depths of stuck states go by `close_layer`.
+        let needs_each_layer = self.facts.is_undirected || reached.keep.stuck;
         let mut run = Run {
-            todo: first..reached.todo.end.min(first + allowance),
+            todo: reached.todo.clone(),
+            stop: first + allowance,
+            spare_layers: if needs_each_layer {
+                &mut 0
+            } else {
+                spare_layers
+            },
             // Long enough to pay for its set-up, and short enough for the limits.
             longest_list: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,
             testable: len,
@@ -276,7 +292,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
             let first_goal = |states: &[T]| self.problem.first_goal(states);
             reached.tested.catch_up(testable, first_goal);
         }
-        reached.todo.start = run.todo.start;
+        reached.todo = run.todo;
         let doubtful = store.len() - run.testable;
         monitor.count_expanded((reached.todo.start - first) as u64);
         let outcome = reached.failure.hold_unless_limit(outcome);
