@@ -19,7 +19,7 @@ use crate::space::{
 use crate::store::heap::heap_of;
 use crate::store::{Hashing, MemoryBudget};
 
-/// A state with more moves than this is a hub.
+/// The edge costs of a state with more moves than this are cached.
 const MANY_MOVES: usize = 256;
 
 pub trait Direction<S: Weighted> {
@@ -120,10 +120,10 @@ impl<S: Weighted, Y: Classing<S>> Direction<S> for Forwards<Y> {
 /// `weighted_predecessors`, it expands each predecessor to find that cost.
 #[expect(missing_debug_implementations)]
 pub struct Backwards<'a, T, C, Via> {
-    /// The cheapest move from each hub to each of its successors. Expanding a hub for each of
-    /// them would take quadratic time.
-    hubs: RwLock<HashMap<T, HashMap<T, C>>>,
-    hub_bytes: AtomicU64,
+    /// The cheapest move from each state of high degree to each of its successors. Expanding such a
+    /// state for each of them would take quadratic time.
+    cache: RwLock<HashMap<T, HashMap<T, C>>>,
+    cache_bytes: AtomicU64,
     has_repeated: AtomicBool,
     memory: &'a MemoryBudget,
     via: PhantomData<fn(Via)>,
@@ -132,19 +132,19 @@ pub struct Backwards<'a, T, C, Via> {
 impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
     pub(super) fn new(memory: &'a MemoryBudget) -> Self {
         Self {
-            hubs: RwLock::default(),
-            hub_bytes: AtomicU64::new(0),
+            cache: RwLock::default(),
+            cache_bytes: AtomicU64::new(0),
             has_repeated: AtomicBool::new(false),
             memory,
             via: PhantomData,
         }
     }
 
-    /// Notes the `count` moves of `hub`, if the memory limit allows.
+    /// Notes the `count` moves of `from`, if the memory limit allows.
     fn remember<S: Weighted<State = T, Cost = C>>(
         &self,
         space: &S,
-        hub: &T,
+        from: &T,
         count: usize,
     ) -> Result<(), Error>
     where
@@ -152,16 +152,16 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         C: Cost,
     {
         // A hash map has up to 2.3 slots for each entry.
-        let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, hub, self.memory);
+        let each = 3 * (size_of::<(T, C)>() as u64 + 1) + heap_of(space, from, self.memory);
         let bytes = each * count as u64;
         let mut moves = HashMap::new();
         if bytes > self.memory.room() / 4 || moves.try_reserve(count).is_err() {
             return Ok(());
         }
         self.memory.charge(bytes)?;
-        self.hub_bytes.fetch_add(bytes, Relaxed);
+        self.cache_bytes.fetch_add(bytes, Relaxed);
         let mut outcome = Ok(());
-        FORWARDS.each_edge(space, hub, |cost, to| {
+        FORWARDS.each_edge(space, from, |cost, to| {
             if let Err(error) = add_cost(C::no_cost(), cost) {
                 outcome = Err(error);
             }
@@ -172,8 +172,8 @@ impl<'a, T, C, Via> Backwards<'a, T, C, Via> {
         })?;
         // A bad cost is an error only once the search comes to its move.
         if outcome.is_ok() {
-            let mut hubs = self.hubs.write().unwrap_or_else(PoisonError::into_inner);
-            hubs.insert(hub.clone(), moves);
+            let mut cache = self.cache.write().unwrap_or_else(PoisonError::into_inner);
+            cache.insert(from.clone(), moves);
         }
         Ok(())
     }
@@ -200,9 +200,9 @@ impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::Sta
         space.list_predecessors(to, &mut out);
         out.finish()?;
         for from in &predecessors {
-            if self.hub_bytes.load(Relaxed) > 0 {
-                let hubs = self.hubs.read().unwrap_or_else(PoisonError::into_inner);
-                if let Some(moves) = hubs.get(from) {
+            if self.cache_bytes.load(Relaxed) > 0 {
+                let cache = self.cache.read().unwrap_or_else(PoisonError::into_inner);
+                if let Some(moves) = cache.get(from) {
                     if let Some(&cost) = moves.get(to) {
                         each(cost, Cow::Borrowed(from));
                     }
@@ -233,6 +233,6 @@ impl<S: Weighted + Predecessors<Via>, Via> Direction<S> for Backwards<'_, S::Sta
 
 impl<T, C, Via> Drop for Backwards<'_, T, C, Via> {
     fn drop(&mut self) {
-        self.memory.release(*self.hub_bytes.get_mut());
+        self.memory.release(*self.cache_bytes.get_mut());
     }
 }

@@ -51,19 +51,22 @@ pub fn cheapest_through_classes<S: Weighted>(
 pub struct Hop<T, C> {
     pub state: T,
     pub cost: C,
-    /// How many earlier moves from the same state lead here at the same cost.
-    pub twins: usize,
+    /// How many parallel edges of the same cost come before this one.
+    pub ordinal: usize,
 }
 
 impl<T: Eq, C: PartialEq> Hop<T, C> {
     /// The first move to `state` at this `cost`.
     pub fn new(state: T, cost: C) -> Self {
-        let twins = 0;
-        Self { state, cost, twins }
+        Self {
+            state,
+            cost,
+            ordinal: 0,
+        }
     }
 
     /// Whether the two lead to the same state at the same cost.
-    pub fn is_twin_of(&self, other: &Self) -> bool {
+    pub fn is_parallel_to(&self, other: &Self) -> bool {
         self.cost == other.cost && self.state == other.state
     }
 }
@@ -93,14 +96,14 @@ fn action_of_hop<S: Weighted>(
     from: &S::State,
     hop: &HopOf<S>,
 ) -> Result<Option<S::Action>, Error> {
-    let mut twins = 0;
+    let mut earlier = 0;
     let mut found = None;
     visit(space, from, |action, to| {
         if *to == hop.state && space.cost(from, &action, &to) == hop.cost {
-            if twins == hop.twins {
+            if earlier == hop.ordinal {
                 found = Some(action);
             }
-            twins += 1;
+            earlier += 1;
         }
     })?;
     Ok(found)

@@ -144,7 +144,7 @@ impl<C: Cost> Dag<C> {
     }
 
     /// How many parallel edges of the same cost were generated before `edge`.
-    pub fn twins(&self, edge: u32) -> usize {
+    pub fn ordinal(&self, edge: u32) -> usize {
         let own = self.edge(edge);
         // The edges of one expansion follow each other in a node's list.
         let is_same_expansion =

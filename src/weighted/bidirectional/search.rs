@@ -188,13 +188,16 @@ impl<T: Eq + Hash, C: Cost, O: Order<T, C>> Evaluator<T, C> for Side<'_, T, C, O
         if edge.improved.is_none() {
             return;
         }
-        let Some(twin) = self
+        let Some(opposite) = self
             .other
             .find(nodes.state(edge.to), |state| self.problem.key(state))
         else {
             return;
         };
-        let mut halves = [(nodes.g(edge.to), edge.to), (self.other.g(twin), twin)];
+        let mut halves = [
+            (nodes.g(edge.to), edge.to),
+            (self.other.g(opposite), opposite),
+        ];
         halves.rotate_left(self.side);
         let [(before, forward), (after, backward)] = halves;
         match before.plus(after) {

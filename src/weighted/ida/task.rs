@@ -16,7 +16,8 @@ use crate::store::heap::heap_of;
 use crate::store::on_path::OnPath;
 use crate::weighted::bound::Bound;
 
-/// Under symmetry a successor is compared with this many of its siblings, so that a hub stays linear.
+/// Under symmetry a successor is compared with this many of its siblings, so that an expansion
+/// takes linear time.
 const SIBLINGS_COMPARED: usize = 32;
 
 /// A state that is within the threshold, and is yet to be expanded.
@@ -289,7 +290,7 @@ impl<T: Clone + Eq + Hash, C: Cost> DfsTask<T, C> {
                 if parent == Some(&next) && edge_cost.is_valid_cost() {
                     return;
                 }
-                if R::CANONICAL.is_some() && stack.has_twin(top, &next, edge_cost) {
+                if R::CANONICAL.is_some() && stack.has_duplicate(top, &next, edge_cost) {
                     return;
                 }
                 found += 1;
@@ -489,7 +490,7 @@ impl<'a, S: Weighted> StackWriter<'a, S> {
 
     /// Whether a move that is no dearer has put `state` on the stack since its height was `first`.
     #[inline]
-    fn has_twin(&self, first: usize, state: &S::State, edge_cost: S::Cost) -> bool {
+    fn has_duplicate(&self, first: usize, state: &S::State, edge_cost: S::Cost) -> bool {
         let mut siblings = self.stack[first..self.height]
             .iter()
             .take(SIBLINGS_COMPARED);

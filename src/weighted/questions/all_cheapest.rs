@@ -232,7 +232,7 @@ impl<S: Weighted> PathLister<'_, S> {
         hops.extend(self.choices.iter().rev().map(|&(node, edge)| Hop {
             state: self.nodes.state(node).clone(),
             cost: edge.map_or(S::Cost::no_cost(), |edge| self.dag.edge(edge).cost),
-            twins: edge.map_or(0, |edge| self.dag.twins(edge)),
+            ordinal: edge.map_or(0, |edge| self.dag.ordinal(edge)),
         }));
         path_of_hops(space, &hops).map(Some)
     }

@@ -287,8 +287,8 @@ fn spur_to<T: Clone + Eq, C: Cost>(
     let hop_to = |node| Hop::new(nodes.state(node).clone(), nodes.edge_cost(node));
     spur.extend(nodes.ancestors(goal).map(hop_to));
     spur.reverse();
-    let exit = exits.iter().find(|exit| exit.is_twin_of(&spur[0]));
-    spur[0].twins = exit.map_or(0, |exit| exit.twins);
+    let exit = exits.iter().find(|exit| exit.is_parallel_to(&spur[0]));
+    spur[0].ordinal = exit.map_or(0, |exit| exit.ordinal);
     Ok(spur)
 }
 
@@ -298,13 +298,13 @@ fn remove_exit<T: Eq, C: Cost>(
     taken: &Hop<T, C>,
     is_start: bool,
 ) -> bool {
-    let Some(at) = exits.iter().position(|exit| exit.is_twin_of(taken)) else {
+    let Some(at) = exits.iter().position(|exit| exit.is_parallel_to(taken)) else {
         return false;
     };
     exits.remove(at);
     exits.retain(|exit| !is_start || exit.state != taken.state);
-    for twin in exits.iter_mut().filter(|exit| exit.is_twin_of(taken)) {
-        twin.twins += 1;
+    for parallel in exits.iter_mut().filter(|exit| exit.is_parallel_to(taken)) {
+        parallel.ordinal += 1;
     }
     true
 }
