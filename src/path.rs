@@ -44,6 +44,11 @@ impl<S, A> Path<S, A> {
     pub fn into_parts(self) -> (Vec<S>, Vec<A>) {
         (self.states, self.actions)
     }
+
+    /// The last action, and the state to which it leads.
+    pub(crate) fn into_last_move(mut self) -> Option<(A, S)> {
+        self.actions.pop().zip(self.states.pop())
+    }
 }
 
 /// An empty list with room for `len` parts of an answer. No limit counts it, but the system may
@@ -52,6 +57,13 @@ impl<S, A> Path<S, A> {
 pub(crate) fn room_for_path<T>(len: usize) -> Result<Vec<T>, Error> {
     let mut list = Vec::new();
     list.try_reserve_exact(len).map_err(|_| refusal(len))?;
+    Ok(list)
+}
+
+/// Collects the parts of an answer, with `room_for_path`.
+pub(crate) fn collect_path<T>(parts: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut list = room_for_path(parts.len())?;
+    list.extend(parts);
     Ok(list)
 }
 

@@ -12,7 +12,6 @@ mod buckets;
 pub mod budget;
 pub mod buffer;
 pub mod clearing;
-pub mod fronts;
 pub mod fused;
 mod growth;
 pub mod hashing;

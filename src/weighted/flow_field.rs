@@ -9,7 +9,7 @@ use super::cost_table::CostTable;
 use super::dijkstra::Dijkstra;
 use super::direction::Backwards;
 use super::host::{Blind, Host};
-use super::paths::cheapest_through;
+use super::paths::path_at_costs;
 use crate::error::Error;
 use crate::path::{Path, room_for_path};
 use crate::search::goal::{NoGoal, SpaceGoal};
@@ -87,8 +87,7 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
     /// As `path_from`.
     #[expect(clippy::type_complexity)]
     pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
-        let path = self.first_moves(state, 2)?;
-        Ok(path.and_then(|mut path| path.actions.pop().zip(path.states.pop())))
+        Ok(self.first_moves(state, 2)?.and_then(Path::into_last_move))
     }
 
     fn first_moves(
@@ -102,13 +101,8 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
         let (space, nodes) = self.0.parts();
         let on_path = nodes.ancestors(first).take(most_states);
         let mut states = room_for_path(on_path.clone().count())?;
-        states.extend(on_path.map(|node| nodes.state(node).clone()));
-        let Some(action_of) = S::ACTION_OF_COST else {
-            return cheapest_through(space, states).map(Some);
-        };
-        let mut actions = nodes.actions_to(first, states.len() - 1, action_of)?;
-        actions.reverse();
-        Ok(Some(Path { states, actions }))
+        states.extend(on_path.clone().map(|node| nodes.state(node).clone()));
+        path_at_costs(space, states, on_path.map(|node| nodes.edge_cost(node))).map(Some)
     }
 }
 

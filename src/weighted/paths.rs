@@ -1,7 +1,7 @@
 //! The paths of weighted searches, finished or stopped.
 
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::{Path, collect_path, room_for_path};
 use crate::search::replay::{PathOf, along, replay, vanished};
 use crate::space::{SearchSpace, Weighted, visit};
 
@@ -27,6 +27,22 @@ pub fn cheapest_through<S: Weighted>(space: &S, states: Vec<S::State>) -> Result
     replay(space, states, |from, action, to, wanted| {
         (to == wanted).then(|| space.cost(from, action, to))
     })
+}
+
+/// Like `cheapest_through`. If the space's actions are its edge costs, they come from `costs`, which
+/// begins with that of the first move.
+pub fn path_at_costs<S: Weighted>(
+    space: &S,
+    states: Vec<S::State>,
+    costs: impl Iterator<Item = S::Cost>,
+) -> Result<PathOf<S>, Error> {
+    let Some(action_of) = S::ACTION_OF_COST else {
+        return cheapest_through(space, states);
+    };
+    let moves = states.len() - 1;
+    let mut actions = room_for_path(moves)?;
+    actions.extend(costs.take(moves).map(action_of));
+    Ok(Path { states, actions })
 }
 
 /// Like `cheapest_through`, for `states` that stand for classes. It begins at the one of `starts` that is in
@@ -75,8 +91,7 @@ pub type HopOf<S> = Hop<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 /// The path that takes just these `hops`, of which the first is a start.
 pub fn path_of_hops<S: Weighted>(space: &S, hops: &[HopOf<S>]) -> Result<PathOf<S>, Error> {
-    let mut states = room_for_path(hops.len())?;
-    states.extend(hops.iter().map(|hop| hop.state.clone()));
+    let states = collect_path(hops.iter().map(|hop| hop.state.clone()))?;
     if let Some(action) = S::ACTION_OF_EVERY_MOVE {
         return along(states, action);
     }

@@ -6,9 +6,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::best_first::{Layout, Nodes, Route};
-use super::paths::{Priced, cheapest_through, cheapest_through_classes};
+use super::paths::{Priced, cheapest_through, cheapest_through_classes, path_at_costs};
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::Path;
 use crate::search::replay::PathOf;
 use crate::space::{Ranked, SearchSpace, Symmetric, Weighted};
 use crate::store::Hashing;
@@ -154,14 +154,9 @@ impl<S: Weighted, H> Setup<S, H> {
     ) -> Result<Priced<S>, Error> {
         let cost = route.cost().value;
         let Route { states, costs } = route;
-        let path = match (self.classes, S::ACTION_OF_COST) {
-            (Some((_, through_classes)), _) => through_classes(space, starts, states)?,
-            (None, None) => cheapest_through(space, states)?,
-            (None, Some(action_of)) => {
-                let mut actions = room_for_path(costs.len() - 1)?;
-                actions.extend(costs[1..].iter().copied().map(action_of));
-                Path { states, actions }
-            }
+        let path = match self.classes {
+            Some((_, through_classes)) => through_classes(space, starts, states)?,
+            None => path_at_costs(space, states, costs.into_iter().skip(1))?,
         };
         Ok((path, cost))
     }

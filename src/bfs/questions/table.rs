@@ -284,8 +284,7 @@ impl<S: SearchSpace, H: BuildHasher> GoalTable<S, H> {
     /// The first move of [`path_from`](GoalTable::path_from), and where it leads. `None` for a goal, and for a
     /// state that is not in the table.
     pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
-        let path = self.first_moves(state, 2)?;
-        Ok(path.and_then(|mut path| path.actions.pop().zip(path.states.pop())))
+        Ok(self.first_moves(state, 2)?.and_then(Path::into_last_move))
     }
 
     fn first_moves(

@@ -36,5 +36,5 @@ pub use nodes::{Layout, NO_NODE, Nodes};
 #[cfg(feature = "rayon")]
 pub use pool::Pool;
 pub use problem::{Edges, Problem};
-pub use route::Route;
+pub use route::{Route, RouteOf};
 pub use search::BestFirst;

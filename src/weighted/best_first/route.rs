@@ -3,7 +3,9 @@
 use super::nodes::Nodes;
 use crate::error::Error;
 use crate::path::room_for_path;
-use crate::space::{Cost, Sum};
+use crate::space::{Cost, SearchSpace, Sum, Weighted};
+
+pub type RouteOf<S> = Route<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 #[derive(Clone, Debug)]
 pub struct Route<T, C> {
@@ -13,6 +15,16 @@ pub struct Route<T, C> {
 }
 
 impl<T: Clone, C: Cost> Route<T, C> {
+    pub const EMPTY: Self = Self {
+        states: Vec::new(),
+        costs: Vec::new(),
+    };
+
+    pub fn truncate(&mut self, len: usize) {
+        self.states.truncate(len);
+        self.costs.truncate(len);
+    }
+
     /// The route from a start to `node`. The layout must keep edge costs.
     pub fn to(node: u32, nodes: &Nodes<T, C>) -> Result<Self, Error> {
         let states = nodes.states_to(node)?;

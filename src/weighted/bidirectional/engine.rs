@@ -17,7 +17,7 @@ use crate::search::threads::OneThread;
 use crate::space::{Predecessors, PrimitiveCost, SearchSpace, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::AStar;
-use crate::weighted::best_first::{CostBuffers, Route};
+use crate::weighted::best_first::{CostBuffers, RouteOf};
 use crate::weighted::bound::Bound;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::{Backwards, FORWARDS};
@@ -186,7 +186,6 @@ impl<S: Weighted, H, Via, E> Bidirectional<S, H, Via, E> {
 }
 
 type TargetJob<'j, 'm, S, P> = Job<'j, 'm, S, Targets<<S as SearchSpace>::State>, P>;
-type RouteOf<S> = Route<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 type Between<'h, T, C> = &'h mut dyn FnMut(&T, &T) -> C;
 
 impl<S: Weighted, H, Via, E> BidirectionalCore<S, H, Via, E> {

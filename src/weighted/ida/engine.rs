@@ -1,24 +1,23 @@
 //! `IdaStar`, its options and its questions.
 
-use std::borrow::Cow;
-use std::hash::Hash;
-
-use super::deepening::{Deepening, Solution};
+use super::deepening::{Answer, Deepening};
 use super::pruning::{EveryMove, MoveRule, PrunedMoves};
 use crate::error::Error;
-use crate::path::Path;
+use crate::path::{Path, collect_path};
 use crate::search::engine::{Base, OnePerClass, TakesAnyGoal};
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
+use crate::search::replay::PathOf;
 use crate::search::threads::OneThread;
 #[cfg(feature = "rayon")]
 use crate::search::threads::Threads;
-use crate::space::{Cost, Pruned, Symmetric, Weighted};
+use crate::space::{Pruned, Symmetric, Weighted};
 use crate::stats::Stats;
+use crate::weighted::best_first::RouteOf;
 use crate::weighted::options::{bound_methods, thread_methods};
-use crate::weighted::paths::Lead;
+use crate::weighted::paths::{Lead, cheapest_through_classes, path_at_costs};
 
 /// Iterative-deepening A\*, or IDA\* ([Korf, 1985](https://doi.org/10.1016/0004-3702%2885%2990084-0)):
 /// the cheapest path, in memory linear in its length. The answer is exact if the heuristic is
@@ -48,17 +47,17 @@ use crate::weighted::paths::Lead;
 #[must_use]
 pub struct IdaStar<S: Weighted, X = OneThread, R = EveryMove> {
     base: Base<S>,
-    core: IdaCore<S::State, S::Cost, X, R>,
+    core: IdaCore<S, X, R>,
 }
 
-#[derive(Debug)]
-pub struct IdaCore<T, C: Cost, X, R> {
-    search: Deepening<T, C>,
+#[expect(missing_debug_implementations)]
+pub struct IdaCore<S: Weighted, X, R> {
+    search: Deepening<S>,
     threads: X,
     rule: R,
 }
 
-engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S::State, S::Cost, X, R>, search.within);
+engine_methods!(IdaStar<S: Weighted, X, R>, IdaCore<S, X, R>, search.within);
 bound_methods! {
     /// A state is not expanded if its f exceeds the bound, or if its h is infinity or `MAX`.
     IdaStar<S, X, R>, search.within
@@ -88,7 +87,7 @@ impl<S: Weighted> IdaStar<S> {
     /// An engine for `space`, which may be a reference.
     pub fn new(space: S) -> Self {
         let core = IdaCore {
-            search: Deepening::default(),
+            search: Deepening::new(),
             threads: OneThread,
             rule: EveryMove,
         };
@@ -145,68 +144,56 @@ impl<S: Weighted, X> IdaStar<S, X> {
     }
 }
 
-impl<T: Clone + Eq + Hash, C: Cost, R> IdaCore<T, C, OneThread, R> {
-    #[cfg(feature = "rayon")]
-    fn with_threads(self, threads: Threads) -> IdaCore<T, C, Threads, R> {
+#[cfg(feature = "rayon")]
+impl<S: Weighted, R> IdaCore<S, OneThread, R> {
+    fn with_threads(self, threads: Threads) -> IdaCore<S, Threads, R> {
         IdaCore {
             search: self.search,
             threads,
             rule: self.rule,
         }
     }
+}
 
-    fn search<S: Weighted<State = T, Cost = C>, G: Goal<S>, P: FnMut(&Stats)>(
+impl<S: Weighted, R: MoveRule<S>> IdaCore<S, OneThread, R> {
+    fn search<G: Goal<S>, P: FnMut(&Stats)>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
-        mut heuristic: impl FnMut(&T) -> C,
-    ) -> Result<Solution<'_, T, C>, Error>
-    where
-        R: MoveRule<S>,
-    {
-        let (search, rule) = (&mut self.search, self.rule);
-        search.begin(&mut heuristic, job)?;
-        let starts = kept_starts::<S, R>(job.space, job.starts);
-        let outcome = search.search(
-            &mut job.with_starts(&starts),
-            &mut heuristic,
-            |search, iteration, heuristic, monitor| {
-                search.run_next_task(iteration, rule, heuristic, monitor)
-            },
-            |_| false,
-        );
-        outcome.inspect_err(|error| search.note_stop(error, &mut heuristic))?;
-        search.answer()
+        heuristic: impl FnMut(&S::State) -> S::Cost,
+    ) -> Result<Answer<'_, S>, Error> {
+        let Self { search, rule, .. } = self;
+        search.search(job, *rule, heuristic, |search, job, heuristic| {
+            while let Some(iteration) = search.iteration(job, &mut *heuristic)? {
+                search.run_next_task(&iteration, *rule, &mut *heuristic, job.monitor)?;
+            }
+            Ok(())
+        })
     }
 }
 
 #[cfg(feature = "rayon")]
-impl<T: Clone + Eq + Hash + Send + Sync, C: Cost, R> IdaCore<T, C, Threads, R> {
-    fn search<S: Weighted<State = T, Cost = C> + Sync, G: Goal<S> + Sync, P: FnMut(&Stats) + Send>(
+impl<S: Weighted<State: Send + Sync> + Sync, R: MoveRule<S>> IdaCore<S, Threads, R> {
+    fn search<G: Goal<S> + Sync, P: FnMut(&Stats) + Send>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
-        heuristic: impl Fn(&T) -> C + Sync,
-    ) -> Result<Solution<'_, T, C>, Error>
-    where
-        R: MoveRule<S>,
-    {
-        self.search.begin(&mut &heuristic, job)?;
-        let starts = kept_starts::<S, R>(job.space, job.starts);
-        let job = &mut job.with_starts(&starts);
-        let outcome = self
-            .search
-            .search_on(&self.threads, job, self.rule, &heuristic);
-        outcome.inspect_err(|error| self.search.note_stop(error, &mut &heuristic))?;
-        self.search.answer()
+        heuristic: impl Fn(&S::State) -> S::Cost + Sync,
+    ) -> Result<Answer<'_, S>, Error> {
+        let (search, rule) = (&mut self.search, self.rule);
+        search.search(job, rule, heuristic, |search, job, heuristic| {
+            search.run_on(&self.threads, job, rule, heuristic)
+        })
     }
 }
 
-fn kept_starts<'s, S: Weighted, R: MoveRule<S>>(
+fn path_along<S: Weighted, R: MoveRule<S>>(
     space: &S,
-    starts: &'s [S::State],
-) -> Cow<'s, [S::State]> {
+    starts: &[S::State],
+    route: &RouteOf<S>,
+) -> Result<PathOf<S>, Error> {
+    let states = collect_path(route.states.iter().cloned())?;
     match R::CANONICAL {
-        Some(canonical) => starts.iter().map(|start| canonical(space, start)).collect(),
-        None => Cow::Borrowed(starts),
+        Some(canonical) => cheapest_through_classes(space, starts, states, canonical),
+        None => path_at_costs(space, states, route.costs.iter().skip(1).copied()),
     }
 }
 
@@ -219,10 +206,10 @@ macro_rules! questions {
             heuristic: impl $($heuristic)+,
         ) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
             self.ask(Question::Path, |core, job| {
-                let Some((path_view, cost)) = core.search(job, heuristic)? else {
+                let Some((route, cost)) = core.search(job, heuristic)? else {
                     return Ok(None);
                 };
-                Ok(Some((path_view.to_path::<S, R>(job.space, job.starts)?, cost)))
+                Ok(Some((path_along::<S, R>(job.space, job.starts, route)?, cost)))
             })
         }
 
@@ -266,10 +253,10 @@ impl<S: Weighted, X, R: MoveRule<S>, G, P: FnMut(&Stats)> Query<'_, IdaStar<S, X
     #[expect(clippy::type_complexity)]
     pub fn lead(&self) -> Result<Option<Lead<S::State, S::Action, S::Cost>>, Error> {
         let IdaStar { base, core } = self.engine();
-        let Some((lower_bound, path_view)) = self.paused().and(core.search.lead()) else {
+        let Some((lower_bound, route)) = self.paused().and(core.search.lead()) else {
             return Ok(None);
         };
-        let path = path_view.to_path::<S, R>(&base.space, self.real_starts())?;
+        let path = path_along::<S, R>(&base.space, self.real_starts(), route)?;
         Ok(Some(Lead { lower_bound, path }))
     }
 }

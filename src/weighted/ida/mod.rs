@@ -2,7 +2,6 @@
 
 mod deepening;
 mod engine;
-mod path_view;
 mod pruning;
 #[cfg(feature = "rayon")]
 mod shared;

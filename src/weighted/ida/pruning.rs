@@ -1,7 +1,5 @@
 //! Which moves IDA* leaves out.
 
-use std::borrow::Cow;
-
 use crate::search::engine::OnePerClass;
 use crate::space::{Pruned, SearchSpace, Symmetric};
 
@@ -23,26 +21,15 @@ pub trait MoveRule<S: SearchSpace>: Copy + Send + Sync {
     #[expect(clippy::type_complexity)]
     const CANONICAL: Option<fn(&S, &S::State) -> S::State> = None;
 
-    #[doc(hidden)]
-    #[inline(always)]
-    fn kept_for<'s>(self, space: &S, state: Cow<'s, S::State>) -> Cow<'s, S::State> {
-        match Self::CANONICAL {
-            Some(canonical) => Cow::Owned(canonical(space, &state)),
-            None => state,
-        }
-    }
-
     /// The number to remember `action` by, unless it may not follow the move `last`.
     #[doc(hidden)]
-    fn admit(self, space: &S, last: Option<u32>, action: &S::Action) -> Option<u32>;
-}
-
-impl<S: SearchSpace> MoveRule<S> for EveryMove {
-    #[inline(always)]
-    fn admit(self, _: &S, _: Option<u32>, _: &S::Action) -> Option<u32> {
+    #[inline]
+    fn admit(self, _space: &S, _last: Option<u32>, _action: &S::Action) -> Option<u32> {
         Some(0)
     }
 }
+
+impl<S: SearchSpace> MoveRule<S> for EveryMove {}
 
 impl<S: Pruned> MoveRule<S> for PrunedMoves {
     #[inline(always)]
@@ -56,9 +43,4 @@ impl<S: Pruned> MoveRule<S> for PrunedMoves {
 // A canonical form renames the moves, so no rule about their order can hold along with it.
 impl<S: Symmetric> MoveRule<S> for OnePerClass {
     const CANONICAL: Option<fn(&S, &S::State) -> S::State> = Some(S::canonical);
-
-    #[inline(always)]
-    fn admit(self, _: &S, _: Option<u32>, _: &S::Action) -> Option<u32> {
-        Some(0)
-    }
 }

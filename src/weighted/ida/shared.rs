@@ -2,7 +2,6 @@
 //! subtree for a while. The first goal or failure in that order wins, so the path is that of one
 //! thread. What is left of each task goes back in its place for the next round.
 
-use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -10,14 +9,14 @@ use rayon::prelude::*;
 
 use super::deepening::{Deepening, Ending};
 use super::pruning::MoveRule;
-use super::task::{DfsTask, Findings, Iteration};
-use crate::error::{Error, Postponed};
+use super::task::{DfsTask, GoalAt, Iteration};
+use crate::error::Error;
 use crate::limits::Deadline;
 use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::monitor::MonitorWith;
 use crate::search::threads::Threads;
-use crate::space::{Cost, Weighted};
+use crate::space::Weighted;
 use crate::stats::Stats;
 
 /// A search stays on one thread until it has expanded this many states.
@@ -26,58 +25,40 @@ const SMALL_SEARCH: u64 = 4096;
 /// later states is wasted if the goal turns up among earlier ones.
 const LONGEST_ROUND: u64 = 1 << 14;
 const ROUNDS_SO_FAR: u64 = 32;
-/// Handing over a state copies the path to it, so deeper ones stay with their task.
-const DEEPEST_SHARED: usize = 1024;
 
-impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
-    pub fn search_on<S, G, P>(
+impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
+    pub fn run_on<G: Goal<S> + Sync, P: FnMut(&Stats) + Send>(
         &mut self,
         threads: &Threads,
         job: &mut Job<'_, '_, S, G, P>,
         rule: impl MoveRule<S>,
-        heuristic: impl Fn(&T) -> C + Sync,
-    ) -> Result<(), Error>
-    where
-        S: Weighted<State = T, Cost = C> + Sync,
-        G: Goal<S> + Sync,
-        P: FnMut(&Stats) + Send,
-    {
-        let is_large = |stats: &Stats| stats.expanded >= SMALL_SEARCH && threads.size() > 1;
-        let heuristic = &heuristic;
-        let has_ended = self.search(
-            job,
-            &mut &*heuristic,
-            |search, iteration, heuristic, monitor| {
-                search.run_next_task(iteration, rule, heuristic, monitor)
-            },
-            is_large,
-        )?;
-        if !has_ended {
-            threads.install(|| {
-                self.search(
-                    job,
-                    &mut &*heuristic,
-                    |search, iteration, heuristic, monitor| {
-                        search.round(iteration, rule, *heuristic, monitor)
-                    },
-                    |_| false,
-                )
-            })?;
+        heuristic: &(impl Fn(&S::State) -> S::Cost + Sync),
+    ) -> Result<(), Error> {
+        while job.monitor.stats.expanded < SMALL_SEARCH || threads.size() <= 1 {
+            let Some(iteration) = self.iteration(job, heuristic)? else {
+                return Ok(());
+            };
+            self.run_next_task(&iteration, rule, heuristic, job.monitor)?;
         }
-        Ok(())
+        threads.install(|| {
+            while let Some(iteration) = self.iteration(job, heuristic)? {
+                self.round(&iteration, rule, heuristic, job.monitor)?;
+            }
+            Ok(())
+        })
     }
 
-    fn round<S: Weighted<State = T, Cost = C> + Sync, G: Goal<S> + Sync, P>(
+    fn round<G: Goal<S> + Sync, P>(
         &mut self,
         iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
-        heuristic: &(impl Fn(&T) -> C + Sync),
-        monitor: &MonitorWith<'_, P>,
+        heuristic: &(impl Fn(&S::State) -> S::Cost + Sync),
+        monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
         let next = self.unfinished.last().map(|&task| &self.tasks[task]);
         let count = rayon::current_num_threads();
         let most_expanded = monitor.expansions_left / count as u64;
-        if most_expanded == 0 || !next.is_some_and(can_share) {
+        if most_expanded == 0 || !next.is_some_and(DfsTask::can_share) {
             return self.run_next_task(iteration, rule, heuristic, monitor);
         }
         let mut workers = self.idle_workers(count, iteration)?;
@@ -100,15 +81,15 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
             // A thread that has stopped would be idle until the next round, so that starts soon.
             round.is_over.store(true, Relaxed);
         });
-        self.merge(workers)
+        self.merge(workers, monitor)
     }
 
     /// Takes `count` tasks that have no work out of the list, adding some if need be.
-    fn idle_workers<S: Weighted, G>(
+    fn idle_workers<G>(
         &mut self,
         count: usize,
         iteration: &Iteration<'_, S, G>,
-    ) -> Result<Vec<Worker<T, C>>, Error> {
+    ) -> Result<Vec<Worker<S>>, Error> {
         let holds_goal = |at| matches!(self.ending, Some(Ending::Goal { task, .. }) if task == at);
         let is_idle = |&at: &usize| self.tasks[at].is_finished() && !holds_goal(at);
         let mut idle: Vec<usize> = (0..self.tasks.len()).filter(is_idle).collect();
@@ -116,7 +97,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
         while idle.len() < count {
             iteration
                 .memory
-                .charge(size_of::<DfsTask<T, C>>() as u64 * 2)?;
+                .charge(size_of::<DfsTask<S>>() as u64 * 2)?;
             idle.push(self.tasks.len());
             self.tasks.push(DfsTask::default());
         }
@@ -130,18 +111,20 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
     }
 
     /// Puts the workers' tasks back, in the order of their states.
-    fn merge(&mut self, mut workers: Vec<Worker<T, C>>) -> Result<(), Error> {
+    fn merge<P>(
+        &mut self,
+        mut workers: Vec<Worker<S>>,
+        monitor: &mut MonitorWith<'_, P>,
+    ) -> Result<(), Error> {
         workers.sort_by_key(|worker| std::cmp::Reverse(worker.ticket));
         let mut limit = Ok(());
         for worker in workers {
             let task = worker.place;
             self.tasks[task] = worker.task;
-            self.collect(task);
+            self.collect(task, monitor);
             let ending = match worker.outcome {
                 Ok(goal) => goal.map(|(depth, cost)| Ending::Goal { task, depth, cost }),
-                Err(error) if !error.is_limit() => {
-                    Some(Ending::Failed(Postponed::from(Some(error))))
-                }
+                Err(error) if !error.is_limit() => Some(Ending::Failed(Some(error).into())),
                 Err(error) => {
                     limit = Err(error);
                     None
@@ -162,15 +145,9 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Deepening<T, C> {
     }
 }
 
-/// Whether `task` has an open state that another may take over.
-fn can_share<T: Clone + Eq + Hash, C: Cost>(task: &DfsTask<T, C>) -> bool {
-    task.top()
-        .is_some_and(|next| next.info.depth <= DEEPEST_SHARED)
-}
-
 /// What the threads of a round share.
-struct SharedRound<'a, T, C: Cost> {
-    queue: Mutex<WorkQueue<'a, T, C>>,
+struct SharedRound<'a, S: Weighted> {
+    queue: Mutex<WorkQueue<'a, S>>,
     most_found: u64,
     /// Each thread's share of the expansions that are left, and its steps between two looks at the clock.
     most_expanded: u64,
@@ -180,31 +157,31 @@ struct SharedRound<'a, T, C: Cost> {
 }
 
 /// Hands out the open states, and numbers them.
-struct WorkQueue<'a, T, C: Cost> {
-    tasks: &'a mut [DfsTask<T, C>],
+struct WorkQueue<'a, S: Weighted> {
+    tasks: &'a mut [DfsTask<S>],
     unfinished: &'a mut Vec<usize>,
     next_ticket: usize,
 }
 
 /// One thread's part in a round. Aligned so that workers share no cache line.
 #[repr(align(128))]
-struct Worker<T, C: Cost> {
-    task: DfsTask<T, C>,
+struct Worker<S: Weighted> {
+    task: DfsTask<S>,
     /// Where the task belongs in the search's list.
     place: usize,
     /// That of the last state which it has taken.
     ticket: usize,
-    outcome: Result<Option<(usize, C)>, Error>,
+    outcome: Result<GoalAt<S::Cost>, Error>,
 }
 
-impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
-    fn run_tasks<S: Weighted<State = T, Cost = C>, G: Goal<S>>(
+impl<S: Weighted> Worker<S> {
+    fn run_tasks<G: Goal<S>>(
         &mut self,
-        round: &SharedRound<'_, T, C>,
+        round: &SharedRound<'_, S>,
         iteration: &Iteration<'_, S, G>,
         rule: impl MoveRule<S>,
-        heuristic: impl Fn(&T) -> C,
-    ) -> Result<Option<(usize, C)>, Error> {
+        heuristic: impl Fn(&S::State) -> S::Cost,
+    ) -> Result<GoalAt<S::Cost>, Error> {
         loop {
             if self.task.is_finished() && !self.take_next(round, iteration)? {
                 return Ok(None);
@@ -215,9 +192,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
             let goal = self
                 .task
                 .run(steps, round.most_found, iteration, rule, &heuristic)?;
-            let Findings {
-                found, expanded, ..
-            } = self.task.findings;
+            let (found, expanded) = (self.task.findings.found, self.task.findings.expanded);
             let has_had_enough = found >= round.most_found || expanded == round.most_expanded;
             if goal.is_some()
                 || has_had_enough
@@ -230,9 +205,9 @@ impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
     }
 
     /// Says whether a state was open.
-    fn take_next<S: Weighted<State = T, Cost = C>, G>(
+    fn take_next<G>(
         &mut self,
-        round: &SharedRound<'_, T, C>,
+        round: &SharedRound<'_, S>,
         iteration: &Iteration<'_, S, G>,
     ) -> Result<bool, Error> {
         let mut queue = round.queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -240,7 +215,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Worker<T, C> {
             return Ok(false);
         };
         let other = &mut queue.tasks[next];
-        if !can_share(other) {
+        if !other.can_share() {
             return Ok(false);
         }
         self.task.take_over(other, iteration)?;
