@@ -1,10 +1,7 @@
 //! A*.
 
-use std::hash::BuildHasher;
-
 use rustc_hash::FxBuildHasher;
 
-use super::direction::Classing;
 use super::engine::Core;
 use super::host::Informed;
 use super::options::{bound_methods, start_cost_methods, store_methods, thread_methods};
@@ -12,7 +9,6 @@ use super::paths::Lead;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, EveryState, OnePerClass, TakesAnyGoal, Undominated};
-use crate::search::goal::Goal;
 use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
@@ -159,9 +155,9 @@ macro_rules! for_each_host {
         impl<S, H, $($classes,)? G, P> Query<'_, AStar<S, H, $crate::search::threads::OneThread $(, $classes)?>, G, P>
         where
             S: Weighted,
-            H: BuildHasher,
-            $($classes: Classing<S>,)?
-            G: Goal<S>,
+            H: std::hash::BuildHasher,
+            $($classes: $crate::weighted::Classing<S>,)?
+            G: $crate::search::goal::Goal<S>,
             P: FnMut(&Stats),
         {
             // The compiler quotes the next line when a heuristic has the wrong type.
@@ -170,12 +166,12 @@ macro_rules! for_each_host {
 
         #[doc = concat!($title, " with [`AStar`] on threads.")]
         #[cfg(feature = "rayon")]
-        impl<S, H, $($classes,)? G, P> Query<'_, AStar<S, H, Threads $(, $classes)?>, G, P>
+        impl<S, H, $($classes,)? G, P> Query<'_, AStar<S, H, $crate::search::threads::Threads $(, $classes)?>, G, P>
         where
             S: Weighted<State: Send + Sync> + Sync,
-            H: BuildHasher + Send + Sync,
-            $($classes: Classing<S>,)?
-            G: Goal<S> + Sync,
+            H: std::hash::BuildHasher + Send + Sync,
+            $($classes: $crate::weighted::Classing<S>,)?
+            G: $crate::search::goal::Goal<S> + Sync,
             P: FnMut(&Stats) + Send,
         {
             $questions!(Fn(&S::State) -> S::Cost + Sync); // `UnitCost` counts in u32: add `as u32`.

@@ -6,10 +6,12 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::engine::Core;
+use super::paths::path_at_costs;
 use super::setup::{NodesOf, Setup};
 use crate::error::Error;
 use crate::limits::Deadline;
-use crate::path::Path;
+use crate::path::{Path, room_for_path};
+use crate::search::replay::PathOf;
 use crate::space::Weighted;
 use crate::store::{Budget, MemoryBudget};
 
@@ -59,11 +61,23 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
         })
     }
 
-    pub(super) fn parts(&self) -> (&S, &NodesOf<S>) {
-        (&self.space, &self.nodes)
+    /// The first states of the path from `state` to a start, in a table of reversed edges.
+    pub(super) fn path_back_from(
+        &self,
+        state: &S::State,
+        most_states: usize,
+    ) -> Result<Option<PathOf<S>>, Error> {
+        let Some(first) = self.node_of(state) else {
+            return Ok(None);
+        };
+        let on_path = self.nodes.ancestors(first).take(most_states);
+        let mut states = room_for_path(on_path.clone().count())?;
+        states.extend(on_path.clone().map(|node| self.nodes.state(node).clone()));
+        let costs = on_path.map(|node| self.nodes.edge_cost(node));
+        path_at_costs(&self.space, states, costs).map(Some)
     }
 
-    pub(super) fn node_of(&self, state: &S::State) -> Option<u32> {
+    fn node_of(&self, state: &S::State) -> Option<u32> {
         if self.nodes.len() == 0 {
             return None;
         }

@@ -4,12 +4,13 @@ use std::marker::PhantomData;
 
 use rustc_hash::FxBuildHasher;
 
-use super::best_first::{BestFirst, ByF, CostBuffers, Dag, Incumbent, Layout};
+use super::best_first::{BestFirst, ByF, CostBuffers, Dag, Layout};
 use super::bound::Bound;
 use super::direction::Forwards;
 use super::host::{Blind, ContextOf, Heuristic, Host};
 use super::paths::{Lead, LeadOf, Priced};
 use super::setup::{NodesOf, Setup};
+use super::solution::Incumbent;
 use crate::error::Error;
 use crate::search::engine::EveryState;
 use crate::search::job::{Job, Origin};

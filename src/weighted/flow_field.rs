@@ -9,12 +9,10 @@ use super::cost_table::CostTable;
 use super::dijkstra::Dijkstra;
 use super::direction::Backwards;
 use super::host::{Blind, Host};
-use super::paths::path_at_costs;
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::Path;
 use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::query::{Query, Question};
-use crate::search::replay::PathOf;
 use crate::space::{Predecessors, Weighted};
 use crate::stats::Stats;
 
@@ -77,7 +75,7 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
     /// If the space fails, or its successors disagree with its predecessors.
     #[expect(clippy::type_complexity)]
     pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        self.first_moves(state, usize::MAX)
+        self.0.path_back_from(state, usize::MAX)
     }
 
     /// The first move of [`path_from`](Self::path_from), and where it leads. `None` where that path
@@ -87,22 +85,10 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
     /// As `path_from`.
     #[expect(clippy::type_complexity)]
     pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
-        Ok(self.first_moves(state, 2)?.and_then(Path::into_last_move))
-    }
-
-    fn first_moves(
-        &self,
-        state: &S::State,
-        most_states: usize,
-    ) -> Result<Option<PathOf<S>>, Error> {
-        let Some(first) = self.0.node_of(state) else {
-            return Ok(None);
-        };
-        let (space, nodes) = self.0.parts();
-        let on_path = nodes.ancestors(first).take(most_states);
-        let mut states = room_for_path(on_path.clone().count())?;
-        states.extend(on_path.clone().map(|node| nodes.state(node).clone()));
-        path_at_costs(space, states, on_path.map(|node| nodes.edge_cost(node))).map(Some)
+        Ok(self
+            .0
+            .path_back_from(state, 2)?
+            .and_then(Path::into_last_move))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The paths of weighted searches, finished or stopped.
 
+use std::iter::FusedIterator;
+
 use crate::error::Error;
 use crate::path::{Path, collect_path, room_for_path};
 use crate::search::replay::{PathOf, along, replay, vanished};
@@ -60,6 +62,23 @@ pub fn cheapest_through_classes<S: Weighted>(
     replay(space, states, |from, action, to, wanted| {
         (canonical(space, to) == *wanted).then(|| space.cost(from, action, to))
     })
+}
+
+/// The answers of `next`, until it has none, gives an error, or gives one that `is_last`.
+pub fn items<I>(
+    mut next: impl FnMut() -> Result<Option<I>, Error>,
+    is_last: impl Fn(&I) -> bool,
+) -> impl FusedIterator<Item = Result<I, Error>> {
+    let mut has_ended = false;
+    let next = move || {
+        if has_ended {
+            return None;
+        }
+        let item = next().transpose()?;
+        has_ended = item.as_ref().map_or(true, &is_last);
+        Some(item)
+    };
+    std::iter::from_fn(next).fuse()
 }
 
 /// One particular move to a state. A start is a hop from nowhere.

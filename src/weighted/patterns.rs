@@ -12,7 +12,7 @@ use crate::search::engine::EveryState;
 use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::job::{MOVES, Origin};
 use crate::search::query::{Query, Question};
-use crate::space::{Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
+use crate::space::{Arithmetic, Cost, Predecessors, Ranked, SearchSpace, Weighted, by_cost};
 use crate::stats::Stats;
 use crate::store::MemoryBudget;
 use crate::store::hashing::checked_rank;
@@ -51,24 +51,24 @@ pub struct PatternDatabase<S: SearchSpace, C = u32> {
     pub(crate) levels: Box<[C; 256]>,
 }
 
+/// Spreads the levels evenly over `count` different costs, which `nth` gives in rising order.
+fn levels<C>(count: usize, nth: impl Fn(usize) -> C) -> Box<[C; 256]> {
+    Box::new(std::array::from_fn(|at| {
+        nth((at as u64 * count as u64 / 256) as usize)
+    }))
+}
+
 impl<S: Ranked, C: Cost> PatternDatabase<S, C> {
-    /// `distinct` holds every cost that occurs, in rising order.
     fn build<'s>(
         space: S,
         origin: Origin<S::State>,
-        distinct: &[C],
+        levels: Box<[C; 256]>,
         costs: impl Iterator<Item = (&'s S::State, C)>,
         memory: &MemoryBudget,
     ) -> Result<Self, Error>
     where
         S::State: 's,
     {
-        let level = |at: usize| {
-            let place = at as u64 * distinct.len() as u64 / 256;
-            let cost = distinct.get(place as usize);
-            cost.copied().unwrap_or(C::no_cost())
-        };
-        let levels = Box::new(std::array::from_fn(level));
         let rank_count = space.rank_count();
         let mut entries = Vec::new();
         let len = usize::try_from(rank_count).unwrap_or(usize::MAX);
@@ -132,16 +132,9 @@ where
             let depths = (0..)
                 .zip(sizes)
                 .flat_map(|(depth, &size)| std::iter::repeat_n(depth, size as usize));
-            let mut distinct = Vec::new();
-            job.monitor.memory.renew(&mut distinct, sizes.len())?;
-            distinct.extend((0..).take(sizes.len()));
-            PatternDatabase::build(
-                job.space.clone(),
-                job.origin(MOVES),
-                &distinct,
-                states.iter().zip(depths),
-                job.monitor.memory,
-            )
+            let levels = levels(sizes.len(), |depth| depth as u32);
+            let (space, costs) = (job.space.clone(), states.iter().zip(depths));
+            PatternDatabase::build(space, job.origin(MOVES), levels, costs, job.monitor.memory)
         })
     }
 }
@@ -175,16 +168,14 @@ where
             let job = &mut job.without_goal();
             core.engine
                 .search(&rules, &core.threads, Keep::DEPTHS, job)?;
-            // The levels are spread evenly over the layers, as in `build`. A depth gets the last
-            // level that is not above it.
-            let layers = core.engine.layer_count().max(1) as u64;
-            let level = |entry: usize| u32::try_from(entry as u64 * layers / 256);
-            let entry = |depth: usize| ((256 * depth as u64 + 255) / layers) as u8;
+            let layers = core.engine.layer_count().max(1);
+            // A depth gets the last level that is not above it.
+            let entry = |depth: usize| ((256 * depth as u64 + 255) / layers as u64) as u8;
             Ok(PatternDatabase {
                 space: job.space.clone(),
                 origin: job.origin(MOVES),
                 entries: core.engine.take_depths(entry),
-                levels: Box::new(std::array::from_fn(|at| level(at).unwrap_or(u32::MAX))),
+                levels: levels(layers, |depth| u32::try_from(depth).unwrap_or(u32::MAX)),
             })
         })
     }
@@ -215,11 +206,11 @@ where
             distinct.extend(nodes.iter().map(|node| node.g));
             distinct.sort_unstable_by(by_cost);
             distinct.dedup();
-            let costs = nodes.iter().map(|node| (&node.state, node.g));
-            let (space, origin) = (job.space.clone(), core.origin(job));
-            let database = PatternDatabase::build(space, origin, &distinct, costs, memory);
+            let nth = |at: usize| distinct.get(at).copied().unwrap_or(S::Cost::no_cost());
+            let levels = levels(distinct.len(), nth);
             memory.free(&mut distinct);
-            database
+            let costs = nodes.iter().map(|node| (&node.state, node.g));
+            PatternDatabase::build(job.space.clone(), core.origin(job), levels, costs, memory)
         })
     }
 }

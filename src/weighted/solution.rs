@@ -1,14 +1,15 @@
-//! The items of an anytime search.
+//! What an anytime search has found and proven, and its items.
 
 use std::iter::FusedIterator;
 
-use super::best_first::Incumbent;
+use super::best_first::Route;
+use super::paths::items;
 use super::setup::Setup;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question, Searcher};
-use crate::space::{SearchSpace, Weighted};
+use crate::space::{Cost, SearchSpace, Weighted};
 use crate::stats::Stats;
 
 pub type SolutionOf<S> =
@@ -27,21 +28,85 @@ pub struct Solution<S, A, C> {
     pub lower_bound: C,
 }
 
-impl<T, A, C> Solution<T, A, C> {
-    pub(super) fn of<S: Weighted<State = T, Action = A, Cost = C>, H, G, P>(
-        incumbent: &mut Incumbent<T, C>,
+/// The best route so far, and the lower bound.
+#[derive(Debug)]
+pub struct Incumbent<T, C> {
+    best: Option<(Route<T, C>, C)>,
+    lower_bound: C,
+    /// Whether there is no cheaper path than `best`, or no path at all.
+    is_proven: bool,
+    /// Whether anything has changed since `take_solution`.
+    has_improved: bool,
+}
+
+impl<T, C: Cost> Default for Incumbent<T, C> {
+    fn default() -> Self {
+        Self {
+            best: None,
+            lower_bound: C::no_cost(),
+            is_proven: false,
+            has_improved: false,
+        }
+    }
+}
+
+impl<T: Clone, C: Cost> Incumbent<T, C> {
+    pub fn cost(&self) -> Option<C> {
+        self.best.as_ref().map(|&(_, cost)| cost)
+    }
+
+    pub fn lower_bound(&self) -> C {
+        self.lower_bound
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.is_proven
+    }
+
+    pub fn has_improved(&self) -> bool {
+        self.has_improved && self.best.is_some()
+    }
+
+    /// Keeps `route` if it is the cheapest so far.
+    pub fn update(&mut self, route: Route<T, C>) {
+        let cost = route.cost().value;
+        if self.cost().is_none_or(|best| cost < best) {
+            self.best = Some((route, cost));
+            self.has_improved = true;
+        }
+    }
+
+    /// `least_f` is that of the nodes through which a cheaper path would have to lead, if there are any.
+    pub fn raise_lower_bound(&mut self, least_f: Option<C>) {
+        let least_f = least_f.filter(|&f| self.cost().is_none_or(|cost| f < cost));
+        if let Some(bound) = least_f.or(self.cost())
+            && bound > self.lower_bound
+        {
+            self.lower_bound = bound;
+            self.has_improved = true;
+        }
+        self.is_proven =
+            least_f.is_none() || self.cost().is_some_and(|cost| cost <= self.lower_bound);
+    }
+
+    /// The best path so far, which then no longer counts as an improvement.
+    pub fn take_solution<S: Weighted<State = T, Cost = C>, H, G, P>(
+        &mut self,
         setup: &Setup<S, H>,
         job: &Job<'_, '_, S, G, P>,
-    ) -> Result<Option<Self>, Error>
-    where
-        T: Clone,
-        C: crate::space::Cost,
-    {
-        let Some((route, lower_bound)) = incumbent.take_improvement() else {
+    ) -> Result<Option<SolutionOf<S>>, Error> {
+        self.has_improved = false;
+        let Some((route, _)) = self.best.clone() else {
             return Ok(None);
         };
         let (path, cost) = setup.path_along(job.space, job.starts, route)?;
-        Ok(Some(Self {
+        // Rounding, or a heuristic that is not admissible, can have put the bound above the cost.
+        let lower_bound = if self.is_proven {
+            cost
+        } else {
+            self.lower_bound
+        };
+        Ok(Some(Solution {
             path,
             cost,
             lower_bound,
@@ -58,15 +123,6 @@ pub(super) fn solutions<E: Searcher<Space: Weighted>, G, P: FnMut(&Stats)>(
     ) -> Result<Option<SolutionOf<E::Space>>, Error>,
 ) -> impl FusedIterator<Item = Result<SolutionOf<E::Space>, Error>> {
     query.renew_limits();
-    let mut has_ended = false;
-    let next = move || {
-        if has_ended {
-            return None;
-        }
-        let solution = query.ask(Question::Anytime, &mut next);
-        has_ended =
-            !matches!(&solution, Ok(Some(solution)) if solution.lower_bound < solution.cost);
-        solution.transpose()
-    };
-    std::iter::from_fn(next).fuse()
+    let is_last = |solution: &SolutionOf<E::Space>| solution.lower_bound >= solution.cost;
+    items(move || query.ask(Question::Anytime, &mut next), is_last)
 }

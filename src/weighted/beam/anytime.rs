@@ -6,22 +6,20 @@ use std::hash::Hash;
 use super::search::{BeamSearch, Pass};
 use crate::error::Error;
 use crate::space::Cost;
-use crate::weighted::best_first::{Context, Incumbent, Route};
+use crate::weighted::best_first::{Context, Route};
+use crate::weighted::solution::Incumbent;
 
 pub struct AnytimeBeam<T, C> {
     pub incumbent: Incumbent<T, C>,
-    /// The present pass.
-    pass: Pass<C>,
+    /// How many times as wide as the first the present pass is.
+    widening: usize,
 }
 
 impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
-    pub fn new(mut first: Pass<C>) -> Self {
-        first.width = first.width.max(1);
-        first.is_exhaustive = true;
-        first.layout.keeps_edge_costs = true;
+    pub fn new() -> Self {
         Self {
             incumbent: Incumbent::default(),
-            pass: first,
+            widening: 1,
         }
     }
 
@@ -29,16 +27,22 @@ impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
     pub fn advance(
         &mut self,
         starts: &[T],
+        mut pass: Pass<C>,
         search: &mut BeamSearch<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
+        let first_width = pass.width.max(1);
+        pass.is_exhaustive = true;
+        pass.layout.keeps_edge_costs = true;
         while !self.incumbent.is_proven() && !self.incumbent.has_improved() {
-            search.seed(starts, self.pass, context)?;
+            pass.width = first_width.saturating_mul(self.widening);
+            search.seed(starts, pass, context)?;
             let goal = search.find_goal(self.incumbent.cost(), context)?;
             if let Some(goal) = goal {
                 self.incumbent.update(Route::to(goal, search.nodes())?);
             }
-            self.incumbent.raise_lower_bound(search.least_f());
+            self.incumbent
+                .raise_lower_bound(search.candidates.least_f());
             if self.incumbent.is_proven() && self.incumbent.cost().is_none() {
                 search.check_overflow()?;
             }
@@ -57,6 +61,6 @@ impl<T: Clone + Eq + Hash, C: Cost> AnytimeBeam<T, C> {
         search.finish(&|state| problem.key(state), budget.deadline);
         budget.memory.release_all();
         search.restart(budget.memory);
-        self.pass.width = self.pass.width.saturating_mul(2);
+        self.widening = self.widening.saturating_mul(2);
     }
 }

@@ -85,15 +85,16 @@ impl<T, C: Cost> Candidates<T, C> {
         self.heap.push(candidate);
     }
 
-    /// The least f of all that have been discarded or pruned.
-    pub fn least_discarded(&self) -> Option<C> {
-        self.least_discarded
+    /// The least f of those that wait, or have been discarded or pruned. Between two layers of an
+    /// exhaustive pass, every path that may beat the cutoff leads through one of them.
+    pub fn least_f(&self) -> Option<C> {
+        let best = self.best().map(|best| best.f);
+        best.into_iter().chain(self.least_discarded).min_by(by_cost)
     }
 
     /// Leaves all that wait for `prune` to drop.
     pub fn discard_all(&mut self) {
-        let best = self.best().map(|best| best.f);
-        self.least_discarded = best.into_iter().chain(self.least_discarded).min_by(by_cost);
+        self.least_discarded = self.least_f();
         self.phase = Some(Phase::Drop(take(&mut self.heap).into_vec()));
     }
 }

@@ -17,7 +17,7 @@ use crate::search::methods::engine_methods;
 use crate::search::query::{Query, Question};
 use crate::search::samples::Samples;
 use crate::search::threads::OneThread;
-use crate::space::{Arithmetic, Dominance, Weighted};
+use crate::space::{Dominance, Weighted};
 use crate::stats::Stats;
 use crate::weighted::best_first::CostBuffers;
 use crate::weighted::bound::Bound;
@@ -114,9 +114,8 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
         mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
     ) -> Result<BeamOutcome<S::State, S::Action, S::Cost>, Error> {
         self.ask(Question::Path, |core, job| {
-            core.begin(&mut heuristic, job);
-            let (pass, starts) = (core.first_pass(job.space), job.starts);
-            let goal = core.run(&mut heuristic, job, |search, context| {
+            let starts = job.starts;
+            let goal = core.run(&mut heuristic, job, |search, _, pass, context| {
                 search.seed(starts, pass, context)?;
                 search.find_goal(None, context)
             })?;
@@ -163,18 +162,12 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
         mut heuristic: impl FnMut(&S::State) -> S::Cost, // `UnitCost` counts in u32: add `as u32`.
     ) -> impl FusedIterator<Item = Result<Solution<S::State, S::Action, S::Cost>, Error>> {
         solutions(self, move |core, job| {
-            core.begin(&mut heuristic, job);
-            let (first, starts) = (core.first_pass(job.space), job.starts);
-            let mut anytime = core
-                .anytime
-                .take()
-                .unwrap_or_else(|| AnytimeBeam::new(first));
-            let outcome = core.run(&mut heuristic, job, |search, context| {
-                anytime.advance(starts, search, context)
-            });
+            let starts = job.starts;
+            core.run(&mut heuristic, job, |search, anytime, pass, context| {
+                anytime.advance(starts, pass, search, context)
+            })?;
             core.note_stop(&mut heuristic, starts);
-            let anytime = core.anytime.insert(anytime);
-            outcome.and_then(|()| Solution::of(&mut anytime.incumbent, &core.setup, job))
+            core.anytime.incumbent.take_solution(&core.setup, job)
         })
     }
 
@@ -184,22 +177,19 @@ impl<S: Weighted, H: BuildHasher, Y: Classing<S>, G: Goal<S>, P: FnMut(&Stats)>
         let Some(node) = self.paused().and(core.search.most_promising()) else {
             return Ok(None);
         };
+        let nodes = core.search.nodes();
         let path = core
             .setup
-            .path(&base.space, self.real_starts(), core.search.nodes(), node)?;
-        Ok(Some(Lead {
-            lower_bound: core.anytime.as_ref().map_or(S::Cost::no_cost(), |anytime| {
-                anytime.incumbent.lower_bound()
-            }),
-            path,
-        }))
+            .path(&base.space, self.real_starts(), nodes, node)?;
+        let lower_bound = core.anytime.incumbent.lower_bound();
+        Ok(Some(Lead { lower_bound, path }))
     }
 }
 
 #[expect(missing_debug_implementations)]
 pub struct BeamCore<S: Weighted, H, Y> {
     search: BeamSearch<S::State, S::Cost>,
-    anytime: Option<AnytimeBeam<S::State, S::Cost>>,
+    anytime: AnytimeBeam<S::State, S::Cost>,
     setup: Setup<S, H>,
     width: usize,
     /// It belongs to the query.
@@ -213,7 +203,7 @@ impl<S: Weighted, H, Y> BeamCore<S, H, Y> {
     fn new(buffers: CostBuffers<S::State, S::Cost>, setup: Setup<S, H>, width: usize) -> Self {
         Self {
             search: BeamSearch::new(buffers),
-            anytime: None,
+            anytime: AnytimeBeam::new(),
             setup,
             width,
             bound: Bound::default(),
@@ -235,57 +225,49 @@ impl<S: Weighted, H, Y> BeamCore<S, H, Y> {
         std::mem::swap(&mut self.search.buffers, buffers);
     }
 
-    fn first_pass(&self, space: &S) -> Pass<S::Cost> {
-        Pass {
-            width: self.width,
-            layout: self.setup.layout(space),
-            bound: self.bound,
-            is_exhaustive: false,
-        }
-    }
-
     /// Between two passes only a start is at hand.
     fn sampled<'s>(&'s self, starts: &'s [S::State]) -> impl Iterator<Item = &'s S::State> + Clone {
         starts.iter().take(1).chain(self.search.sampled())
     }
 
-    /// Samples the heuristic for the next `begin`.
+    /// Samples the heuristic for the next `run`.
     fn note_stop(&mut self, heuristic: &mut dyn FnMut(&S::State) -> S::Cost, starts: &[S::State]) {
         self.samples = Samples::of(self.sampled(starts), heuristic);
-    }
-
-    /// Starts the search over, unless the job resumes it with the same heuristic.
-    fn begin<G, P>(
-        &mut self,
-        heuristic: &mut dyn FnMut(&S::State) -> S::Cost,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) {
-        let samples = std::mem::take(&mut self.samples);
-        if !job.fresh && samples.differ(self.sampled(job.starts), heuristic) {
-            job.start_over(self.search.nodes().has_edges());
-        }
-        if job.fresh {
-            self.search.restart(job.monitor.memory);
-            self.anytime = None;
-        }
     }
 }
 
 impl<S: Weighted, H: BuildHasher, Y: Classing<S>> BeamCore<S, H, Y> {
-    /// Has `steps` work on the search, and samples the heuristic if that can be resumed.
+    /// Has `steps` work on the search, given its first pass. The search starts over, unless the job
+    /// resumes it with the same heuristic.
     fn run<G: Goal<S>, P: FnMut(&Stats), R>(
         &mut self,
         heuristic: &mut impl FnMut(&S::State) -> S::Cost,
         job: &mut Job<'_, '_, S, G, P>,
         steps: impl FnOnce(
             &mut BeamSearch<S::State, S::Cost>,
+            &mut AnytimeBeam<S::State, S::Cost>,
+            Pass<S::Cost>,
             &mut ContextOf<'_, '_, S>,
         ) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let (search, informed) = (&mut self.search, &mut Informed(&mut *heuristic));
+        let samples = std::mem::take(&mut self.samples);
+        if !job.fresh && samples.differ(self.sampled(job.starts), heuristic) {
+            job.start_over(self.search.nodes().has_edges());
+        }
+        if job.fresh {
+            self.search.restart(job.monitor.memory);
+            self.anytime = AnytimeBeam::new();
+        }
+        let pass = Pass {
+            width: self.width,
+            layout: self.setup.layout(job.space),
+            bound: self.bound,
+            is_exhaustive: false,
+        };
+        let informed = &mut Informed(&mut *heuristic);
         let forwards = Forwards::<Y>::new();
         let outcome = OneThread.with_context(&self.setup, &forwards, informed, job, |context| {
-            steps(search, context)
+            steps(&mut self.search, &mut self.anytime, pass, context)
         });
         if outcome.as_ref().is_err_and(Error::is_limit) {
             self.note_stop(heuristic, job.starts);

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::candidates::{Candidate, Candidates};
 use crate::error::Error;
 use crate::limits::Deadline;
-use crate::space::{Cost, Sum, add_cost, add_estimate, by_cost, overflow};
+use crate::space::{Cost, Sum, add_cost, add_estimate, overflow};
 use crate::store::MemoryBudget;
 use crate::store::buffer::Successor;
 use crate::store::registry::Slot;
@@ -35,7 +35,7 @@ pub struct BeamSearch<T, C: Cost> {
     current: u32,
     current_g: Sum<C>,
     /// The useful successors of the last layer, and the cheapest of them that is a goal.
-    candidates: Candidates<T, C>,
+    pub candidates: Candidates<T, C>,
     goal: Option<Candidate<T, C>>,
     dominance: Option<DominanceTable>,
     least_h: Option<(C, u32)>,
@@ -93,16 +93,6 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         self.least_h.map(|(_, node)| node)
     }
 
-    /// The least f of the states that the width has cut off, and of those that wait. Between two layers
-    /// of an exhaustive pass, every path that may beat the cutoff leads through one of them.
-    pub fn least_f(&self) -> Option<C> {
-        let waiting = self.candidates.best().map(|best| best.f);
-        waiting
-            .into_iter()
-            .chain(self.candidates.least_discarded())
-            .min_by(by_cost)
-    }
-
     /// The error for a sum that has overflowed, if it may have hidden a state.
     pub fn check_overflow(&self) -> Result<(), Error> {
         self.overflow
@@ -156,7 +146,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
             } else if self.goal.is_some() && best_f.is_some() && !pass.is_exhaustive {
                 self.candidates.discard_all();
             } else if self.goal.is_some() {
-                return self.store_goal(context);
+                return self.store_goal(context).map(Some);
             } else if best_f.is_some() {
                 if !best_f.is_some_and(has_use) || !self.admit_best(&pass, context)? {
                     self.candidates.discard_all();
@@ -276,35 +266,28 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
             Slot::Vacant(_) if is_wanted => context.monitor.admit(0)?,
             _ => context.monitor.memory.release(problem.heap_of(&edge.state)),
         }
-        if let Some(Candidate {
-            h, g, parent, edge, ..
-        }) = self.candidates.take_best().filter(|_| is_wanted)
-        {
+        if let Some(best) = self.candidates.take_best().filter(|_| is_wanted) {
             if let Slot::Occupied(_) = slot {
                 context.monitor.repeat.request();
             }
-            let node = nodes.store(slot, edge, parent, g);
+            let node = nodes.store(slot, best.edge, best.parent, best.g);
             self.next_layer.push(node);
             if let Some(dominance) = &mut self.dominance {
                 dominance.insert(node, nodes, problem);
             }
-            if self.least_h.is_none_or(|(least, _)| h <= least) {
-                self.least_h = Some((h, node));
+            if self.least_h.is_none_or(|(least, _)| best.h <= least) {
+                self.least_h = Some((best.h, node));
             }
         }
         Ok(true)
     }
 
-    fn store_goal(&mut self, context: &Context<'_, '_, T, C>) -> Result<Option<u32>, Error> {
+    fn store_goal(&mut self, context: &Context<'_, '_, T, C>) -> Result<u32, Error> {
         self.make_room(context)?;
-        let Some(Candidate {
-            g, parent, edge, ..
-        }) = self.goal.take()
-        else {
-            return Ok(None);
-        };
-        let (slot, _) = self.buffers.nodes.lookup(&edge.state, context.problem)?;
-        Ok(Some(self.buffers.nodes.store(slot, edge, parent, g)))
+        let goal = self.goal.take().expect("a goal is waiting");
+        let nodes = &mut self.buffers.nodes;
+        let (slot, _) = nodes.lookup(&goal.edge.state, context.problem)?;
+        Ok(nodes.store(slot, goal.edge, goal.parent, goal.g))
     }
 
     fn make_room(&mut self, context: &Context<'_, '_, T, C>) -> Result<(), Error> {

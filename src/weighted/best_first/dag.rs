@@ -22,6 +22,7 @@ pub struct Dag<C> {
     goals: Vec<u32>,
     /// The highest priority before the first goal. No node above it is on a cheapest path.
     ceiling: Option<C>,
+    is_complete: bool,
 }
 
 /// An edge into a node that was about as cheap as any when it was relaxed.
@@ -42,6 +43,7 @@ impl<C> Default for Dag<C> {
             latest: Vec::new(),
             goals: Vec::new(),
             ceiling: None,
+            is_complete: false,
         }
     }
 }
@@ -97,6 +99,9 @@ impl<C: Cost> Dag<C> {
         search: &mut BestFirst<T, C>,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
+        if self.is_complete {
+            return Ok(());
+        }
         loop {
             context.monitor.memory.reserve(&mut self.goals, 1)?;
             let Some(goal) = search.find_goal(self, context)? else {
@@ -105,6 +110,7 @@ impl<C: Cost> Dag<C> {
             self.goals.push(goal);
             self.ceiling.get_or_insert(search.highest_priority());
         }
+        self.is_complete = true;
         self.goals.sort_unstable();
         self.goals.dedup();
         let nodes = search.nodes();

@@ -97,16 +97,18 @@ impl DominanceTable {
         // The node may be in the list already, so its own link is written last.
         let (mut second, mut last) = (NO_NODE, NO_NODE);
         while old != NO_NODE {
+            let next = self.next[old as usize];
             if old != node {
-                let (better, worse) = (nodes.state(node), nodes.state(old));
-                if nodes.g(node) <= nodes.g(old) && problem.dominates(better, worse) {
+                if nodes.g(node) <= nodes.g(old)
+                    && problem.dominates(nodes.state(node), nodes.state(old))
+                {
                     nodes.close(old);
                 } else {
                     *self.next.get_mut(last as usize).unwrap_or(&mut second) = old;
                     last = old;
                 }
             }
-            old = self.next[old as usize];
+            old = next;
         }
         *self.next.get_mut(last as usize).unwrap_or(&mut second) = NO_NODE;
         self.next[node as usize] = second;

@@ -20,27 +20,6 @@ use crate::store::MemoryBudget;
 /// What an edge's cost and the h at its two ends can be off by, as floats.
 pub const ROUNDINGS_AN_EDGE: u16 = 8;
 
-/// The priority is `g_weight * g + h_weight * h`. Integers need both weights for a factor like 1.5.
-#[derive(Clone, Copy, Debug)]
-pub struct Weights<C> {
-    g_weight: C,
-    h_weight: C,
-}
-
-impl<C: PrimitiveCost> Weights<C> {
-    /// For the priority g + `factor` * h.
-    pub fn of(factor: f64) -> Self {
-        let (h_weight, g_weight) = C::ratio_of(factor);
-        Self { g_weight, h_weight }
-    }
-
-    /// A priority that overflows is infinite. Such nodes are ordered by g, which keeps the bound.
-    fn priority(self, g: C, h: C) -> C {
-        let inflated = h.times_at_most(self.h_weight);
-        g.times_at_most(self.g_weight).plus_at_most(inflated)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mark {
     None,
@@ -60,7 +39,8 @@ struct Rebuild<C> {
 /// The evaluator of weighted A*.
 #[derive(Debug)]
 pub struct Inflated<C> {
-    weights: Weights<C>,
+    /// Those of h and of g in the priority. Integers need both for a factor like 1.5.
+    weights: (C, C),
     /// The h and the mark of each node.
     nodes: Vec<(C, Mark)>,
     reopens: bool,
@@ -74,7 +54,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Inflated<C> {
     const SEES_EVERY_EDGE: bool = true;
 
     fn priority(&mut self, _: &T, g: C, h: C) -> Result<C, Error> {
-        Ok(self.weights.priority(g, h))
+        Ok(weighted_sum(self.weights, g, h))
     }
 
     fn reopens(&mut self, node: u32, nodes: &Nodes<T, C>) -> bool {
@@ -86,7 +66,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Inflated<C> {
     }
 
     fn stops_at(&self, priority: C) -> bool {
-        let is_beaten = |incumbent| priority >= self.weights.priority(incumbent, C::no_cost());
+        let is_beaten = |incumbent| priority >= weighted_sum(self.weights, incumbent, C::no_cost());
         self.owes_expansions() || self.incumbent.is_some_and(is_beaten)
     }
 
@@ -99,17 +79,14 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Inflated<C> {
     }
 
     fn on_edge(&mut self, edge: RelaxedEdge<C>, _: &Nodes<T, C>) {
-        if let Some(h) = edge
-            .improved
-            .filter(|_| edge.to as usize == self.nodes.len())
+        if let Some(h) = edge.improved
+            && edge.to as usize == self.nodes.len()
         {
             self.nodes.push((h, Mark::None));
         }
         if edge.from != NO_NODE {
-            let (from, to) = (
-                self.nodes[edge.from as usize].0,
-                self.nodes[edge.to as usize].0,
-            );
+            let (from, _) = self.nodes[edge.from as usize];
+            let (to, _) = self.nodes[edge.to as usize];
             self.reopens |= from.exceeds_by(edge.cost.plus_at_most(to), ROUNDINGS_AN_EDGE);
         }
     }
@@ -119,7 +96,7 @@ impl<C: PrimitiveCost> Inflated<C> {
     /// With `reopens`, no expansion is deferred.
     pub fn new(factor: f64, reopens: bool) -> Self {
         Self {
-            weights: Weights::of(factor),
+            weights: C::ratio_of(factor),
             nodes: Vec::new(),
             reopens: reopens || factor == 1.0,
             has_deferred: false,
@@ -157,7 +134,7 @@ impl<C: PrimitiveCost> Inflated<C> {
 
     /// Changes the factor and the incumbent. The open list must be rebuilt next.
     pub fn set_iteration(&mut self, factor: f64, incumbent: C) {
-        self.weights = Weights::of(factor);
+        self.weights = C::ratio_of(factor);
         self.reopens |= factor == 1.0;
         self.incumbent = Some(incumbent);
     }
@@ -187,7 +164,7 @@ impl<C: PrimitiveCost> Inflated<C> {
                 if *mark == Mark::Deferred {
                     context.monitor.repeat.request();
                 }
-                search.requeue(node, self.weights.priority(g, *h), f, *h, memory)?;
+                search.requeue(node, weighted_sum(self.weights, g, *h), f, *h, memory)?;
                 *mark = Mark::None;
                 rebuild.least_f = rebuild.least_f.filter(|&least| least < f).or(Some(f));
             } else {
@@ -198,6 +175,12 @@ impl<C: PrimitiveCost> Inflated<C> {
         self.has_deferred = false;
         Ok(self.rebuild.take().and_then(|rebuild| rebuild.least_f))
     }
+}
+
+/// A priority that overflows is infinite. Such nodes are ordered by g, which keeps the bound.
+fn weighted_sum<C: PrimitiveCost>((h_weight, g_weight): (C, C), g: C, h: C) -> C {
+    let inflated = h.times_at_most(h_weight);
+    g.times_at_most(g_weight).plus_at_most(inflated)
 }
 
 /// The evaluator of greedy best-first search: the priority is h.

@@ -4,7 +4,6 @@
 //! algorithm from another. The user's code is behind [`Problem`], so this module is compiled once for
 //! each type of state and cost, and not at each call site.
 
-mod anytime;
 mod buckets;
 mod buffers;
 mod chunk;
@@ -12,7 +11,6 @@ mod context;
 mod dag;
 mod dominance;
 mod evaluator;
-mod incumbent;
 mod inflated;
 mod lookahead;
 mod nodes;
@@ -24,13 +22,11 @@ mod route;
 mod schedule;
 mod search;
 
-pub use anytime::Anytime;
 pub use buffers::CostBuffers;
 pub use context::Context;
 pub use dag::Dag;
 pub use dominance::DominanceTable;
 pub use evaluator::{ByF, Evaluator, RelaxedEdge};
-pub use incumbent::Incumbent;
 pub use inflated::{Greedy, Inflated, ROUNDINGS_AN_EDGE};
 pub use nodes::{Layout, NO_NODE, Nodes};
 #[cfg(feature = "rayon")]

@@ -8,7 +8,7 @@ use super::search::{FORWARD, Order};
 use crate::error::Error;
 use crate::space::{PrimitiveCost, add_estimate, by_cost};
 use crate::store::MemoryBudget;
-use crate::weighted::best_first::{NO_NODE, ROUNDINGS_AN_EDGE, RelaxedEdge};
+use crate::weighted::best_first::{Evaluator, NO_NODE, Nodes, ROUNDINGS_AN_EDGE, RelaxedEdge};
 
 /// The estimates between a state and the two ends of a side.
 #[derive(Clone, Copy, Debug)]
@@ -18,54 +18,34 @@ struct Estimates<C> {
 }
 
 /// What outlasts a call.
-#[derive(Debug)]
 pub struct BaeNodes<C> {
     estimates: [Vec<Estimates<C>>; 2],
+    side: usize,
+    /// Those of the state whose priority was asked for last.
+    latest: Option<Estimates<C>>,
     /// The cost of an edge over which an estimate has changed by more.
     inconsistency: Option<(C, C, C)>,
 }
 
-impl<C> Default for BaeNodes<C> {
-    fn default() -> Self {
-        Self {
-            estimates: [Vec::new(), Vec::new()],
-            inconsistency: None,
-        }
-    }
+impl<C> BaeNodes<C> {
+    pub const NONE: Self = Self {
+        estimates: [Vec::new(), Vec::new()],
+        side: FORWARD,
+        latest: None,
+        inconsistency: None,
+    };
 }
 
 pub struct Bae<'a, T, C> {
-    heuristic: &'a mut dyn FnMut(&T, &T) -> C,
-    starts: &'a [T],
-    start_costs: &'a [C],
-    targets: &'a [T],
-    nodes: &'a mut BaeNodes<C>,
-    /// Those of the state whose priority was asked for last.
-    latest: Estimates<C>,
+    pub heuristic: &'a mut dyn FnMut(&T, &T) -> C,
+    pub starts: &'a [T],
+    /// Starts past the end of these cost nothing.
+    pub start_costs: &'a [C],
+    pub targets: &'a [T],
+    pub nodes: &'a mut BaeNodes<C>,
 }
 
-impl<'a, T, C: PrimitiveCost> Bae<'a, T, C> {
-    /// Starts past the end of `start_costs` cost nothing.
-    pub fn new(
-        heuristic: &'a mut dyn FnMut(&T, &T) -> C,
-        (starts, start_costs): (&'a [T], &'a [C]),
-        targets: &'a [T],
-        nodes: &'a mut BaeNodes<C>,
-    ) -> Self {
-        let latest = Estimates {
-            to_far_end: C::no_cost(),
-            to_own_end: C::no_cost(),
-        };
-        Self {
-            heuristic,
-            starts,
-            start_costs,
-            targets,
-            nodes,
-            latest,
-        }
-    }
-
+impl<T, C: PrimitiveCost> Bae<'_, T, C> {
     /// The estimates from the nearest start, and to the nearest target.
     fn estimate(&mut self, state: &T) -> Result<(C, C), Error> {
         let lesser = |a, b| std::cmp::min_by(a, b, by_cost);
@@ -84,20 +64,8 @@ impl<'a, T, C: PrimitiveCost> Bae<'a, T, C> {
 }
 
 impl<T, C: PrimitiveCost> Order<T, C> for Bae<'_, T, C> {
-    const SEES_EVERY_EDGE: bool = true;
-
-    fn priority(&mut self, side: usize, state: &T, g: C) -> Result<C, Error> {
-        let (from_start, to_target) = self.estimate(state)?;
-        let (to_own_end, to_far_end) = match side {
-            FORWARD => (from_start, to_target),
-            _ => (to_target, from_start),
-        };
-        self.latest = Estimates {
-            to_far_end,
-            to_own_end,
-        };
-        Ok(g.plus_at_most(to_far_end)
-            .plus_at_most(g.minus_at_least_zero(to_own_end)))
+    fn set_side(&mut self, side: usize) {
+        self.nodes.side = side;
     }
 
     fn lower_bound(&self, [forward, backward]: [C; 2]) -> Result<C, Error> {
@@ -109,15 +77,33 @@ impl<T, C: PrimitiveCost> Order<T, C> for Bae<'_, T, C> {
             ))),
         }
     }
+}
 
-    fn reserve(&mut self, side: usize, memory: &MemoryBudget) -> Result<(), Error> {
-        memory.reserve(&mut self.nodes.estimates[side], 1)
+impl<T, C: PrimitiveCost> Evaluator<T, C> for Bae<'_, T, C> {
+    const SEES_EVERY_EDGE: bool = true;
+
+    fn priority(&mut self, state: &T, g: C, _: C) -> Result<C, Error> {
+        let (from_start, to_target) = self.estimate(state)?;
+        let (to_own_end, to_far_end) = match self.nodes.side {
+            FORWARD => (from_start, to_target),
+            _ => (to_target, from_start),
+        };
+        self.nodes.latest = Some(Estimates {
+            to_far_end,
+            to_own_end,
+        });
+        Ok(g.plus_at_most(to_far_end)
+            .plus_at_most(g.minus_at_least_zero(to_own_end)))
     }
 
-    fn on_edge(&mut self, side: usize, edge: RelaxedEdge<C>) {
-        let estimates = &mut self.nodes.estimates[side];
+    fn reserve(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
+        memory.reserve(&mut self.nodes.estimates[self.nodes.side], 1)
+    }
+
+    fn on_edge(&mut self, edge: RelaxedEdge<C>, _: &Nodes<T, C>) {
+        let estimates = &mut self.nodes.estimates[self.nodes.side];
         if edge.to as usize == estimates.len() {
-            estimates.push(self.latest);
+            estimates.extend(self.nodes.latest);
         }
         let to = estimates[edge.to as usize];
         let from = match edge.from {

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use super::bae::{Bae, BaeNodes};
-use super::search::{BothSides, ByG, FORWARD, Order};
+use super::search::{BothSides, FORWARD, Order};
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::{Base, TakesAnyGoal};
@@ -17,7 +17,7 @@ use crate::search::threads::OneThread;
 use crate::space::{Predecessors, PrimitiveCost, SearchSpace, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::AStar;
-use crate::weighted::best_first::{CostBuffers, RouteOf};
+use crate::weighted::best_first::{ByF, CostBuffers, RouteOf};
 use crate::weighted::bound::Bound;
 use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::{Backwards, FORWARDS};
@@ -44,9 +44,6 @@ pub struct Guided;
 #[expect(missing_debug_implementations)]
 pub struct BidirectionalCore<S: Weighted, H, Via, E> {
     search: BothSides<S::State, S::Cost>,
-    bae: BaeNodes<S::Cost>,
-    /// The heuristic's values when the search last stopped.
-    samples: Samples<[Option<S::Cost>; 2]>,
     setup: Setup<S, H>,
     /// These two belong to the query.
     bound: Bound<S::Cost>,
@@ -129,7 +126,7 @@ where
     #[expect(clippy::type_complexity)]
     pub fn cheapest_path(&mut self) -> Result<Option<(Path<S::State, S::Action>, S::Cost)>, Error> {
         self.ask(Question::Path, |core, job| {
-            let route = core.find_route(&mut ByG, job)?;
+            let route = core.find_route(&mut ByF, job)?;
             core.path_along(route, job)
         })
     }
@@ -137,7 +134,7 @@ where
     /// The least cost from a start to a target.
     pub fn cost(&mut self) -> Result<Option<S::Cost>, Error> {
         let route = self.ask(Question::Distance, |core, job| {
-            core.find_route(&mut ByG, job)
+            core.find_route(&mut ByF, job)
         })?;
         Ok(route.map(|route| route.cost().value))
     }
@@ -192,8 +189,6 @@ impl<S: Weighted, H, Via, E> BidirectionalCore<S, H, Via, E> {
     fn new(search: BothSides<S::State, S::Cost>, setup: Setup<S, H>) -> Self {
         Self {
             search,
-            bae: BaeNodes::default(),
-            samples: Samples::default(),
             setup,
             bound: Bound::default(),
             start_costs: Vec::new(),
@@ -236,22 +231,24 @@ impl<S: Weighted + Predecessors<Via>, H: BuildHasher, Via, E> BidirectionalCore<
                 targets.first().map(|target| heuristic(state, target)),
             ]
         };
-        let samples = std::mem::take(&mut self.samples);
+        let (mut nodes, samples) = job.notes.take_or(|| (BaeNodes::NONE, Samples::default()));
         let forward = self.search.sides[FORWARD].nodes();
-        if !job.fresh && samples.differ(forward.sampled(), &mut |state| values(heuristic, state)) {
+        if samples.differ(forward.sampled(), &mut |state| values(heuristic, state)) {
             job.start_over(forward.has_edges());
+            nodes = BaeNodes::NONE;
         }
-        let mut nodes = std::mem::take(&mut self.bae);
-        if job.fresh {
-            nodes = BaeNodes::default();
-        }
-        let start_costs = self.start_costs.clone();
-        let mut order = Bae::new(heuristic, (starts, &start_costs), targets, &mut nodes);
+        let mut order = Bae {
+            heuristic,
+            starts,
+            start_costs: &self.start_costs.clone(),
+            targets,
+            nodes: &mut nodes,
+        };
         let route = self.find_route(&mut order, job);
         if route.as_ref().is_err_and(Error::is_limit) {
-            self.bae = nodes;
             let sampled = self.search.sides[FORWARD].nodes().sampled();
-            self.samples = Samples::of(sampled, &mut |state| values(heuristic, state));
+            let samples = Samples::of(sampled, &mut |state| values(heuristic, state));
+            job.notes.keep((nodes, samples));
         }
         route
     }

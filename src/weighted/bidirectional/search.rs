@@ -7,42 +7,25 @@ use crate::search::monitor::Monitor;
 use crate::space::{Cost, overflow};
 use crate::store::MemoryBudget;
 use crate::weighted::best_first::{
-    BestFirst, Context, Evaluator, Nodes, Problem, RelaxedEdge, Route,
+    BestFirst, ByF, Context, Evaluator, Nodes, Problem, RelaxedEdge, Route,
 };
 use crate::weighted::bound::Bound;
 
 pub const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// The priorities of both sides, and what they prove.
-pub trait Order<T, C: Cost> {
-    const SEES_EVERY_EDGE: bool = false;
-
-    fn priority(&mut self, side: usize, state: &T, g: C) -> Result<C, Error>;
+/// An evaluator for both sides, and what its priorities prove. The defaults are those of Dijkstra.
+pub trait Order<T, C: Cost>: Evaluator<T, C> {
+    /// Says which side the next calls are for.
+    fn set_side(&mut self, _side: usize) {}
 
     /// What any path costs at least that the sides have not found, given their least priorities.
-    fn lower_bound(&self, priorities: [C; 2]) -> Result<C, Error>;
-
-    /// As [`Evaluator::reserve`] and [`Evaluator::on_edge`].
-    fn reserve(&mut self, _side: usize, _memory: &MemoryBudget) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn on_edge(&mut self, _side: usize, _edge: RelaxedEdge<C>) {}
-}
-
-/// Bidirectional Dijkstra.
-pub struct ByG;
-
-impl<T, C: Cost> Order<T, C> for ByG {
-    fn priority(&mut self, _: usize, _: &T, g: C) -> Result<C, Error> {
-        Ok(g)
-    }
-
     fn lower_bound(&self, [forward, backward]: [C; 2]) -> Result<C, Error> {
         Ok(forward.plus_at_most(backward))
     }
 }
+
+impl<T, C: Cost> Order<T, C> for ByF {}
 
 /// The cheapest path so far: its cost, and the node of each side at which they meet.
 type Meeting<C> = Option<(C, [u32; 2])>;
@@ -141,6 +124,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BothSides<T, C> {
             (backward, forward)
         };
         let problem = problems[side];
+        order.set_side(side);
         let mut evaluator = Side {
             side,
             order,
@@ -170,8 +154,8 @@ struct Side<'a, T, C: Cost, O> {
 impl<T: Eq + Hash, C: Cost, O: Order<T, C>> Evaluator<T, C> for Side<'_, T, C, O> {
     const SEES_EVERY_EDGE: bool = O::SEES_EVERY_EDGE;
 
-    fn priority(&mut self, state: &T, g: C, _: C) -> Result<C, Error> {
-        self.order.priority(self.side, state, g)
+    fn priority(&mut self, state: &T, g: C, h: C) -> Result<C, Error> {
+        self.order.priority(state, g, h)
     }
 
     fn ignores_overflow(&self) -> bool {
@@ -179,19 +163,17 @@ impl<T: Eq + Hash, C: Cost, O: Order<T, C>> Evaluator<T, C> for Side<'_, T, C, O
     }
 
     fn reserve(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        self.order.reserve(self.side, memory)
+        self.order.reserve(memory)
     }
 
     #[inline]
     fn on_edge(&mut self, edge: RelaxedEdge<C>, nodes: &Nodes<T, C>) {
-        self.order.on_edge(self.side, edge);
+        self.order.on_edge(edge, nodes);
         if edge.improved.is_none() {
             return;
         }
-        let Some(opposite) = self
-            .other
-            .find(nodes.state(edge.to), |state| self.problem.key(state))
-        else {
+        let key_of = |state: &T| self.problem.key(state);
+        let Some(opposite) = self.other.find(nodes.state(edge.to), key_of) else {
             return;
         };
         let mut halves = [

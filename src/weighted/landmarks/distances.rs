@@ -12,28 +12,22 @@ pub struct Distances<C> {
     /// How many cells of a row hold the costs from the landmarks. As many hold those to the landmarks,
     /// unless the graph is symmetric.
     half: usize,
-    is_symmetric: bool,
+    pub is_symmetric: bool,
 }
 
 impl<C: PrimitiveCost> Distances<C> {
-    pub fn new(landmarks: usize, is_symmetric: bool) -> Self {
-        Self {
-            cells: Vec::new(),
-            half: landmarks.next_multiple_of(GROUP),
-            is_symmetric,
-        }
-    }
+    pub const NONE: Self = Self {
+        cells: Vec::new(),
+        half: 0,
+        is_symmetric: true,
+    };
 
-    pub fn is_symmetric(&self) -> bool {
-        self.is_symmetric
+    pub fn set_landmark_count(&mut self, count: usize) {
+        self.half = count.next_multiple_of(GROUP);
     }
 
     pub fn row_len(&self) -> usize {
-        if self.is_symmetric {
-            self.half
-        } else {
-            2 * self.half
-        }
+        self.half * if self.is_symmetric { 1 } else { 2 }
     }
 
     pub fn row(&self, node: u32) -> &[C] {
@@ -61,12 +55,8 @@ impl<C: PrimitiveCost> Distances<C> {
 #[inline]
 fn greatest<C: PrimitiveCost>(a: &[C], b: &[C], difference: impl Fn(C, C) -> C) -> C {
     let mut best = [C::no_cost(); GROUP];
-    for (a, b) in a
-        .as_chunks::<GROUP>()
-        .0
-        .iter()
-        .zip(b.as_chunks::<GROUP>().0)
-    {
+    let ((a, _), (b, _)) = (a.as_chunks::<GROUP>(), b.as_chunks::<GROUP>());
+    for (a, b) in a.iter().zip(b) {
         best = std::array::from_fn(|at| greater(best[at], difference(a[at], b[at])));
     }
     best.into_iter().fold(C::no_cost(), greater)

@@ -15,6 +15,7 @@ const NO_EDGE: u32 = u32::MAX;
 /// Looking for the way back among more edges than this would take quadratic time.
 const MOST_SCANNED: usize = 64;
 
+/// As an evaluator, it copies every edge of a search.
 #[derive(Debug)]
 pub struct Graph<C> {
     /// The edges from each node.
@@ -24,78 +25,69 @@ pub struct Graph<C> {
     /// A union-find forest of the weakly connected components: for each node, a lower one in its
     /// component, or itself. After `compress_component`, that is the component's lowest.
     components: Vec<u32>,
+    /// The in-edges as linked lists: each node's latest, and for each edge its tail and the in-edge of
+    /// the same node before it.
+    latest_in: Vec<u32>,
+    in_links: Vec<(u32, u32)>,
 }
 
-/// The in-edges of each node, as linked lists.
-#[derive(Debug, Default)]
-pub struct InEdges {
-    latest: Vec<u32>,
-    /// For each edge, its tail and the in-edge of the same node before it.
-    links: Vec<(u32, u32)>,
-}
-
-/// An evaluator that copies every edge.
-#[derive(Debug)]
-pub struct Recorder<C> {
-    pub graph: Graph<C>,
-    pub in_edges: InEdges,
-}
-
-impl<C> Default for Recorder<C> {
-    fn default() -> Self {
-        let graph = Graph {
-            out: Vec::new(),
-            edges: Vec::new(),
-            components: Vec::new(),
-        };
-        Self {
-            graph,
-            in_edges: InEdges::default(),
-        }
-    }
-}
-
-impl<T, C: PrimitiveCost> Evaluator<T, C> for Recorder<C> {
+impl<T, C: PrimitiveCost> Evaluator<T, C> for Graph<C> {
     const SEES_EVERY_EDGE: bool = true;
     // No sum can then overflow and hide an edge, and each node is expanded once.
     const IGNORES_COSTS: bool = true;
 
     fn reserve(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        if self.graph.edges.len() >= NO_EDGE as usize {
+        if self.edges.len() >= NO_EDGE as usize {
             let message = "landmarks cannot hold more than 2^32 - 1 moves";
             return Err(Error::new(ErrorKind::Exhausted, message));
         }
-        memory.reserve(&mut self.graph.out, 1)?;
-        memory.reserve(&mut self.graph.edges, 1)?;
-        memory.reserve(&mut self.graph.components, 1)?;
-        memory.reserve(&mut self.in_edges.latest, 1)?;
-        memory.reserve(&mut self.in_edges.links, 1)
+        memory.reserve(&mut self.out, 1)?;
+        memory.reserve(&mut self.edges, 1)?;
+        memory.reserve(&mut self.components, 1)?;
+        memory.reserve(&mut self.latest_in, 1)?;
+        memory.reserve(&mut self.in_links, 1)
     }
 
     fn on_edge(&mut self, RelaxedEdge { from, to, cost, .. }: RelaxedEdge<C>, _: &Nodes<T, C>) {
-        let Self { graph, in_edges } = self;
-        if to == graph.len() {
-            graph.out.push(0..0);
-            graph.components.push(to);
-            in_edges.latest.push(NO_EDGE);
+        if to == self.len() {
+            self.out.push(0..0);
+            self.components.push(to);
+            self.latest_in.push(NO_EDGE);
         }
         if from == NO_NODE {
             return;
         }
         // The edges of one node come together.
-        let edge = graph.edges.len() as u32;
-        let out = &mut graph.out[from as usize];
+        let edge = self.edges.len() as u32;
+        let out = &mut self.out[from as usize];
         *out = if out.end == 0 { edge } else { out.start }..edge + 1;
-        graph.edges.push((to, cost));
-        let earlier = std::mem::replace(&mut in_edges.latest[to as usize], edge);
-        in_edges.links.push((from, earlier));
+        self.edges.push((to, cost));
+        let earlier = std::mem::replace(&mut self.latest_in[to as usize], edge);
+        self.in_links.push((from, earlier));
 
-        let (a, b) = (graph.find_component(from), graph.find_component(to));
-        graph.components[a.max(b) as usize] = a.min(b);
+        let (a, b) = (self.find_component(from), self.find_component(to));
+        self.components[a.max(b) as usize] = a.min(b);
     }
 }
 
 impl<C: PrimitiveCost> Graph<C> {
+    pub const EMPTY: Self = Self {
+        out: Vec::new(),
+        edges: Vec::new(),
+        components: Vec::new(),
+        latest_in: Vec::new(),
+        in_links: Vec::new(),
+    };
+
+    /// For queries, which only search forwards.
+    pub fn without_in_edges(self) -> Self {
+        Self {
+            latest_in: Vec::new(),
+            in_links: Vec::new(),
+            ..self
+        }
+    }
+
     pub fn len(&self) -> u32 {
         self.out.len() as u32
     }
@@ -143,7 +135,7 @@ impl<C: PrimitiveCost> Graph<C> {
 /// A search of a graph, along its edges or else against them.
 pub struct GraphProblem<'a, C> {
     pub graph: &'a Graph<C>,
-    pub in_edges: Option<&'a InEdges>,
+    pub is_backward: bool,
     pub goal: Option<u32>,
 }
 
@@ -156,9 +148,9 @@ impl<C: PrimitiveCost> Problem<u32, C::WideCost> for GraphProblem<'_, C> {
     ) -> Result<(), Error> {
         let mut writer = edges.writer(memory);
         let mut push = |to, cost: C| writer.push(Cow::Owned(to), cost.to_wide_cost(), 0);
-        if let Some(in_edges) = self.in_edges {
-            let mut edge = in_edges.latest[node as usize];
-            while let Some(&(from, earlier)) = in_edges.links.get(edge as usize) {
+        if self.is_backward {
+            let mut edge = self.graph.latest_in[node as usize];
+            while let Some(&(from, earlier)) = self.graph.in_links.get(edge as usize) {
                 push(from, self.graph.edges[edge as usize].1);
                 edge = earlier;
             }

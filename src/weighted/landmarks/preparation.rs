@@ -4,7 +4,7 @@
 //! Each step handles one node, so that a limit can stop the work anywhere.
 
 use super::distances::{Distances, greater};
-use super::graph::{GraphProblem, Recorder};
+use super::graph::{Graph, GraphProblem};
 use crate::error::Error;
 use crate::search::monitor::Monitor;
 use crate::space::{Arithmetic, PrimitiveCost, Scaling};
@@ -24,7 +24,7 @@ enum Phase {
 }
 
 pub struct Preparation<C: PrimitiveCost> {
-    pub recorder: Recorder<C>,
+    pub graph: Graph<C>,
     pub distances: Distances<C::WideCost>,
     /// The least edge cost above zero, and the greatest finite distance.
     pub least_cost: f64,
@@ -34,7 +34,6 @@ pub struct Preparation<C: PrimitiveCost> {
     phase: Phase,
     /// The node at which a pass through the nodes goes on.
     next: u32,
-    is_symmetric: bool,
     /// `None` for the first search, from any node, which only finds the first landmark.
     landmark: Option<usize>,
     is_backward: bool,
@@ -50,14 +49,13 @@ pub struct Preparation<C: PrimitiveCost> {
 impl<C: PrimitiveCost> Preparation<C> {
     pub fn new(count: usize) -> Self {
         Self {
-            recorder: Recorder::default(),
-            distances: Distances::new(0, true),
+            graph: Graph::EMPTY,
+            distances: Distances::NONE,
             least_cost: f64::MAX,
             greatest_distance: 0.0,
             count,
             phase: Phase::Record,
             next: 0,
-            is_symmetric: true,
             landmark: None,
             is_backward: false,
             search: BestFirst::new(),
@@ -68,12 +66,12 @@ impl<C: PrimitiveCost> Preparation<C> {
         }
     }
 
-    /// Whether the recorder may still lack edges.
+    /// Whether the graph may still lack edges.
     pub fn is_recording(&self) -> bool {
         self.phase == Phase::Record
     }
 
-    /// For a recorder that has copied the whole graph. After a limit this can be called again.
+    /// For a graph that has all its edges. After a limit this can be called again.
     pub fn complete(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
         let memory = monitor.memory;
         if self.is_recording() {
@@ -81,7 +79,7 @@ impl<C: PrimitiveCost> Preparation<C> {
         }
         while self.phase != Phase::Done {
             monitor.poll()?;
-            let has_next = self.next < self.recorder.graph.len();
+            let has_next = self.next < self.graph.len();
             match self.phase {
                 Phase::Survey if has_next => self.survey_next(memory)?,
                 Phase::Survey => self.end_survey(memory)?,
@@ -94,12 +92,12 @@ impl<C: PrimitiveCost> Preparation<C> {
     }
 
     fn survey_next(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        let (graph, node) = (&mut self.recorder.graph, self.next);
+        let (graph, node) = (&mut self.graph, self.next);
         graph.compress_component(node);
         if graph.component(node) == node {
             memory.push(&mut self.components, node)?;
         }
-        self.is_symmetric = self.is_symmetric && graph.is_symmetric_at(node);
+        self.distances.is_symmetric = self.distances.is_symmetric && graph.is_symmetric_at(node);
         let costs = graph
             .edges_from(node)
             .iter()
@@ -112,11 +110,9 @@ impl<C: PrimitiveCost> Preparation<C> {
     }
 
     fn end_survey(&mut self, memory: &MemoryBudget) -> Result<(), Error> {
-        let len = self.recorder.graph.len() as usize;
+        let len = self.graph.len() as usize;
         self.count = self.count.min(len);
-        if self.distances.cells.capacity() == 0 {
-            self.distances = Distances::new(self.count, self.is_symmetric);
-        }
+        self.distances.set_landmark_count(self.count);
         let cells = len.saturating_mul(self.distances.row_len());
         memory.renew(&mut self.distances.cells, cells)?;
         memory.renew(&mut self.nearest, len)?;
@@ -130,16 +126,14 @@ impl<C: PrimitiveCost> Preparation<C> {
 
     /// Dijkstra's algorithm from the `sources`, or to them.
     fn search(&mut self, monitor: &mut Monitor<'_>) -> Result<(), Error> {
-        let Recorder { graph, in_edges } = &self.recorder;
-        let in_edges = self.is_backward.then_some(in_edges);
         let problem = GraphProblem {
-            graph,
-            in_edges,
+            graph: &self.graph,
+            is_backward: self.is_backward,
             goal: None,
         };
         // Under a bound, a distance that overflows is simply not found.
         let bound = Bound::up_to(C::WideCost::LARGEST_COST).ignoring_h();
-        let (layout, budget) = (graph.layout(false), monitor.budget());
+        let (layout, budget) = (self.graph.layout(false), monitor.budget());
         self.search
             .seed_once(&self.sources, &[], layout, bound, budget)?;
         // These nodes are no new states, so the state limit does not count them.
@@ -183,7 +177,7 @@ impl<C: PrimitiveCost> Preparation<C> {
         }
         let component = self
             .components
-            .partition_point(|&lowest| lowest < self.recorder.graph.component(node));
+            .partition_point(|&lowest| lowest < self.graph.component(node));
         let farthest = &mut self.farthest[component];
         if node == self.components[component]
             || self.nearest[node as usize] > self.nearest[*farthest as usize]
@@ -195,7 +189,7 @@ impl<C: PrimitiveCost> Preparation<C> {
     fn end_search(&mut self, monitor: &Monitor<'_>) {
         self.search.finish(&|&node| node.into(), monitor.deadline);
         self.is_backward =
-            !self.is_backward && self.landmark.is_some() && !self.distances.is_symmetric();
+            !self.is_backward && self.landmark.is_some() && !self.distances.is_symmetric;
         if !self.is_backward {
             self.landmark = Some(self.landmark.map_or(0, |landmark| landmark + 1));
             self.sources.copy_from_slice(&self.farthest);

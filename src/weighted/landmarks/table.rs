@@ -10,7 +10,7 @@ use super::distances::Distances;
 use super::graph::{Graph, GraphProblem};
 use super::preparation::Preparation;
 use crate::error::{Error, ErrorKind};
-use crate::path::{Path, room_for_path};
+use crate::path::{Path, collect_path};
 use crate::search::monitor::Monitor;
 use crate::search::query::{Query, Question};
 use crate::search::threads::OneThread;
@@ -66,7 +66,7 @@ where
             let job = &mut job.without_goal();
             let outcome = OneThread.with_context(&setup, &FORWARDS, &mut Blind, job, |context| {
                 if preparation.is_recording() {
-                    core.search.find_goal(&mut preparation.recorder, context)?;
+                    core.search.find_goal(&mut preparation.graph, context)?;
                 }
                 preparation.complete(context.monitor)
             });
@@ -110,7 +110,7 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
         Self {
             states,
             hashing,
-            graph: prepared.recorder.graph,
+            graph: prepared.graph.without_in_edges(),
             distances: prepared.distances,
             deflation: (1.0 - roundings).max(0.0),
             inflation: 1.0 + tie_break,
@@ -173,7 +173,7 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
     ) -> Result<Option<Route<u32, C::WideCost>>, Error> {
         let problem = GraphProblem {
             graph: &self.graph,
-            in_edges: None,
+            is_backward: false,
             goal: Some(to),
         };
         let target = self.distances.row(to);
@@ -194,11 +194,9 @@ impl<T: Clone + Eq + Hash, C: PrimitiveCost, H: BuildHasher> Landmarks<T, C, H> 
     }
 
     fn path_along(&self, route: &Route<u32, C::WideCost>) -> Result<(Path<T, C>, C), Error> {
-        let mut states = room_for_path(route.states.len())?;
         let state_of = |&node: &u32| self.states.state(node).clone();
-        states.extend(route.states.iter().map(state_of));
-        let mut actions = room_for_path(states.len() - 1)?;
-        actions.extend(route.costs[1..].iter().map(|&cost| C::from_wide_cost(cost)));
+        let states = collect_path(route.states.iter().map(state_of))?;
+        let actions = collect_path(route.costs[1..].iter().copied().map(C::from_wide_cost))?;
         let add = |sum: C, &cost: &C| sum.plus(cost).ok_or_else(|| overflow(sum, cost));
         let cost = actions.iter().try_fold(C::no_cost(), add)?;
         Ok((Path { states, actions }, cost))

@@ -1,17 +1,13 @@
 //! All cheapest paths: how many there are, each in turn, and the states on them.
 
-use std::hash::BuildHasher;
 use std::iter::FusedIterator;
 
 use super::path_counts::PathCounts;
 use crate::error::Error;
-use crate::path::{Path, push_on_path, room_for_path};
-use crate::search::goal::Goal;
+use crate::path::{Path, collect_path, push_on_path};
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::replay::PathOf;
-#[cfg(feature = "rayon")]
-use crate::search::threads::Threads;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
@@ -20,7 +16,7 @@ use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Blind, Heuristic, Host, Informed};
-use crate::weighted::paths::{Hop, path_of_hops};
+use crate::weighted::paths::{Hop, items, path_of_hops};
 
 /// All cheapest paths with [`Dijkstra`].
 impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P>
@@ -144,8 +140,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
     {
         let counts = self.count_paths(heuristic, job)?;
         let nodes = self.nodes();
-        let mut states = room_for_path(counts.nodes().len())?;
-        states.extend(counts.nodes().map(|node| nodes.state(node).clone()));
+        let states = collect_path(counts.nodes().map(|node| nodes.state(node).clone()))?;
         self.finish(job);
         Ok(states)
     }
@@ -160,26 +155,18 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         X: Host<S, H, G, P, E>,
     {
         self.begin(self.bound, &mut heuristic, job)?;
-        let mut counts = match job.notes.take::<Option<PathCounts>>() {
-            Some(counts) => counts,
-            None => {
-                let mut dag = self.dag.take().unwrap_or_default();
-                let outcome = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
-                    dag.complete(search, context)
-                });
-                self.dag = Some(dag);
-                outcome?;
-                PathCounts::default()
-            }
-        };
-        match counts.complete(self.dag(), self.nodes(), job.monitor) {
-            Ok(()) => Ok(counts),
-            Err(error) => {
-                self.note_stop(&mut heuristic);
-                job.notes.keep(Some(counts));
-                Err(error)
-            }
+        let mut dag = self.dag.take().unwrap_or_default();
+        let mut counts: PathCounts = job.notes.take();
+        let outcome = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
+            dag.complete(search, context)?;
+            counts.complete(&dag, search.nodes(), context.monitor)
+        });
+        self.dag = Some(dag);
+        if let Err(error) = outcome {
+            job.notes.keep(counts);
+            return Err(error);
         }
+        Ok(counts)
     }
 
     fn dag(&self) -> &Dag<S::Cost> {
@@ -194,16 +181,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
             goals: self.dag().goals().iter(),
             choices: Vec::new(),
         };
-        let mut has_failed = false;
-        let next = move || {
-            if has_failed {
-                return None;
-            }
-            let path = lister.next_path(space);
-            has_failed = path.is_err();
-            path.transpose()
-        };
-        std::iter::from_fn(next).fuse()
+        items(move || lister.next_path(space), |_| false)
     }
 }
 
@@ -228,12 +206,11 @@ impl<S: Weighted> PathLister<'_, S> {
         while let Some(&(_, Some(edge))) = self.choices.last() {
             self.choose_first_edge(self.dag.edge(edge).from)?;
         }
-        let mut hops = room_for_path(self.choices.len())?;
-        hops.extend(self.choices.iter().rev().map(|&(node, edge)| Hop {
+        let hops = collect_path(self.choices.iter().rev().map(|&(node, edge)| Hop {
             state: self.nodes.state(node).clone(),
             cost: edge.map_or(S::Cost::no_cost(), |edge| self.dag.edge(edge).cost),
             ordinal: edge.map_or(0, |edge| self.dag.ordinal(edge)),
-        }));
+        }))?;
         path_of_hops(space, &hops).map(Some)
     }
 

@@ -1,22 +1,23 @@
-//! Ever cheaper paths, each with a lower bound.
+//! Anytime repairing A*, or ARA* (Likhachev, Gordon and Thrun, 2003): weighted A* with a falling
+//! factor, where each iteration goes on from the nodes of the last.
 
-use std::hash::BuildHasher;
+use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use crate::error::Error;
-use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::Query;
-#[cfg(feature = "rayon")]
-use crate::search::threads::Threads;
 use crate::space::{PrimitiveCost, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
-use crate::weighted::best_first::{Anytime, Incumbent};
-use crate::weighted::direction::{Classing, Forwards};
+use crate::weighted::best_first::{BestFirst, Context, Inflated, Route};
+use crate::weighted::direction::Forwards;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Heuristic, Host, Informed};
-use crate::weighted::solution::{Solution, SolutionOf, solutions};
+use crate::weighted::solution::{Incumbent, Solution, SolutionOf, solutions};
+
+/// The last is plain A*, which ends with a proof.
+const FACTORS: [f64; 5] = [3.0, 2.0, 1.5, 1.25, 1.0];
 
 macro_rules! questions {
     ($($heuristic:tt)+) => {
@@ -84,10 +85,14 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
             self.begin_with(layout, self.bound, heuristic, job)?;
         }
         let reopens = self.must_reopen();
-        let mut anytime = job.notes.take_or(|| Anytime::new(reopens));
+        let mut anytime = job.notes.take_or(|| Anytime {
+            evaluator: Inflated::new(FACTORS[0], reopens),
+            iteration: 0,
+            is_rebuilding: false,
+        });
         let mut incumbent = self.incumbent.take().unwrap_or_default();
         let outcome = self.run(&Forwards::new(), heuristic, job, |search, context| {
-            while !incumbent.is_proven() && !incumbent.has_improved() || anytime.is_rebuilding() {
+            while !incumbent.is_proven() && !incumbent.has_improved() || anytime.is_rebuilding {
                 anytime.iterate(&mut incumbent, search, context)?;
             }
             Ok(())
@@ -103,6 +108,40 @@ impl<S: Weighted<Cost: PrimitiveCost>, H, X, Y> Core<S, H, X, Y> {
         if !incumbent.has_improved() {
             outcome?;
         }
-        Solution::of(incumbent, &self.setup, job)
+        incumbent.take_solution(&self.setup, job)
+    }
+}
+
+struct Anytime<C> {
+    evaluator: Inflated<C>,
+    iteration: usize,
+    /// Whether an iteration has ended, and the open list is being rebuilt for the next.
+    is_rebuilding: bool,
+}
+
+impl<C: PrimitiveCost> Anytime<C> {
+    /// Runs one iteration, and tells `incumbent` what that has found and proven.
+    fn iterate<T: Clone + Eq + Hash>(
+        &mut self,
+        incumbent: &mut Incumbent<T, C>,
+        search: &mut BestFirst<T, C>,
+        context: &mut Context<'_, '_, T, C>,
+    ) -> Result<(), Error> {
+        if !self.is_rebuilding {
+            if let Some(goal) = self.evaluator.find_goal(search, context)? {
+                incumbent.update(Route::to(goal, search.nodes())?);
+            }
+            let Some(cost) = incumbent.cost() else {
+                incumbent.raise_lower_bound(None);
+                return Ok(());
+            };
+            self.iteration = (self.iteration + 1).min(FACTORS.len() - 1);
+            self.evaluator.set_iteration(FACTORS[self.iteration], cost);
+            self.is_rebuilding = true;
+        }
+        // Any cheaper path leads through a queued node that has its least g.
+        incumbent.raise_lower_bound(self.evaluator.rebuild_open_list(search, context)?);
+        self.is_rebuilding = false;
+        Ok(())
     }
 }

@@ -1,15 +1,10 @@
 //! The state that comes nearest to a goal that cannot be reached.
 
-use std::hash::BuildHasher;
-
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
 use crate::search::samples::is_beaten;
-#[cfg(feature = "rayon")]
-use crate::search::threads::Threads;
 use crate::space::Weighted;
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};

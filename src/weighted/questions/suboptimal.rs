@@ -1,19 +1,14 @@
 //! Paths that may not be the cheapest, for far fewer expansions.
 
-use std::hash::BuildHasher;
-
 use crate::error::{Error, ErrorKind};
 use crate::path::Path;
-use crate::search::goal::Goal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
-#[cfg(feature = "rayon")]
-use crate::search::threads::Threads;
 use crate::space::{PrimitiveCost, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
 use crate::weighted::best_first::{Greedy, Inflated, Route};
-use crate::weighted::direction::{Classing, Forwards};
+use crate::weighted::direction::Forwards;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Heuristic, Host, Informed};
 use crate::weighted::paths::Priced;

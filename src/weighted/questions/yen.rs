@@ -6,10 +6,7 @@ use std::iter::FusedIterator;
 use super::ranking::Ranking;
 use crate::error::Error;
 use crate::path::Path;
-use crate::search::goal::Goal;
 use crate::search::query::{Query, Question, Searcher};
-#[cfg(feature = "rayon")]
-use crate::search::threads::Threads;
 use crate::space::{Arithmetic, Weighted};
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
@@ -18,7 +15,7 @@ use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Blind, Heuristic, Host, Informed};
-use crate::weighted::paths::{Hop, Priced, path_of_hops};
+use crate::weighted::paths::{Hop, Priced, items, path_of_hops};
 
 /// Paths in order of cost with [`Dijkstra`].
 impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
@@ -93,12 +90,8 @@ where
     P: FnMut(&Stats),
 {
     let mut ranking = None;
-    let mut has_failed = false;
     let next = move || {
-        if has_failed {
-            return None;
-        }
-        let path = query.ask(Question::IteratePaths, |core, job| {
+        query.ask(Question::IteratePaths, |core, job| {
             let space = job.space;
             check_start_costs(&core.start_costs)?;
             let ranking = ranking.get_or_insert_with(|| {
@@ -115,9 +108,7 @@ where
                 next.map(|(hops, cost)| Ok((path_of_hops(space, hops)?, cost)))
                     .transpose()
             })
-        });
-        has_failed = path.is_err();
-        path.transpose()
+        })
     };
-    std::iter::from_fn(next).fuse()
+    items(next, |_| false)
 }
