@@ -22,18 +22,23 @@ pub struct BaeNodes<C> {
     estimates: [Vec<Estimates<C>>; 2],
     side: usize,
     /// Those of the state whose priority was asked for last.
-    latest: Option<Estimates<C>>,
+    latest: Estimates<C>,
     /// The cost of an edge over which an estimate has changed by more.
     inconsistency: Option<(C, C, C)>,
 }
 
-impl<C> BaeNodes<C> {
-    pub const NONE: Self = Self {
-        estimates: [Vec::new(), Vec::new()],
-        side: FORWARD,
-        latest: None,
-        inconsistency: None,
-    };
+impl<C: PrimitiveCost> BaeNodes<C> {
+    pub fn new() -> Self {
+        Self {
+            estimates: [Vec::new(), Vec::new()],
+            side: FORWARD,
+            latest: Estimates {
+                to_far_end: C::no_cost(),
+                to_own_end: C::no_cost(),
+            },
+            inconsistency: None,
+        }
+    }
 }
 
 pub struct Bae<'a, T, C> {
@@ -42,7 +47,7 @@ pub struct Bae<'a, T, C> {
     /// Starts past the end of these cost nothing.
     pub start_costs: &'a [C],
     pub targets: &'a [T],
-    pub nodes: &'a mut BaeNodes<C>,
+    pub nodes: BaeNodes<C>,
 }
 
 impl<T, C: PrimitiveCost> Bae<'_, T, C> {
@@ -88,10 +93,10 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Bae<'_, T, C> {
             FORWARD => (from_start, to_target),
             _ => (to_target, from_start),
         };
-        self.nodes.latest = Some(Estimates {
+        self.nodes.latest = Estimates {
             to_far_end,
             to_own_end,
-        });
+        };
         Ok(g.plus_at_most(to_far_end)
             .plus_at_most(g.minus_at_least_zero(to_own_end)))
     }
@@ -103,7 +108,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Bae<'_, T, C> {
     fn on_edge(&mut self, edge: RelaxedEdge<C>, _: &Nodes<T, C>) {
         let estimates = &mut self.nodes.estimates[self.nodes.side];
         if edge.to as usize == estimates.len() {
-            estimates.extend(self.nodes.latest);
+            estimates.push(self.nodes.latest);
         }
         let to = estimates[edge.to as usize];
         let from = match edge.from {

@@ -231,20 +231,21 @@ impl<S: Weighted + Predecessors<Via>, H: BuildHasher, Via, E> BidirectionalCore<
                 targets.first().map(|target| heuristic(state, target)),
             ]
         };
-        let (mut nodes, samples) = job.notes.take_or(|| (BaeNodes::NONE, Samples::default()));
+        let (mut nodes, samples) = job.notes.take_or(|| (BaeNodes::new(), Samples::default()));
         let forward = self.search.sides[FORWARD].nodes();
         if samples.differ(forward.sampled(), &mut |state| values(heuristic, state)) {
             job.start_over(forward.has_edges());
-            nodes = BaeNodes::NONE;
+            nodes = BaeNodes::new();
         }
         let mut order = Bae {
             heuristic,
             starts,
             start_costs: &self.start_costs.clone(),
             targets,
-            nodes: &mut nodes,
+            nodes,
         };
         let route = self.find_route(&mut order, job);
+        let nodes = order.nodes;
         if route.as_ref().is_err_and(Error::is_limit) {
             let sampled = self.search.sides[FORWARD].nodes().sampled();
             let samples = Samples::of(sampled, &mut |state| values(heuristic, state));

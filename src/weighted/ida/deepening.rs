@@ -64,7 +64,6 @@ impl<S: Weighted> Deepening<S> {
     pub fn search<R: MoveRule<S>, G, P, F: FnMut(&S::State) -> S::Cost>(
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
-        _rule: R,
         mut heuristic: F,
         run: impl FnOnce(&mut Self, &mut Job<'_, '_, S, G, P>, &mut F) -> Result<(), Error>,
     ) -> Result<Answer<'_, S>, Error> {

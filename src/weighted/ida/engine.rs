@@ -161,10 +161,10 @@ impl<S: Weighted, R: MoveRule<S>> IdaCore<S, OneThread, R> {
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: impl FnMut(&S::State) -> S::Cost,
     ) -> Result<Answer<'_, S>, Error> {
-        let Self { search, rule, .. } = self;
-        search.search(job, *rule, heuristic, |search, job, heuristic| {
+        let (search, rule) = (&mut self.search, self.rule);
+        search.search::<R, G, P, _>(job, heuristic, |search, job, heuristic| {
             while let Some(iteration) = search.iteration(job, &mut *heuristic)? {
-                search.run_next_task(&iteration, *rule, &mut *heuristic, job.monitor)?;
+                search.run_next_task(&iteration, rule, &mut *heuristic, job.monitor)?;
             }
             Ok(())
         })
@@ -179,7 +179,7 @@ impl<S: Weighted<State: Send + Sync> + Sync, R: MoveRule<S>> IdaCore<S, Threads,
         heuristic: impl Fn(&S::State) -> S::Cost + Sync,
     ) -> Result<Answer<'_, S>, Error> {
         let (search, rule) = (&mut self.search, self.rule);
-        search.search(job, rule, heuristic, |search, job, heuristic| {
+        search.search::<R, G, P, _>(job, heuristic, |search, job, heuristic| {
             search.run_on(&self.threads, job, rule, heuristic)
         })
     }
