@@ -1,20 +1,17 @@
 //! Anytime A*.
 
-use statesearch::spaces::Tiles;
+use statesearch::spaces::{TileBoard, Tiles};
 use statesearch::{AStar, Error, ErrorKind, Limits, PrimitiveCost, Solution, UnitCost};
 
-use crate::graph::{Graph, Units, resumed, rng};
+use crate::graph::{Case, Units, resumed, rng};
 
-/// Checks the items of all calls of an anytime search together.
-pub fn judge<C: Units>(
-    graph: &Graph<C>,
-    items: &[Solution<usize, C, C>],
-    from: usize,
-    to: usize,
-    least: Option<u32>,
-) {
+/// Checks the items of all calls of an anytime search together, and counts how often the cost fell.
+pub fn judge<C: Units>(case: &Case<C>, items: &[Solution<usize, C, C>]) -> usize {
+    let Case {
+        from, to, least, ..
+    } = *case;
     for item in items {
-        assert_eq!(graph.walk(&item.path, from, to), item.cost.units());
+        assert_eq!(case.graph.walk(&item.path, from, to), item.cost.units());
         assert!(item.lower_bound.units() <= least.unwrap());
     }
     for pair in items.windows(2) {
@@ -33,6 +30,8 @@ pub fn judge<C: Units>(
             .last()
             .is_none_or(|last| last.cost == last.lower_bound)
     );
+    let falls = items.windows(2).filter(|pair| pair[0].cost > pair[1].cost);
+    falls.count()
 }
 
 /// Adds the items of one call to `all`.
@@ -52,41 +51,24 @@ fn ends_with_the_cheapest<C: Units + PrimitiveCost>() {
     let mut rng = rng();
     let mut improvements = 0;
     for round in 0..3000 {
-        let graph = Graph::<C>::random(&mut rng);
-        let (from, to) = (graph.any_state(&mut rng), graph.any_state(&mut rng));
-        let h = graph.heuristic(to, rng.bool(), &mut rng);
-        let least = graph.least_cost(from, to);
-        let bound = least
-            .filter(|_| rng.u8(..4) == 0)
-            .map(|least| (least + rng.u32(..9)).saturating_sub(1));
-
-        let mut engine = AStar::new(&graph)
+        let case = Case::<C>::random(&mut rng).at_times_bounded(9, &mut rng);
+        let mut engine = AStar::new(&case.graph)
             .with_lowest_thresholds()
             .threads(1 + round % 2);
-        let mut query = engine.start(from).target(to);
-        if let Some(bound) = bound {
+        let mut query = engine.start(case.from).target(case.to);
+        if let Some(bound) = case.bound {
             query = query.within_cost(C::of(bound));
         }
         let mut items = Vec::new();
         resumed(round, |limits| {
             query.set_limits(limits);
-            collect(query.anytime_paths(|&state| h[state]), &mut items)
+            collect(query.anytime_paths(|&state| case.h[state]), &mut items)
         });
-        judge(
-            &graph,
-            &items,
-            from,
-            to,
-            least.filter(|&least| bound.is_none_or(|bound| least <= bound)),
-        );
-        improvements += items
-            .windows(2)
-            .filter(|pair| pair[0].cost > pair[1].cost)
-            .count();
+        improvements += judge(&case, &items);
 
         let again: Vec<_> = query
             .limits(Limits::new())
-            .anytime_paths(|&state| h[state])
+            .anytime_paths(|&state| case.h[state])
             .map(Result::unwrap)
             .collect();
         assert_eq!(
@@ -103,10 +85,15 @@ fn costs_fall_and_bounds_rise_until_they_meet_at_the_least_cost() {
     ends_with_the_cheapest::<f32>();
 }
 
-#[test]
-fn first_path_comes_early_and_the_proof_reuses_its_work() {
+fn hardest_8_puzzle() -> (Tiles, TileBoard) {
     let tiles = Tiles::new(3, 3).unwrap();
     let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3]).unwrap().unwrap();
+    (tiles, board)
+}
+
+#[test]
+fn first_path_comes_early_and_the_proof_reuses_its_work() {
+    let (tiles, board) = hardest_8_puzzle();
     let h = |board: &_| tiles.manhattan(board);
     let mut engine = AStar::new(UnitCost(&tiles));
     engine.start(board).cost(h).unwrap();
@@ -125,8 +112,7 @@ fn first_path_comes_early_and_the_proof_reuses_its_work() {
 
 #[test]
 fn budget_of_expansions_covers_all_items_of_a_call() {
-    let tiles = Tiles::new(3, 3).unwrap();
-    let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3]).unwrap().unwrap();
+    let (tiles, board) = hardest_8_puzzle();
     let mut engine = AStar::new(UnitCost(&tiles)).limits(Limits::new().expansions(2000));
     let mut query = engine.start(board);
     for call in 1..=2 {
@@ -144,8 +130,7 @@ fn budget_of_expansions_covers_all_items_of_a_call() {
 
 #[test]
 fn another_heuristic_starts_the_search_over() {
-    let tiles = Tiles::new(3, 3).unwrap();
-    let board = tiles.board(&[8, 7, 6, 0, 4, 1, 2, 5, 3]).unwrap().unwrap();
+    let (tiles, board) = hardest_8_puzzle();
     let mut engine = AStar::new(UnitCost(&tiles));
     let mut query = engine.start(board);
     query.set_limits(Limits::new().expansions(30));

@@ -3,42 +3,25 @@
 use statesearch::{Beam, ErrorKind, from_weighted_fn};
 
 use crate::anytime::{collect, judge};
-use crate::graph::{Graph, Pair, Units, resumed, rng};
+use crate::graph::{Case, Graph, Pair, Units, resumed, rng};
 
 fn ends_with_the_cheapest<C: Units>() {
     let mut rng = rng();
     let mut improvements = 0;
     for round in 0..1500 {
-        let graph = Graph::<C>::random(&mut rng);
-        let (from, to) = (graph.any_state(&mut rng), graph.any_state(&mut rng));
-        let h = graph.heuristic(to, rng.bool(), &mut rng);
-        let least = graph.least_cost(from, to);
-        let bound = least
-            .filter(|_| rng.u8(..4) == 0)
-            .map(|least| (least + rng.u32(..9)).saturating_sub(1));
-
-        let engine = Beam::new(&graph, rng.usize(..4));
+        let case = Case::<C>::random(&mut rng).at_times_bounded(9, &mut rng);
+        let engine = Beam::new(&case.graph, rng.usize(..4));
         let mut engine = if rng.bool() { engine.dense() } else { engine };
-        let mut query = engine.start(from).target(to);
-        if let Some(bound) = bound {
+        let mut query = engine.start(case.from).target(case.to);
+        if let Some(bound) = case.bound {
             query = query.within_cost(C::of(bound));
         }
         let mut items = Vec::new();
         resumed(round, |limits| {
             query.set_limits(limits);
-            collect(query.anytime_paths(|&state| h[state]), &mut items)
+            collect(query.anytime_paths(|&state| case.h[state]), &mut items)
         });
-        judge(
-            &graph,
-            &items,
-            from,
-            to,
-            least.filter(|&least| bound.is_none_or(|bound| least <= bound)),
-        );
-        improvements += items
-            .windows(2)
-            .filter(|pair| pair[0].cost > pair[1].cost)
-            .count();
+        improvements += judge(&case, &items);
     }
     assert!(improvements > 20, "{improvements}");
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use statesearch::{AStar, Dijkstra, ErrorKind, Path, PrimitiveCost, from_weighted_fn};
 
-use crate::graph::{Cell, Graph, Pair, Units, maze, resumed, rng};
+use crate::graph::{Cell, Graph, Pair, Units, draw_bound, line_that_remembers, maze, resumed, rng};
 
 /// Several starts with costs, several targets, and at times a bound near the answer.
 struct Task<C> {
@@ -23,10 +23,7 @@ impl<C: Units> Task<C> {
         let targets: Vec<_> = (0..rng.usize(..4)).map(|_| graph.any_state(rng)).collect();
         let costs = graph.least_costs(&starts);
         let least = targets.iter().filter_map(|&target| costs[target]).min();
-        let bound = least
-            .filter(|_| rng.u8(..4) == 0)
-            .map(|least| (least + rng.u32(..3)).saturating_sub(1));
-        let least = least.filter(|&least| bound.is_none_or(|bound| least <= bound));
+        let (bound, least) = draw_bound(least, 3, rng);
         Self {
             graph,
             starts,
@@ -179,15 +176,7 @@ fn float_bound_that_dijkstra_has_met_is_met_from_both_ends() {
 
 #[test]
 fn closure_that_remembers_is_right_or_refused() {
-    let mut seen = std::collections::HashSet::new();
-    let moves = |&n: &i32| {
-        [n - 1, n + 1]
-            .into_iter()
-            .filter(|&next| seen.insert(next))
-            .map(|next| (next, 1))
-            .collect::<Vec<_>>()
-    };
-    let space = from_weighted_fn(moves).reversible(|&n| [n - 1, n + 1]);
+    let space = from_weighted_fn(line_that_remembers()).reversible(|&n| [n - 1, n + 1]);
     let cost = Dijkstra::new(space).both_ends().start(0).target(9).cost();
     assert!(matches!(
         cost.map_err(|error| error.kind()),

@@ -2,7 +2,7 @@
 
 use statesearch::{Dijkstra, ErrorKind, from_weighted_fn};
 
-use crate::graph::{Graph, Pair, Units, resumed, rng};
+use crate::graph::{Graph, Pair, Units, line_that_remembers, resumed, rng};
 
 fn field_is_exact<C: Units>() {
     let mut rng = rng();
@@ -80,15 +80,7 @@ fn moves_cost_what_they_do_in_their_own_direction() {
 
 #[test]
 fn closure_that_remembers_is_right_or_refused() {
-    let mut seen = std::collections::HashSet::new();
-    let moves = |&n: &i32| {
-        [n - 1, n + 1]
-            .into_iter()
-            .filter(|&next| seen.insert(next))
-            .map(|next| (next, 1))
-            .collect::<Vec<_>>()
-    };
-    let space = from_weighted_fn(moves).reversible(|&n| [n - 1, n + 1]);
+    let space = from_weighted_fn(line_that_remembers()).reversible(|&n| [n - 1, n + 1]);
     let field = Dijkstra::new(&space)
         .start(0)
         .within_cost(5)

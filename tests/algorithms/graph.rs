@@ -221,6 +221,59 @@ impl<C: Cost> Ranked for Graph<C> {
     }
 }
 
+/// A random graph, with a start, a target and an admissible h for each state.
+pub struct Case<C> {
+    pub graph: Graph<C>,
+    pub from: usize,
+    pub to: usize,
+    pub h: Vec<C>,
+    /// The least cost of a path that is within the bound.
+    pub least: Option<u32>,
+    pub bound: Option<u32>,
+}
+
+impl<C: Units> Case<C> {
+    pub fn random(rng: &mut Rng) -> Self {
+        let graph = Graph::random(rng);
+        let (from, to) = (graph.any_state(rng), graph.any_state(rng));
+        Self {
+            h: graph.heuristic(to, rng.bool(), rng),
+            least: graph.least_cost(from, to),
+            bound: None,
+            graph,
+            from,
+            to,
+        }
+    }
+
+    /// With a bound from [`draw_bound`].
+    pub fn at_times_bounded(mut self, choices: u32, rng: &mut Rng) -> Self {
+        (self.bound, self.least) = draw_bound(self.least, choices, rng);
+        self
+    }
+}
+
+/// One time in four, a bound: one of so many `choices` from just below `least`. Also gives `least`, if
+/// that is within the bound.
+pub fn draw_bound(least: Option<u32>, choices: u32, rng: &mut Rng) -> (Option<u32>, Option<u32>) {
+    let bound = least
+        .filter(|_| rng.u8(..4) == 0)
+        .map(|least| (least + rng.u32(..choices)).saturating_sub(1));
+    (
+        bound,
+        least.filter(|&least| bound.is_none_or(|bound| least <= bound)),
+    )
+}
+
+/// The moves on a line from a closure that breaks its contract: it gives no state twice.
+pub fn line_that_remembers() -> impl FnMut(&i32) -> Vec<(i32, i32)> {
+    let mut seen = std::collections::HashSet::new();
+    move |&n| {
+        let unseen = [n - 1, n + 1].into_iter().filter(|&next| seen.insert(next));
+        unseen.map(|next| (next, 1)).collect()
+    }
+}
+
 pub fn rng() -> Rng {
     let seed = std::env::var("STATESEARCH_SEED");
     Rng::with_seed(seed.map_or(1, |seed| seed.parse().unwrap()))

@@ -2,15 +2,15 @@
 
 use statesearch::{AStar, Dijkstra, Limits};
 
-use crate::graph::{Graph, Pair, Units, resumed, rng};
+use crate::graph::{Case, Pair, Units, resumed, rng};
 
 fn batches_change_no_cost<C: Units>() {
     let mut rng = rng();
     let mut rounds_ahead = 0;
     for round in 0..1500 {
-        let graph = Graph::<C>::random(&mut rng);
-        let (from, to) = (graph.any_state(&mut rng), graph.any_state(&mut rng));
-        let h = graph.heuristic(to, rng.bool(), &mut rng);
+        let Case {
+            graph, from, to, h, ..
+        } = Case::<C>::random(&mut rng);
         let least = graph.least_costs(&[(from, 0)]);
         let threads = 1 + round % 3;
 

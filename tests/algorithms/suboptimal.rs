@@ -5,19 +5,17 @@ use std::collections::HashSet;
 
 use statesearch::{AStar, ErrorKind, Limits, PrimitiveCost, from_weighted_fn};
 
-use crate::graph::{Cell, Graph, Pair, Units, maze, resumed, rng};
+use crate::graph::{Case, Cell, Graph, Pair, Units, draw_bound, maze, resumed, rng};
 
 fn weighted_keeps_its_bound<C: Units + PrimitiveCost>() {
     let mut rng = rng();
     for round in 0..3000 {
-        let graph = Graph::<C>::random(&mut rng);
-        let (from, to) = (graph.any_state(&mut rng), graph.any_state(&mut rng));
-        let h = graph.heuristic(to, rng.bool(), &mut rng);
+        let case = Case::<C>::random(&mut rng);
         let factor = [1.0, 1.1, 1.5, 2.0, 3.0, 1e30][rng.usize(..6)];
-        let least = graph.least_cost(from, to);
-        let bound = least
-            .filter(|_| rng.u8(..4) == 0)
-            .map(|least| (least + rng.u32(..3)).saturating_sub(1));
+        let (bound, least) = draw_bound(case.least, 3, &mut rng);
+        let Case {
+            graph, from, to, h, ..
+        } = case;
 
         let mut engine = AStar::new(&graph)
             .with_lowest_thresholds()
@@ -31,7 +29,6 @@ fn weighted_keeps_its_bound<C: Units + PrimitiveCost>() {
             query.suboptimal_path(factor, |&state| h[state])
         });
         let cost = graph.cost_of(answer, from, to);
-        let least = least.filter(|&least| bound.is_none_or(|bound| least <= bound));
         assert_eq!(cost.is_some(), least.is_some());
         if let Some((cost, least)) = cost.zip(least) {
             assert!(
