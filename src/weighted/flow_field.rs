@@ -9,12 +9,10 @@ use super::cost_table::CostTable;
 use super::dijkstra::Dijkstra;
 use super::direction::Backwards;
 use super::host::{Blind, Host};
-use super::paths::cheapest_through;
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::Path;
 use crate::search::goal::{NoGoal, SpaceGoal};
 use crate::search::query::{Query, Question};
-use crate::search::replay::PathOf;
 use crate::space::{Predecessors, Weighted};
 use crate::stats::Stats;
 
@@ -77,7 +75,7 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
     /// If the space fails, or its successors disagree with its predecessors.
     #[expect(clippy::type_complexity)]
     pub fn path_from(&self, state: &S::State) -> Result<Option<Path<S::State, S::Action>>, Error> {
-        self.first_moves(state, usize::MAX)
+        self.0.path_back_from(state, usize::MAX)
     }
 
     /// The first move of [`path_from`](Self::path_from), and where it leads. `None` where that path
@@ -87,28 +85,10 @@ impl<S: Weighted, H: BuildHasher> FlowField<S, H> {
     /// As `path_from`.
     #[expect(clippy::type_complexity)]
     pub fn best_move(&self, state: &S::State) -> Result<Option<(S::Action, S::State)>, Error> {
-        let path = self.first_moves(state, 2)?;
-        Ok(path.and_then(|mut path| path.actions.pop().zip(path.states.pop())))
-    }
-
-    fn first_moves(
-        &self,
-        state: &S::State,
-        most_states: usize,
-    ) -> Result<Option<PathOf<S>>, Error> {
-        let Some(first) = self.0.node_of(state) else {
-            return Ok(None);
-        };
-        let (space, nodes) = self.0.parts();
-        let on_path = nodes.ancestors(first).take(most_states);
-        let mut states = room_for_path(on_path.clone().count())?;
-        states.extend(on_path.map(|node| nodes.state(node).clone()));
-        let Some(action_of) = S::ACTION_OF_COST else {
-            return cheapest_through(space, states).map(Some);
-        };
-        let mut actions = nodes.actions_to(first, states.len() - 1, action_of)?;
-        actions.reverse();
-        Ok(Some(Path { states, actions }))
+        Ok(self
+            .0
+            .path_back_from(state, 2)?
+            .and_then(Path::into_last_move))
     }
 }
 

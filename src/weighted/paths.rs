@@ -1,7 +1,9 @@
 //! The paths of weighted searches, finished or stopped.
 
+use std::iter::FusedIterator;
+
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::{Path, collect_path, room_for_path};
 use crate::search::replay::{PathOf, along, replay, vanished};
 use crate::space::{SearchSpace, Weighted, visit};
 
@@ -29,6 +31,22 @@ pub fn cheapest_through<S: Weighted>(space: &S, states: Vec<S::State>) -> Result
     })
 }
 
+/// Like `cheapest_through`. If the space's actions are its edge costs, they come from `costs`, which
+/// begins with that of the first move.
+pub fn path_at_costs<S: Weighted>(
+    space: &S,
+    states: Vec<S::State>,
+    costs: impl Iterator<Item = S::Cost>,
+) -> Result<PathOf<S>, Error> {
+    let Some(action_of) = S::ACTION_OF_COST else {
+        return cheapest_through(space, states);
+    };
+    let moves = states.len() - 1;
+    let mut actions = room_for_path(moves)?;
+    actions.extend(costs.take(moves).map(action_of));
+    Ok(Path { states, actions })
+}
+
 /// Like `cheapest_through`, for `states` that stand for classes. It begins at the one of `starts` that is in
 /// the first class.
 pub fn cheapest_through_classes<S: Weighted>(
@@ -46,24 +64,44 @@ pub fn cheapest_through_classes<S: Weighted>(
     })
 }
 
+/// The answers of `next`, until it has none, gives an error, or gives one that `is_last`.
+pub fn items<I>(
+    mut next: impl FnMut() -> Result<Option<I>, Error>,
+    is_last: impl Fn(&I) -> bool,
+) -> impl FusedIterator<Item = Result<I, Error>> {
+    let mut has_ended = false;
+    let next = move || {
+        if has_ended {
+            return None;
+        }
+        let item = next().transpose()?;
+        has_ended = item.as_ref().map_or(true, &is_last);
+        Some(item)
+    };
+    std::iter::from_fn(next).fuse()
+}
+
 /// One particular move to a state. A start is a hop from nowhere.
 #[derive(Clone, Debug)]
 pub struct Hop<T, C> {
     pub state: T,
     pub cost: C,
-    /// How many earlier moves from the same state lead here at the same cost.
-    pub twins: usize,
+    /// How many parallel edges of the same cost come before this one.
+    pub ordinal: usize,
 }
 
 impl<T: Eq, C: PartialEq> Hop<T, C> {
     /// The first move to `state` at this `cost`.
     pub fn new(state: T, cost: C) -> Self {
-        let twins = 0;
-        Self { state, cost, twins }
+        Self {
+            state,
+            cost,
+            ordinal: 0,
+        }
     }
 
     /// Whether the two lead to the same state at the same cost.
-    pub fn is_twin_of(&self, other: &Self) -> bool {
+    pub fn is_parallel_to(&self, other: &Self) -> bool {
         self.cost == other.cost && self.state == other.state
     }
 }
@@ -72,8 +110,7 @@ pub type HopOf<S> = Hop<<S as SearchSpace>::State, <S as Weighted>::Cost>;
 
 /// The path that takes just these `hops`, of which the first is a start.
 pub fn path_of_hops<S: Weighted>(space: &S, hops: &[HopOf<S>]) -> Result<PathOf<S>, Error> {
-    let mut states = room_for_path(hops.len())?;
-    states.extend(hops.iter().map(|hop| hop.state.clone()));
+    let states = collect_path(hops.iter().map(|hop| hop.state.clone()))?;
     if let Some(action) = S::ACTION_OF_EVERY_MOVE {
         return along(states, action);
     }
@@ -93,14 +130,14 @@ fn action_of_hop<S: Weighted>(
     from: &S::State,
     hop: &HopOf<S>,
 ) -> Result<Option<S::Action>, Error> {
-    let mut twins = 0;
+    let mut earlier = 0;
     let mut found = None;
     visit(space, from, |action, to| {
         if *to == hop.state && space.cost(from, &action, &to) == hop.cost {
-            if twins == hop.twins {
+            if earlier == hop.ordinal {
                 found = Some(action);
             }
-            twins += 1;
+            earlier += 1;
         }
     })?;
     Ok(found)
