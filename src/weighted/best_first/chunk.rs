@@ -36,6 +36,9 @@ pub struct Chunk<T, C> {
     keys: Vec<u64>,
     /// What the edges' states own, and has been charged.
     heap: u64,
+    /// For how many more batches it does without `filter`.
+    #[cfg(feature = "rayon")]
+    filters_to_skip: u8,
 }
 
 impl<T, C> Default for Chunk<T, C> {
@@ -45,6 +48,8 @@ impl<T, C> Default for Chunk<T, C> {
             estimates: Vec::new(),
             keys: Vec::new(),
             heap: 0,
+            #[cfg(feature = "rayon")]
+            filters_to_skip: 0,
         }
     }
 }
@@ -162,13 +167,19 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
 /// What only workers do, since on one thread the relaxation does it as fast.
 #[cfg(feature = "rayon")]
 impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
-    /// Drops most of the edges that cannot improve a node.
+    /// Drops most of the edges that cannot improve a node, which spares their h and their lookup.
     pub fn filter(
         &mut self,
         batch: &mut [BatchNode<C>],
         nodes: &Nodes<T, C>,
         problem: &dyn Problem<T, C>,
+        memory: &MemoryBudget,
     ) {
+        if self.filters_to_skip > 0 {
+            self.filters_to_skip -= 1;
+            return;
+        }
+        self.prefetch(nodes, problem, memory);
         let registry = nodes.registry();
         let edges = self.edges.waiting_mut();
         let mut next = 0;
@@ -190,6 +201,10 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
             node.filtered_at = Some(g);
         }
         self.edges.truncate(kept);
+        // An edge that is kept is looked up twice, on two cores, so a filter that keeps most is a loss.
+        if kept * 4 > next * 3 {
+            self.filters_to_skip = 15;
+        }
     }
 
     /// Computes h for every edge, if there is the memory.

@@ -44,8 +44,7 @@ impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Workers<T, C> for Pool<'_, T, 
             }
             chunk.expand(batch, nodes, filters, self.problem, budget);
             if filters {
-                chunk.prefetch(nodes, self.problem, budget.memory);
-                chunk.filter(batch, nodes, self.problem);
+                chunk.filter(batch, nodes, self.problem, budget.memory);
             }
             if let Some(heuristic) = self.heuristic {
                 chunk.estimate(heuristic, budget.memory);
