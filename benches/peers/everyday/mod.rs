@@ -16,6 +16,7 @@ mod maximise;
 mod moves;
 mod ordered;
 mod questions;
+mod salesman;
 mod sokoban;
 
 use crate::harness::Scope::Kind;
@@ -60,6 +61,7 @@ pub const ROWS: &[Row] = &[
     Row::short("maximise: knapsack", maximise::knapsack::enter),
     Row::short("maximise: build order", maximise::build_order::enter),
     Row::long("costly costs: Sokoban", sokoban::enter).warm(),
+    Row::long("costly costs: round trips", salesman::enter).on_request(),
 ];
 
 pub const MEANS: &[Mean] = &[
