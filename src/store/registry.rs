@@ -287,10 +287,6 @@ impl<N> Registry<N> {
         self.index.prefetch_items(keys, &self.records);
     }
 
-    pub fn prefetch_slot(&self, key: u64) {
-        self.index.prefetch(key);
-    }
-
     /// The record that `key` most likely leads to, found without a branch. It may be any other. The
     /// registry must not be empty.
     #[cfg(feature = "rayon")]

@@ -189,7 +189,6 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
                 break;
             }
             if let Some(entry) = open.pop().filter(|entry| !nodes.is_closed(entry.node)) {
-                nodes.registry().prefetch_record(entry.node);
                 self.batch.push(BatchNode {
                     entry,
                     edge_count: None,

@@ -162,11 +162,6 @@ impl<C: Cost> OpenList<C> {
         let len = self.len();
         if REFITTED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
             self.redistribute(memory)?;
-        } else if len >= REFITTED_LENGTHS.end && !self.buckets.are_in_use() {
-            // The heap is too long to sort, so only later entries go to buckets.
-            self.buckets.reserve(self.promised, memory)?;
-            let words = self.heap.as_slice();
-            self.start_buckets(words[0], words[len - 1]);
         }
         let patience = if self.buckets.are_in_use() { 4 } else { 2 };
         self.next_refit = self.heap_pushes * patience;

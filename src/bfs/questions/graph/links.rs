@@ -182,11 +182,8 @@ impl Reversal {
     fn count(&mut self, links: &Links) {
         let counts = &mut self.reversed.bounds[..];
         let end = links.link_count().min(self.counted + STEP);
-        for at in self.counted..end {
-            if let Some(&soon) = links.targets.get(at + 2 * AHEAD) {
-                prefetch(counts.as_ptr(), soon as usize);
-            }
-            counts[links.targets[at] as usize] += 1;
+        for &target in &links.targets[self.counted..end] {
+            counts[target as usize] += 1;
         }
         self.counted = end;
     }
