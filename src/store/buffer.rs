@@ -173,28 +173,8 @@ pub struct SuccessorWriter<'a, T, L> {
 
 impl<T: Clone, L> SuccessorWriter<'_, T, L> {
     /// `heap` is what the state owns.
-    #[inline(always)]
-    pub fn push(&mut self, state: Cow<'_, T>, label: L, heap: u64) {
-        let items = &mut self.buffer.items;
-        if needs_drop::<T>() {
-            self.push_within_limit(state, label, heap);
-        } else if items.len() < items.capacity() {
-            let state = state.into_owned();
-            items.push(Successor { state, label });
-        } else {
-            self.push_when_full(state.into_owned(), label);
-        }
-    }
-
-    /// Cold, so that a space's loop keeps its values in registers. That saves it about a tenth.
-    #[cold]
-    #[inline(never)]
-    fn push_when_full(&mut self, state: T, label: L) {
-        self.push_within_limit(Cow::Owned(state), label, 0);
-    }
-
     #[inline]
-    fn push_within_limit(&mut self, state: Cow<'_, T>, label: L, heap: u64) {
+    pub fn push(&mut self, state: Cow<'_, T>, label: L, heap: u64) {
         let items = &mut self.buffer.items;
         self.heap += heap;
         if items.len() == items.capacity() || heap > 0 && self.heap > UNCOUNTED_HEAP {

@@ -111,13 +111,8 @@ impl Layout {
             *detours += 1;
             at = (at + self.step) & (slots.len() - 1);
         }
-        Err(self.vacancy(at, key))
-    }
-
-    #[inline]
-    fn vacancy(&self, slot: usize, key: u64) -> Vacancy {
         let tag = key as u32 & self.tag_bits;
-        Vacancy { slot, tag }
+        Err(Vacancy { slot: at, tag })
     }
 }
 
@@ -181,17 +176,6 @@ impl Index {
     #[inline]
     pub fn find(&self, key: u64, is_it: impl FnMut(usize) -> bool) -> Option<usize> {
         self.layout.probe(&self.slots, key, &mut 0, is_it).ok()
-    }
-
-    /// The position that the first slot of `key` gives, which may be another state's or past the end
-    /// of the list, or else that slot as a vacancy. `None` if the index has no slots.
-    #[inline]
-    pub fn first_probe(&self, key: u64) -> Option<Result<usize, Vacancy>> {
-        let home = self.layout.home(key);
-        Some(match *self.slots.get(home)? {
-            0 => Err(self.layout.vacancy(home, key)),
-            slot => Ok(self.layout.position(slot, key)),
-        })
     }
 
     #[inline]

@@ -220,15 +220,6 @@ impl<N> Registry<N> {
     where
         N: Borrow<T>,
     {
-        // Most lookups end at their first slot, and a loop's set-up would cost each a fifth more
-        // instructions. A dense registry has no slots.
-        match self.index.first_probe(key) {
-            Some(Err(vacancy)) => return Ok((Slot::Vacant(vacancy), None)),
-            Some(Ok(number)) if is_at(&self.records, number, state) => {
-                return Ok((Slot::Occupied(number as u32), Some(&self.records[number])));
-            }
-            _ => {}
-        }
         if let Keys::Ranks(count) = self.keys {
             let slot = check_rank(key, count)? as usize;
             let number = self.by_rank[slot].wrapping_sub(1);
@@ -237,19 +228,11 @@ impl<N> Registry<N> {
                 record => (Slot::Occupied(number), record),
             });
         }
-        Ok(match self.probe_after_collision(key, state) {
+        let is_it = |at| is_at(&self.records, at, state);
+        Ok(match self.index.writer().probe(key, is_it) {
             Ok(number) => (Slot::Occupied(number as u32), Some(&self.records[number])),
             Err(vacancy) => (Slot::Vacant(vacancy), None),
         })
-    }
-
-    #[inline(never)]
-    fn probe_after_collision<T: Eq>(&mut self, key: u64, state: &T) -> Result<usize, Vacancy>
-    where
-        N: Borrow<T>,
-    {
-        let is_it = |at| is_at(&self.records, at, state);
-        self.index.writer().probe(key, is_it)
     }
 
     /// Adds a record for whose state `lookup` has just given `vacancy`. There must be room.
