@@ -162,12 +162,12 @@ impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
 
     const HAS_BUCKETS: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn to_queue_word(self, node: u32) -> Self::QueueWord {
         Pair(self.value, node)
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_queue_word(Pair(value, node): Self::QueueWord) -> (Self, u32) {
         (value.into(), node)
     }
@@ -176,7 +176,7 @@ impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn bucket(self, _: Width) -> u64 {
         FAR_BUCKET
     }

@@ -56,13 +56,13 @@ macro_rules! words {
     ($word:ty, $bits:ty, $to_bits:expr, $from_bits:expr) => {
         type QueueWord = $word;
 
-        #[inline(always)]
+        #[inline]
         fn to_queue_word(self, node: u32) -> $word {
             let bits: $bits = $to_bits(self);
             <$word>::from(!bits) << 32 | <$word>::from(node)
         }
 
-        #[inline(always)]
+        #[inline]
         fn from_queue_word(word: $word) -> (Self, u32) {
             ($from_bits(!((word >> 32) as $bits)), word as u32)
         }
@@ -74,12 +74,12 @@ macro_rules! pairs {
     () => {
         type QueueWord = Pair<Self>;
 
-        #[inline(always)]
+        #[inline]
         fn to_queue_word(self, node: u32) -> Self::QueueWord {
             Pair(self, node)
         }
 
-        #[inline(always)]
+        #[inline]
         fn from_queue_word(Pair(cost, node): Self::QueueWord) -> (Self, u32) {
             (cost, node)
         }
@@ -98,7 +98,7 @@ macro_rules! integer_buckets {
             })
         }
 
-        #[inline(always)]
+        #[inline]
         fn bucket(self, width: Width) -> u64 {
             let bucket = u64::try_from(self >> width.shift);
             bucket.map_or(FAR_BUCKET, |bucket| bucket.min(FAR_BUCKET))
@@ -142,7 +142,7 @@ macro_rules! float {
                 })
             }
 
-            #[inline(always)]
+            #[inline]
             fn bucket(self, width: Width) -> u64 {
                 // By way of `i64`, to which processors convert in one step.
                 ((f64::from(self) * width.factor) as i64 as u64).min(FAR_BUCKET)
