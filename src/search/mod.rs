@@ -3,6 +3,7 @@
 pub mod engine;
 pub mod goal;
 pub mod job;
+pub mod measuring;
 pub mod methods;
 pub mod monitor;
 pub mod query;

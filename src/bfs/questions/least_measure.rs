@@ -1,6 +1,5 @@
 //! The state that comes nearest to what is wanted, by the user's measure.
 
-use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use crate::bfs::engine::{Engine, Keep};
@@ -9,9 +8,8 @@ use crate::bfs::options::Bfs;
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::engine::EveryState;
-use crate::search::monitor::Monitor;
+use crate::search::measuring::Measuring;
 use crate::search::query::{Query, Question};
-use crate::search::samples::is_beaten;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
 
@@ -70,43 +68,6 @@ where
     }
 }
 
-/// How far the states have been measured.
-#[derive(Default)]
-struct Measuring {
-    measured: usize,
-    /// The position of the first state with the least measure so far.
-    least: usize,
-}
-
-impl Measuring {
-    /// Returns the position of the first state with the least measure.
-    fn finish<T, M: PartialOrd>(
-        &mut self,
-        states: &[T],
-        mut measure: impl FnMut(&T) -> M,
-        monitor: &mut Monitor<'_>,
-    ) -> Result<usize, Error> {
-        // A measure may borrow, and cannot be saved. So each call works this one out again.
-        let mut least = measure(&states[self.least]);
-        if is_beaten(&states[..self.measured], self.least, |state| {
-            measure(state) < least
-        }) {
-            *self = Self::default();
-            least = measure(&states[0]);
-        }
-        for state in &states[self.measured..] {
-            monitor.poll()?;
-            let value = measure(state);
-            if value.partial_cmp(&least).ok_or_else(unordered)? == Ordering::Less {
-                least = value;
-                self.least = self.measured;
-            }
-            self.measured += 1;
-        }
-        Ok(self.least)
-    }
-}
-
 /// The depth of the state at `position`, given the sizes of the layers.
 fn depth_at(position: usize, sizes: &[u64]) -> usize {
     let mut end = 0;
@@ -115,9 +76,4 @@ fn depth_at(position: usize, sizes: &[u64]) -> usize {
         end <= position as u64
     };
     sizes.iter().take_while(is_before).count()
-}
-
-#[cold]
-fn unordered() -> Error {
-    Error::contract("a state's measure cannot be compared with the least so far; none may be NaN")
 }

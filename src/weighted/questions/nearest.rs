@@ -3,8 +3,8 @@
 use crate::error::Error;
 use crate::path::Path;
 use crate::search::job::Job;
+use crate::search::measuring::Measuring;
 use crate::search::query::{Query, Question};
-use crate::search::samples::is_beaten;
 use crate::space::Weighted;
 use crate::stats::Stats;
 use crate::weighted::a_star::{AStar, for_each_host};
@@ -77,17 +77,10 @@ macro_rules! questions {
 }
 for_each_host!("The nearest state", questions);
 
-/// How far the measuring has come.
-#[derive(Clone, Copy, Default)]
-struct Scan {
-    measured: u32,
-    nearest: u32,
-}
-
 impl<S: Weighted, H, X> Core<S, H, X> {
     fn path_to_nearest<G, P: FnMut(&Stats), E: Heuristic<S::State, S::Cost>, M: PartialOrd>(
         &mut self,
-        measure: impl FnMut(&S::State) -> M,
+        mut measure: impl FnMut(&S::State) -> M,
         mut heuristic: E,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<Option<Priced<S>>, Error>
@@ -95,49 +88,19 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         X: Host<S, H, G, P, E>,
     {
         self.begin(self.bound.ignoring_h(), &mut heuristic, job)?;
-        let scan: Scan = job.saved.take();
-        let mut end = None;
-        // Measuring begins only once the search has found no goal.
-        if scan.measured == 0 {
-            end = self.find_goal(&FORWARDS, &mut heuristic, job)?;
-        }
-        if end.is_none() {
-            end = self.nearest(scan, measure, job)?;
-        }
-        self.finish_with_path(end, job)
-    }
-
-    fn nearest<G, P: FnMut(&Stats), M: PartialOrd>(
-        &self,
-        mut scan: Scan,
-        mut measure: impl FnMut(&S::State) -> M,
-        job: &mut Job<'_, '_, S, G, P>,
-    ) -> Result<Option<u32>, Error> {
-        let nodes = self.nodes().all();
-        let Some(nearest) = nodes.get(scan.nearest as usize) else {
-            return Ok(None);
-        };
-        let mut least = (measure(&nearest.state), nearest.g);
-        let measured = &nodes[..scan.measured as usize];
-        if is_beaten(measured, scan.nearest as usize, |node| {
-            measure(&node.state) < least.0
-        }) {
-            scan = Scan::default();
-            least = (measure(&nodes[0].state), nodes[0].g);
-        }
-        for node in &nodes[scan.measured as usize..] {
-            let own = (measure(&node.state), node.g);
-            let Some(order) = own.partial_cmp(&least) else {
-                let message = "two measures cannot be compared; is one NaN?";
-                return Err(Error::contract(message));
-            };
-            if order.is_lt() {
-                least = own;
-                scan.nearest = scan.measured;
+        let end = job.resume(|measuring: &mut Measuring, job| {
+            // Measuring begins only once the search has found no goal.
+            if !measuring.has_begun() {
+                let goal = self.find_goal(&FORWARDS, &mut heuristic, job)?;
+                if goal.is_some() || self.nodes().len() == 0 {
+                    return Ok(goal);
+                }
             }
-            scan.measured += 1;
-            job.monitor.poll().inspect_err(|_| job.saved.keep(scan))?;
-        }
-        Ok(Some(scan.nearest))
+            let nodes = self.nodes().all();
+            let nearest =
+                measuring.finish(nodes, |node| (measure(&node.state), node.g), job.monitor)?;
+            Ok(Some(nearest as u32))
+        })?;
+        self.finish_with_path(end, job)
     }
 }
