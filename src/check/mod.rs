@@ -108,9 +108,9 @@ impl<'c, S: SearchSpace<State: Debug + 'c>> Checker<'c, S> {
                     return Err((clone, "it does not equal its clone".into()));
                 }
                 let mut others = states[..compared].iter().chain([&clone]);
-                let twin = others.find(|&other| other == state && hash(other) != hash(state));
-                if let Some(twin) = twin {
-                    let detail = format!("it equals {twin:?}, but their hashes differ");
+                let copy = others.find(|&other| other == state && hash(other) != hash(state));
+                if let Some(copy) = copy {
+                    let detail = format!("it equals {copy:?}, but their hashes differ");
                     return Err((state.clone(), detail));
                 }
             }

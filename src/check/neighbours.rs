@@ -1,24 +1,24 @@
-//! Whether one state is next to another, without generating a hub's successors once for each of them.
+//! Whether one state is next to another, without expanding a state of high degree for each neighbour.
 
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A state with more neighbours than this is a hub, and they are remembered.
+/// A state's neighbours are remembered if they are more than this.
 const FEW_NEIGHBOURS: usize = 32;
-/// Past this many remembered states all are forgotten, since every state may be a hub.
+/// Past this many remembered states all are forgotten, since every state may have a high degree.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 /// The successors or the predecessors of states.
 pub struct Neighbours<T> {
-    of_hubs: FxHashMap<T, FxHashSet<T>>,
+    by_state: FxHashMap<T, FxHashSet<T>>,
     remembered: usize,
 }
 
 impl<T: Clone + Eq + Hash> Neighbours<T> {
     pub fn new() -> Self {
         Self {
-            of_hubs: FxHashMap::default(),
+            by_state: FxHashMap::default(),
             remembered: 0,
         }
     }
@@ -31,7 +31,7 @@ impl<T: Clone + Eq + Hash> Neighbours<T> {
         list: impl FnOnce() -> Result<Vec<T>, String>,
     ) -> Result<bool, String> {
         // Only a hit is trusted: a broken `Hash` can hide a state in a set.
-        let known = self.of_hubs.get(state);
+        let known = self.by_state.get(state);
         if known.is_some_and(|known| known.contains(wanted)) {
             return Ok(true);
         }
@@ -43,13 +43,13 @@ impl<T: Clone + Eq + Hash> Neighbours<T> {
         Ok(is_included)
     }
 
-    fn remember(&mut self, hub: &T, neighbours: Vec<T>) {
+    fn remember(&mut self, state: &T, neighbours: Vec<T>) {
         if self.remembered > MOST_REMEMBERED {
-            self.of_hubs.clear();
+            self.by_state.clear();
             self.remembered = 0;
         }
         self.remembered += neighbours.len();
-        self.of_hubs
-            .insert(hub.clone(), FxHashSet::from_iter(neighbours));
+        self.by_state
+            .insert(state.clone(), FxHashSet::from_iter(neighbours));
     }
 }

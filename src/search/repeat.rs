@@ -12,7 +12,7 @@ pub struct RepeatCheck {
     is_due: bool,
     has_passed: bool,
     /// How many starts have shown no successor, and how many successors the next one has shown.
-    barren: usize,
+    without_successors: usize,
     successors: usize,
 }
 
@@ -34,12 +34,12 @@ impl RepeatCheck {
         starts: &mut dyn Iterator<Item = &T>,
         count: &mut dyn FnMut(&T) -> Result<usize, Error>,
     ) -> Result<(), Error> {
-        for start in starts.skip(self.barren) {
+        for start in starts.skip(self.without_successors) {
             if self.successors == 0 {
                 self.successors = count(start)?;
             }
             if self.successors == 0 {
-                self.barren += 1;
+                self.without_successors += 1;
                 continue;
             }
             if count(start)? != self.successors {

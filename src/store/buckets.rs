@@ -113,7 +113,7 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
     /// Inserts those of `items` that start in this part. Returns the ones that ran past its end.
     pub fn refill(&mut self, items: &[T], hashing: &Hashing<impl BuildHasher>) -> Vec<T> {
         let mut mine = SmallVec::<[(u64, &T); 1024]>::new();
-        let mut homeless = Vec::new();
+        let mut unplaced = Vec::new();
         for items in items.chunks(1024) {
             for items in items.chunks(64) {
                 let is_mine = |item: &T| self.home(hashing.key(item)) < self.buckets.len();
@@ -130,11 +130,11 @@ impl<'a, T: Clone + Eq + Hash> Part<'a, T> {
                     self.prefetch(key);
                 }
                 if self.try_insert(key, state).is_none() {
-                    homeless.push(state.clone());
+                    unplaced.push(state.clone());
                 }
             }
             mine.clear();
         }
-        homeless
+        unplaced
     }
 }

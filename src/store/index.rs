@@ -31,7 +31,7 @@ pub fn check_positions(count: usize) -> Result<(), Error> {
 #[derive(Debug, Default)]
 pub struct Index {
     slots: Vec<u32>,
-    layout: Layout,
+    format: SlotFormat,
     strides: Option<Strides>,
     /// How many slots there are once the index is built, and how many states they can take.
     size: usize,
@@ -39,7 +39,7 @@ pub struct Index {
     /// The first position of the list that a rebuild has yet to enter.
     rebuilding: Option<usize>,
     /// How often a key has found another state in its slot.
-    detours: usize,
+    collisions: usize,
 }
 
 /// The size of an index, and its kind of key.
@@ -64,7 +64,7 @@ pub fn is_at<T: Eq, N: Borrow<T>>(list: &[N], position: usize, state: &T) -> boo
 /// How to read the slots. A slot is 0, or a state's number below a tag: as many bits of its key as
 /// still fit. The tag spares most comparisons of unequal states.
 #[derive(Clone, Copy, Debug, Default)]
-struct Layout {
+struct SlotFormat {
     /// Leaves the high bits of a key, which are its first slot.
     shift: u32,
     tag_bits: u32,
@@ -81,7 +81,7 @@ pub struct Vacancy {
     pub(super) tag: u32,
 }
 
-impl Layout {
+impl SlotFormat {
     #[inline]
     fn home(&self, key: u64) -> usize {
         (key >> self.shift) as usize
@@ -99,7 +99,7 @@ impl Layout {
         &self,
         slots: &[u32],
         key: u64,
-        detours: &mut usize,
+        collisions: &mut usize,
         mut is_it: impl FnMut(usize) -> bool,
     ) -> Result<usize, Vacancy> {
         let mut at = self.home(key);
@@ -108,7 +108,7 @@ impl Layout {
             if is_it(position) {
                 return Ok(position);
             }
-            *detours += 1;
+            *collisions += 1;
             at = (at + self.step) & (slots.len() - 1);
         }
         let tag = key as u32 & self.tag_bits;
@@ -142,7 +142,7 @@ impl Index {
     /// The list has lost its first `count` states.
     pub fn forget(&mut self, count: usize) {
         debug_assert!(self.rebuilding.is_none() && count <= self.capacity);
-        self.layout.first_number += count as u32;
+        self.format.first_number += count as u32;
         self.capacity -= count;
     }
 
@@ -155,13 +155,13 @@ impl Index {
     /// Whether the strides have led to so many collisions that a hash would be faster. Past the
     /// cache that takes more, since there a hash pays for a miss on every probe.
     #[inline]
-    pub fn is_misfit(&self) -> bool {
-        let patience = if self.size <= CACHED_SLOTS {
+    pub fn has_poor_strides(&self) -> bool {
+        let most = if self.size <= CACHED_SLOTS {
             self.size / 2
         } else {
             self.size.saturating_mul(2)
         };
-        self.strides.is_some() && self.detours > patience
+        self.strides.is_some() && self.collisions > most
     }
 
     #[inline(always)]
@@ -175,31 +175,31 @@ impl Index {
     /// The position that `is_it` accepts. It is also shown positions past the end of the list.
     #[inline]
     pub fn find(&self, key: u64, is_it: impl FnMut(usize) -> bool) -> Option<usize> {
-        self.layout.probe(&self.slots, key, &mut 0, is_it).ok()
+        self.format.probe(&self.slots, key, &mut 0, is_it).ok()
     }
 
     #[inline]
     pub fn writer(&mut self) -> IndexWriter<'_> {
         IndexWriter {
             slots: &mut self.slots,
-            layout: self.layout,
-            detours: &mut self.detours,
+            format: self.format,
+            collisions: &mut self.collisions,
         }
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(self.slots.as_ptr(), self.layout.home(key));
+        prefetch(self.slots.as_ptr(), self.format.home(key));
     }
 
     /// The position that a key's slot or the one beside it gives, found without a branch. If neither
     /// has it, that is `len` or more.
     #[inline]
     pub fn guess(&self, key: u64, len: usize) -> usize {
-        let home = self.layout.home(key);
+        let home = self.format.home(key);
         let position = |at| {
             let slot = self.slots.get(at).copied().unwrap_or(0);
-            self.layout.position(slot, key)
+            self.format.position(slot, key)
         };
         let near = position(home);
         select_unpredictable(near < len, near, position(home + 1))
@@ -241,8 +241,8 @@ impl Index {
         self.capacity = capacity.min(u32::MAX as usize - 1);
         self.strides = strides;
         self.rebuilding = Some(0);
-        self.detours = 0;
-        self.layout = Layout {
+        self.collisions = 0;
+        self.format = SlotFormat {
             shift: 64 - size.ilog2(),
             tag_bits: !(u32::MAX >> (self.capacity as u32).leading_zeros()),
             first_number: 1,
@@ -299,7 +299,7 @@ impl Index {
                     writer.fill(vacancy, position);
                 }
             }
-            if self.is_misfit() {
+            if self.has_poor_strides() {
                 return;
             }
         }
@@ -310,22 +310,22 @@ impl Index {
 #[derive(Debug)]
 pub struct IndexWriter<'a> {
     slots: &'a mut [u32],
-    layout: Layout,
-    detours: &'a mut usize,
+    format: SlotFormat,
+    collisions: &'a mut usize,
 }
 
 impl IndexWriter<'_> {
     /// As [`Index::find`], or else the place for [`fill`](Self::fill).
     #[inline(always)]
     pub fn probe(&mut self, key: u64, is_it: impl FnMut(usize) -> bool) -> Result<usize, Vacancy> {
-        self.layout.probe(self.slots, key, self.detours, is_it)
+        self.format.probe(self.slots, key, self.collisions, is_it)
     }
 
     /// `position` must be below the index's capacity.
     #[inline]
     pub fn fill(&mut self, vacancy: Vacancy, position: usize) {
-        let number = position as u32 + self.layout.first_number;
-        debug_assert!(self.slots[vacancy.slot] == 0 && number & self.layout.tag_bits == 0);
+        let number = position as u32 + self.format.first_number;
+        debug_assert!(self.slots[vacancy.slot] == 0 && number & self.format.tag_bits == 0);
         self.slots[vacancy.slot] = vacancy.tag | number;
     }
 }

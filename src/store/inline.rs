@@ -197,8 +197,8 @@ impl<T: Clone + Eq + Hash> InlineSet<T> {
             return false;
         }
         if let Some(positions) = self.next_to_refill(STEP_STATES, list.len()) {
-            let homeless = self.whole().refill(&list[positions], hashing);
-            self.whole().insert_all(&homeless, hashing);
+            let unplaced = self.whole().refill(&list[positions], hashing);
+            self.whole().insert_all(&unplaced, hashing);
         }
         self.rebuilding.is_none()
     }

@@ -18,14 +18,14 @@ use super::visited::{TableKind, VisitedSet, is_small};
 use crate::bits::retain;
 use crate::error::Error;
 
-/// Marks a ticket whose state was known already.
+/// Marks an insertion whose state was known already.
 const DUPLICATE: u32 = 1 << 31;
 const MOST_RECENT: usize = 8192;
 /// A shard stops once its survivors take this much, so that wide spaces need no more memory.
 const SHARD_BYTES: u64 = 1 << 20;
 
 /// A survivor's key, and its place among the survivors.
-type Ticket = (u64, AtomicU32);
+type Insertion = (u64, AtomicU32);
 
 /// The successors of one stretch of the list that have passed the filter.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub struct ShardBuffer<T> {
     /// The heap that the survivors own.
     heap: u64,
     /// The survivors again, by owner.
-    tickets: Vec<Vec<Ticket>>,
+    insertions: Vec<Vec<Insertion>>,
 }
 
 impl<T: Clone> ShardBuffer<T> {
@@ -50,7 +50,7 @@ impl<T: Clone> ShardBuffer<T> {
             recent_places: Vec::new(),
             survivors: Batch::default(),
             heap: 0,
-            tickets: (0..owners).map(|_| Vec::new()).collect(),
+            insertions: (0..owners).map(|_| Vec::new()).collect(),
         }
     }
 
@@ -83,13 +83,13 @@ impl<T: Clone> ShardBuffer<T> {
 
     fn drop_duplicates(&mut self) {
         let kept = self.survivors.kept_mut();
-        for tickets in &mut self.tickets {
-            for (_, ticket) in tickets.drain(..) {
-                let ticket = ticket.into_inner();
-                kept[(ticket & !DUPLICATE) as usize] = ticket;
+        for insertions in &mut self.insertions {
+            for (_, insertion) in insertions.drain(..) {
+                let insertion = insertion.into_inner();
+                kept[(insertion & !DUPLICATE) as usize] = insertion;
             }
         }
-        retain(kept, |ticket| ticket & DUPLICATE == 0);
+        retain(kept, |insertion| insertion & DUPLICATE == 0);
     }
 }
 
@@ -128,9 +128,9 @@ impl<T: Clone + Eq> ShardBuffer<T> {
 }
 
 #[inline]
-fn mark(ticket: &AtomicU32, is_new: bool) {
+fn mark(insertion: &AtomicU32, is_new: bool) {
     let mark = if is_new { 0 } else { DUPLICATE };
-    ticket.store(ticket.load(Relaxed) | mark, Relaxed);
+    insertion.store(insertion.load(Relaxed) | mark, Relaxed);
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
@@ -165,20 +165,20 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
 
     /// Sorts a shard's survivors by owner.
     pub fn route(&self, shard: &mut ShardBuffer<T>, memory: &MemoryBudget) -> Result<(), Error> {
-        for tickets in &mut shard.tickets {
-            tickets.clear();
+        for insertions in &mut shard.insertions {
+            insertions.clear();
         }
         // An index needs each state's final position, so it is filled on one thread.
         if self.kind == TableKind::Index {
             return Ok(());
         }
-        let owners = shard.tickets.len();
+        let owners = shard.insertions.len();
         let is_dense = self.is_dense();
         for (at, &key) in (0..).zip(shard.survivors.keys()) {
             // Ranks are dealt out by cache line, since a layer's ranks may lie close together.
             let spread = if is_dense { mix(key / 512) } else { key };
-            let tickets = &mut shard.tickets[scale(spread, owners)];
-            memory.push(tickets, (key, AtomicU32::new(at)))?;
+            let insertions = &mut shard.insertions[scale(spread, owners)];
+            memory.push(insertions, (key, AtomicU32::new(at)))?;
         }
         Ok(())
     }
@@ -192,7 +192,7 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         heap_of: impl Fn(&T) -> u64,
         budget: Budget<'_>,
     ) -> Result<(), Error> {
-        let owners = shards.first().map_or(1, |shard| shard.tickets.len());
+        let owners = shards.first().map_or(1, |shard| shard.insertions.len());
         let more = shards
             .iter()
             .map(|shard| shard.survivors.kept_count())
@@ -209,8 +209,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         match self.kind {
             TableKind::Inline if is_small::<T>() => self.insert_inline(shards, owners),
             TableKind::Bits => (0..owners).into_par_iter().for_each(|owner| {
-                for (rank, ticket) in shards.iter().flat_map(|shard| &shard.tickets[owner]) {
-                    mark(ticket, self.bits.insert(*rank));
+                for (rank, insertion) in shards.iter().flat_map(|shard| &shard.insertions[owner]) {
+                    mark(insertion, self.bits.insert(*rank));
                 }
             }),
             _ => {}
@@ -259,30 +259,30 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         while let Some(positions) = set.next_to_refill(8 * STEP_STATES * owners, self.list.len()) {
             let states = &self.list[positions];
             let parts = set.whole().split(owners).into_par_iter();
-            let homeless = parts.flat_map_iter(|mut part| part.refill(states, hashing));
-            let homeless: Vec<T> = homeless.collect();
-            set.whole().insert_all(&homeless, hashing);
+            let unplaced = parts.flat_map_iter(|mut part| part.refill(states, hashing));
+            let unplaced: Vec<T> = unplaced.collect();
+            set.whole().insert_all(&unplaced, hashing);
             budget.deadline.check()?;
         }
         Ok(())
     }
 
-    /// Each owner inserts its tickets' states in its own part of the set.
+    /// Each owner does its insertions in its own part of the set.
     fn insert_inline(&mut self, shards: &[&mut ShardBuffer<T>], owners: usize) {
         let parts = self.inline.whole().split(owners).into_par_iter();
         let outside = parts.enumerate().flat_map_iter(|(owner, mut part)| {
             let mut outside = Vec::new();
             for shard in shards {
                 let candidates = shard.survivors.candidates();
-                for tickets in shard.tickets[owner].chunks(256) {
-                    for &(key, _) in tickets {
+                for insertions in shard.insertions[owner].chunks(256) {
+                    for &(key, _) in insertions {
                         part.prefetch(key);
                     }
-                    for (key, ticket) in tickets {
-                        let state = &candidates[ticket.load(Relaxed) as usize].state;
+                    for (key, insertion) in insertions {
+                        let state = &candidates[insertion.load(Relaxed) as usize].state;
                         match part.try_insert(*key, state) {
-                            Some(is_new) => mark(ticket, is_new),
-                            None => outside.push((*key, state, ticket)),
+                            Some(is_new) => mark(insertion, is_new),
+                            None => outside.push((*key, state, insertion)),
                         }
                     }
                 }
@@ -291,8 +291,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         });
         let outside: Vec<_> = outside.collect();
         let mut table = self.inline.whole();
-        for (key, state, ticket) in outside {
-            mark(ticket, table.insert(key, state));
+        for (key, state, insertion) in outside {
+            mark(insertion, table.insert(key, state));
         }
     }
 }

@@ -40,7 +40,7 @@ impl Index {
     /// Whether the index must give up its strides.
     #[inline]
     pub(super) fn must_drop_strides(&self, demand: Demand) -> bool {
-        self.strides().is_some() && (self.is_misfit() || demand.more > MOST_ROOM)
+        self.strides().is_some() && (self.has_poor_strides() || demand.more > MOST_ROOM)
     }
 
     /// The shape of the index that follows this one, for `list` and the `demand`.
@@ -81,7 +81,7 @@ impl Index {
         slots: usize,
     ) -> Option<Strides> {
         // Strides that have failed get another chance only in a larger table.
-        if self.is_misfit() && slots <= self.size() {
+        if self.has_poor_strides() && slots <= self.size() {
             return None;
         }
         if slots == FIRST_SLOTS {

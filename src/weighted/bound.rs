@@ -54,14 +54,14 @@ impl<C: Cost> Bound<C> {
         }
     }
 
-    /// Whether a path of this cost is too dear.
+    /// Whether a path of this cost costs too much.
     #[inline]
     pub fn excludes(&self, g: Sum<C>) -> bool {
         self.most
             .is_some_and(|most| g.value > most && g.exceeds(Sum::of(most)))
     }
 
-    /// Whether every goal beyond a state with this f and h is too dear. The rest of its path has yet
+    /// Whether every goal beyond a state with this f and h costs too much. The rest of its path has yet
     /// to be rounded, so a float must be well over the bound. That costs time, and changes no answer.
     #[inline]
     pub fn rules_out(&self, f: C, h: C) -> bool {

@@ -13,9 +13,9 @@ pub trait Arithmetic: Sized + PartialOrd {
     const NAME: &str;
     /// Whether sums are rounded.
     const IS_ROUNDED: bool = false;
-    /// Whether a sum that overflows is always dearer than one that does not. With fields it is not:
+    /// Whether a sum that overflows always costs more than one that does not. With fields it is not:
     /// (1, 300) does not fit a `(u8, u8)`, and is less than (2, 0).
-    const OVERFLOW_IS_DEAREST: bool = true;
+    const OVERFLOW_COSTS_MOST: bool = true;
 
     fn no_cost() -> Self;
     /// Whether a move may cost this.

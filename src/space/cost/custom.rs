@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use super::addition::{Addition, ByAdd, ByField};
 use super::arithmetic::Arithmetic;
 use super::bound::Cost;
-use super::queued::{FAR_BUCKET, Pair, Queued, Width};
+use super::queued::{FAR_BUCKET, QueuePair, Queued, Width};
 
 /// Makes any `Copy + Ord + Send + Sync` type a [`Cost`]. `A` gives its zero and its sum.
 ///
@@ -115,7 +115,7 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
     type RoundingOfSum = ();
 
     const NAME: &str = "its type";
-    const OVERFLOW_IS_DEAREST: bool = !A::HAS_FIELDS;
+    const OVERFLOW_COSTS_MOST: bool = !A::HAS_FIELDS;
 
     #[inline]
     fn no_cost() -> Self {
@@ -158,17 +158,17 @@ impl<T: Copy + Ord, A: Addition<T>> Arithmetic for Custom<T, A> {
 
 /// Only their order is known, so these costs have no buckets and all wait in the heap.
 impl<T: Copy + Ord + Send + Sync, A> Queued for Custom<T, A> {
-    type QueueWord = Pair<T>;
+    type QueueWord = QueuePair<T>;
 
     const HAS_BUCKETS: bool = false;
 
     #[inline]
     fn to_queue_word(self, node: u32) -> Self::QueueWord {
-        Pair(self.value, node)
+        QueuePair(self.value, node)
     }
 
     #[inline]
-    fn from_queue_word(Pair(value, node): Self::QueueWord) -> (Self, u32) {
+    fn from_queue_word(QueuePair(value, node): Self::QueueWord) -> (Self, u32) {
         (value.into(), node)
     }
 

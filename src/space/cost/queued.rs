@@ -22,15 +22,15 @@ pub trait Queued: Sized {
 
 /// The queue word of a cost that leaves no room for a node in one integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair<T>(pub(super) T, pub(super) u32);
+pub struct QueuePair<T>(pub(super) T, pub(super) u32);
 
-impl<T: Ord> Ord for Pair<T> {
+impl<T: Ord> Ord for QueuePair<T> {
     fn cmp(&self, other: &Self) -> Ordering {
         other.0.cmp(&self.0).then(self.1.cmp(&other.1))
     }
 }
 
-impl<T: Ord> PartialOrd for Pair<T> {
+impl<T: Ord> PartialOrd for QueuePair<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -72,15 +72,15 @@ macro_rules! words {
 /// For costs that leave no room for a node in one word.
 macro_rules! pairs {
     () => {
-        type QueueWord = Pair<Self>;
+        type QueueWord = QueuePair<Self>;
 
         #[inline]
         fn to_queue_word(self, node: u32) -> Self::QueueWord {
-            Pair(self, node)
+            QueuePair(self, node)
         }
 
         #[inline]
-        fn from_queue_word(Pair(cost, node): Self::QueueWord) -> (Self, u32) {
+        fn from_queue_word(QueuePair(cost, node): Self::QueueWord) -> (Self, u32) {
             (cost, node)
         }
     };

@@ -24,13 +24,13 @@ const STEP: usize = 64;
 
 pub struct Candidates<T, C: Cost> {
     /// Best first. A state may be there many times.
-    heap: BinaryHeap<Candidate<T, C>>,
+    heap: BinaryHeap<BeamCandidate<T, C>>,
     /// How many there must be to prune.
     prune_at: usize,
     width: usize,
     phase: Option<Phase<T, C>>,
     /// Those that return to the heap once the others are dropped.
-    shortlist: Vec<Candidate<T, C>>,
+    shortlist: Vec<BeamCandidate<T, C>>,
     least_discarded: Option<C>,
 }
 
@@ -41,7 +41,7 @@ enum Phase<T, C: Cost> {
         marks: Vec<bool>,
         marked: usize,
     },
-    Drop(Vec<Candidate<T, C>>),
+    Drop(Vec<BeamCandidate<T, C>>),
 }
 
 impl<T, C: Cost> Candidates<T, C> {
@@ -64,12 +64,12 @@ impl<T, C: Cost> Candidates<T, C> {
     }
 
     #[inline]
-    pub fn best(&self) -> Option<&Candidate<T, C>> {
+    pub fn best(&self) -> Option<&BeamCandidate<T, C>> {
         self.heap.peek()
     }
 
     #[inline]
-    pub fn take_best(&mut self) -> Option<Candidate<T, C>> {
+    pub fn take_best(&mut self) -> Option<BeamCandidate<T, C>> {
         self.heap.pop()
     }
 
@@ -81,7 +81,7 @@ impl<T, C: Cost> Candidates<T, C> {
 
     /// The memory budget must have counted what its state owns.
     #[inline]
-    pub fn push(&mut self, candidate: Candidate<T, C>) {
+    pub fn push(&mut self, candidate: BeamCandidate<T, C>) {
         self.heap.push(candidate);
     }
 
@@ -150,7 +150,7 @@ impl<T: Hash, C: Cost> Candidates<T, C> {
 }
 
 /// A successor that may be let into the next layer. The best is the greatest.
-pub struct Candidate<T, C: Cost> {
+pub struct BeamCandidate<T, C: Cost> {
     pub f: C,
     pub h: C,
     pub g: Sum<C>,
@@ -158,7 +158,7 @@ pub struct Candidate<T, C: Cost> {
     pub edge: Successor<T, C>,
 }
 
-impl<T, C: Cost> Ord for Candidate<T, C> {
+impl<T, C: Cost> Ord for BeamCandidate<T, C> {
     fn cmp(&self, other: &Self) -> Ordering {
         // A huge h can swallow the difference between two paths to one state.
         by_cost(&other.f, &self.f)
@@ -167,15 +167,15 @@ impl<T, C: Cost> Ord for Candidate<T, C> {
     }
 }
 
-impl<T, C: Cost> PartialOrd for Candidate<T, C> {
+impl<T, C: Cost> PartialOrd for BeamCandidate<T, C> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<T, C: Cost> Eq for Candidate<T, C> {}
+impl<T, C: Cost> Eq for BeamCandidate<T, C> {}
 
-impl<T, C: Cost> PartialEq for Candidate<T, C> {
+impl<T, C: Cost> PartialEq for BeamCandidate<T, C> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }

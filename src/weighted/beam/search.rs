@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
-use super::candidates::{Candidate, Candidates};
+use super::candidates::{BeamCandidate, Candidates};
 use crate::error::Error;
 use crate::limits::Deadline;
 use crate::space::{Cost, Sum, add_cost, add_estimate, overflow};
@@ -36,7 +36,7 @@ pub struct BeamSearch<T, C: Cost> {
     current_g: Sum<C>,
     /// The useful successors of the last layer, and the cheapest of them that is a goal.
     pub candidates: Candidates<T, C>,
-    goal: Option<Candidate<T, C>>,
+    goal: Option<BeamCandidate<T, C>>,
     dominance: Option<DominanceTable>,
     least_h: Option<(C, u32)>,
     /// A g and an edge cost whose sum has overflowed.
@@ -217,7 +217,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         self.candidates.reserve(memory)?;
         memory.charge(problem.heap_of(state))?;
         let is_goal = problem.is_goal(state);
-        let candidate = Candidate {
+        let candidate = BeamCandidate {
             f,
             h,
             g,
@@ -251,7 +251,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         }
         self.make_room(context)?;
         let (problem, nodes) = (context.problem, &mut self.buffers.nodes);
-        let Some(Candidate { g, edge, .. }) = self.candidates.best() else {
+        let Some(BeamCandidate { g, edge, .. }) = self.candidates.best() else {
             return Ok(true);
         };
         let (slot, _) = nodes.lookup(&edge.state, problem)?;

@@ -19,7 +19,7 @@ pub struct Entry<C> {
 /// would break that order is refused, and so is one out of range.
 #[derive(Debug)]
 pub struct Buckets<C> {
-    links: Vec<Link<C>>,
+    links: Vec<BucketLink<C>>,
     /// The first of the links that are not in use, which are linked too.
     free: u32,
     len: usize,
@@ -31,7 +31,7 @@ pub struct Buckets<C> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Link<C> {
+struct BucketLink<C> {
     entry: Entry<C>,
     next: u32,
 }
@@ -123,7 +123,7 @@ impl<C: Cost> Buckets<C> {
         {
             return false;
         }
-        let link = Link { entry, next };
+        let link = BucketLink { entry, next };
         heads.occupied[at / 64] |= 1 << (at % 64);
         self.len += 1;
         if let Some(unused) = self.links.get_mut(self.free as usize) {

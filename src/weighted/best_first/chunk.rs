@@ -114,7 +114,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
                 let is_kept =
                     |edge: &Successor<T, C>| (edge.state != *parent) | !edge.label.is_valid_cost();
                 let end = self.edges.len();
-                let kept = sift(self.edges.waiting_mut(), first..end, first, is_kept);
+                let kept = compact(self.edges.waiting_mut(), first..end, first, is_kept);
                 self.edges.truncate(first + kept);
                 node.filtered_at = Some(nodes.g(node.entry.node));
             }
@@ -194,7 +194,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
                     (g.plus_at_most(edge.label) < known.g) | !edge.label.is_valid_cost();
                 may_improve | (known.state != edge.state)
             };
-            let own = sift(edges, next..next + count, kept, is_kept);
+            let own = compact(edges, next..next + count, kept, is_kept);
             next += count;
             kept += own;
             node.edge_count = Some(own);
@@ -221,8 +221,13 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
 }
 
 /// Moves those of the items in `range` that `is_kept` accepts down to `to`, in order and without a
-/// branch on the verdict. Returns how many they are.
-fn sift<I>(items: &mut [I], range: Range<usize>, to: usize, is_kept: impl Fn(&I) -> bool) -> usize {
+/// branch on its answer. Returns how many they are.
+fn compact<I>(
+    items: &mut [I],
+    range: Range<usize>,
+    to: usize,
+    is_kept: impl Fn(&I) -> bool,
+) -> usize {
     let mut end = to;
     for at in range {
         let is_kept = is_kept(&items[at]);

@@ -14,7 +14,7 @@ pub struct Context<'a, 'm, T, C> {
     pub problem: &'a dyn Problem<T, C>,
     /// With none, h is zero.
     pub heuristic: Option<&'a mut dyn FnMut(&T) -> C>,
-    pub workers: Option<&'a dyn Workers<T, C>>,
+    pub workers: Option<&'a dyn BatchWorkers<T, C>>,
     pub monitor: &'a mut Monitor<'m>,
 }
 
@@ -53,7 +53,7 @@ pub struct SharedBatch<'a, T, C: Cost> {
 }
 
 /// Two or more threads.
-pub trait Workers<T, C> {
+pub trait BatchWorkers<T, C> {
     fn count(&self) -> usize;
 
     fn expand(&self, batch: SharedBatch<'_, T, C>) -> Result<(), Error>

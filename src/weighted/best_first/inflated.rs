@@ -186,7 +186,7 @@ fn weighted_sum<C: PrimitiveCost>((h_weight, g_weight): (C, C), g: C, h: C) -> C
 /// The evaluator of greedy best-first search: the priority is h.
 #[derive(Debug)]
 pub struct Greedy {
-    /// Only a cost bound needs that: a path within it may lead through a node that was closed too dear.
+    /// Only a cost bound needs that: a path within it may lead through a node that was closed at too high a g.
     pub reopens: bool,
 }
 

@@ -11,7 +11,7 @@ use super::context::{Context, SharedBatch};
 use super::nodes::Nodes;
 use super::open_list::{Entry, OpenList};
 use super::problem::Edges;
-use super::schedule::{History, Plan, Thresholds};
+use super::schedule::{BatchPlan, BatchThresholds, History};
 use crate::error::{Error, ErrorKind};
 use crate::search::monitor::Monitor;
 use crate::space::Cost;
@@ -22,7 +22,7 @@ const CHUNKS_A_WORKER: usize = 8;
 
 #[derive(Debug)]
 pub struct Lookahead<T, C> {
-    thresholds: Thresholds,
+    thresholds: BatchThresholds,
     history: History<C>,
     /// With fewer open nodes than this, it is idle. It is 0 while a batch is left, and at the start.
     least_open: usize,
@@ -40,7 +40,7 @@ pub struct Lookahead<T, C> {
 impl<T, C> Default for Lookahead<T, C> {
     fn default() -> Self {
         Self {
-            thresholds: Thresholds::DEFAULT,
+            thresholds: BatchThresholds::DEFAULT,
             history: History::default(),
             least_open: 0,
             batch: Vec::new(),
@@ -55,7 +55,7 @@ impl<T, C> Default for Lookahead<T, C> {
 
 impl<T, C: Cost> Lookahead<T, C> {
     pub fn use_lowest_thresholds(&mut self) {
-        self.thresholds = Thresholds::LOWEST;
+        self.thresholds = BatchThresholds::LOWEST;
     }
 
     pub fn clear(&mut self) {
@@ -98,7 +98,11 @@ impl<T, C: Cost> Lookahead<T, C> {
     /// Returns `error`, unless it is the memory limit and freeing the edges of the batch makes room:
     /// those must not crowd out the search itself. Their nodes are expanded again when they are closed.
     #[cold]
-    pub fn give_way(&mut self, error: Error, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    pub fn free_at_memory_limit(
+        &mut self,
+        error: Error,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(), Error> {
         if error.kind() != ErrorKind::MemoryLimit {
             return Err(error);
         }
@@ -160,7 +164,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
 
     fn take_batch(
         &mut self,
-        plan: Plan,
+        plan: BatchPlan,
         open: &mut OpenList<C>,
         nodes: &Nodes<T, C>,
         context: &Context<'_, '_, T, C>,
@@ -201,7 +205,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Lookahead<T, C> {
 
     fn expand_batch(
         &mut self,
-        plan: Plan,
+        plan: BatchPlan,
         nodes: &Nodes<T, C>,
         filters: bool,
         context: &mut Context<'_, '_, T, C>,

@@ -163,8 +163,8 @@ impl<C: Cost> OpenList<C> {
         if REFITTED_LENGTHS.contains(&len) && self.heap.len() > len / 4 {
             self.redistribute(memory)?;
         }
-        let patience = if self.buckets.are_in_use() { 4 } else { 2 };
-        self.next_refit = self.heap_pushes * patience;
+        let factor = if self.buckets.are_in_use() { 4 } else { 2 };
+        self.next_refit = self.heap_pushes * factor;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::chunk::{BatchNode, Chunk};
-use super::context::{SharedBatch, Workers};
+use super::context::{BatchWorkers, SharedBatch};
 use super::problem::Problem;
 use crate::error::Error;
 use crate::search::threads::Threads;
@@ -22,7 +22,7 @@ pub struct Pool<'a, T, C> {
     pub heuristic: Option<&'a (dyn Fn(&T) -> C + Sync)>,
 }
 
-impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> Workers<T, C> for Pool<'_, T, C> {
+impl<T: Clone + Eq + Hash + Send + Sync, C: Cost> BatchWorkers<T, C> for Pool<'_, T, C> {
     fn count(&self) -> usize {
         self.threads.size()
     }

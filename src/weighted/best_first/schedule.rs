@@ -14,7 +14,7 @@ const FEW_TIES: u64 = 64;
 
 /// They are data, so that tests can reach the batches on small graphs.
 #[derive(Clone, Copy, Debug)]
-pub struct Thresholds {
+pub struct BatchThresholds {
     /// With fewer open nodes, a search fits the cache or has too few ties to gain from a batch.
     open: usize,
     /// A heuristic guides best one node at a time, so a batch gets one node for each so many ties.
@@ -27,7 +27,7 @@ pub struct Thresholds {
     smallest_shared_batch: u64,
 }
 
-impl Thresholds {
+impl BatchThresholds {
     pub const DEFAULT: Self = Self {
         open: 1 << 14,
         ties_a_node: 1024,
@@ -56,7 +56,7 @@ impl Thresholds {
 
 /// The next batch.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct BatchPlan {
     pub size: usize,
     /// Whether it takes only nodes of the least priority.
     pub only_ties: bool,
@@ -102,7 +102,12 @@ impl<C: Cost> History<C> {
 
     /// The batch for a search with so many `open` nodes, if it is to have one.
     #[inline]
-    pub fn plan(&self, thresholds: &Thresholds, open: usize, has_workers: bool) -> Option<Plan> {
+    pub fn plan(
+        &self,
+        thresholds: &BatchThresholds,
+        open: usize,
+        has_workers: bool,
+    ) -> Option<BatchPlan> {
         if has_workers
             && open >= thresholds.open_to_share
             && self.backtracks >= thresholds.smallest_shared_batch * thresholds.backtracks_a_node
@@ -112,13 +117,13 @@ impl<C: Cost> History<C> {
             let only_ties = self.closed >= FEW_TIES * self.rises;
             let most = if only_ties { open } else { open.div_ceil(16) };
             let size = most.min(size as usize);
-            return Some(Plan {
+            return Some(BatchPlan {
                 size,
                 only_ties,
                 is_shared: true,
             });
         }
-        (open >= thresholds.open && self.ties >= thresholds.ties_a_node).then(|| Plan {
+        (open >= thresholds.open && self.ties >= thresholds.ties_a_node).then(|| BatchPlan {
             size: (1 + self.ties / thresholds.ties_a_node).min(LARGEST_BATCH) as usize,
             only_ties: true,
             is_shared: false,

@@ -67,7 +67,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
             queue: Mutex::new(WorkQueue {
                 tasks: &mut self.tasks,
                 unfinished: &mut self.unfinished,
-                next_ticket: 0,
+                next_task_number: 0,
             }),
             most_found: length.min(monitor.states_left() / workers.len() as u64),
             most_expanded,
@@ -104,7 +104,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
         let worker = |&place: &usize| Worker {
             task: std::mem::take(&mut self.tasks[place]),
             place,
-            ticket: 0,
+            task_number: 0,
             outcome: Ok(None),
         };
         Ok(idle[..count].iter().map(worker).collect())
@@ -116,7 +116,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
         mut workers: Vec<Worker<S>>,
         monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
-        workers.sort_by_key(|worker| std::cmp::Reverse(worker.ticket));
+        workers.sort_by_key(|worker| std::cmp::Reverse(worker.task_number));
         let mut limit = Ok(());
         for worker in workers {
             let task = worker.place;
@@ -160,7 +160,7 @@ struct SharedRound<'a, S: Weighted> {
 struct WorkQueue<'a, S: Weighted> {
     tasks: &'a mut [DfsTask<S>],
     unfinished: &'a mut Vec<usize>,
-    next_ticket: usize,
+    next_task_number: usize,
 }
 
 /// One thread's part in a round. Aligned so that workers share no cache line.
@@ -170,7 +170,7 @@ struct Worker<S: Weighted> {
     /// Where the task belongs in the search's list.
     place: usize,
     /// That of the last state which it has taken.
-    ticket: usize,
+    task_number: usize,
     outcome: Result<GoalAt<S::Cost>, Error>,
 }
 
@@ -222,8 +222,8 @@ impl<S: Weighted> Worker<S> {
         if other.is_finished() {
             queue.unfinished.pop();
         }
-        self.ticket = queue.next_ticket;
-        queue.next_ticket += 1;
+        self.task_number = queue.next_task_number;
+        queue.next_task_number += 1;
         Ok(true)
     }
 }

@@ -417,7 +417,7 @@ struct Stack<S: Weighted> {
 }
 
 impl<S: Weighted> Stack<S> {
-    /// Whether a move that is no dearer has put `state` on the stack since its height was `first`.
+    /// Whether a move that costs no more has put `state` on the stack since its height was `first`.
     #[inline]
     fn has_duplicate(&self, first: usize, state: &S::State, edge_cost: S::Cost) -> bool {
         let siblings = &self.entries[first..self.height];

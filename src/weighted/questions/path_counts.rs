@@ -132,7 +132,7 @@ impl PathCounts {
 }
 
 /// The DAG has only paths that are cheapest to each of their nodes. If `cost` adds nothing the second
-/// time, two totals give one sum, and a path that is dearer at first can be among the cheapest.
+/// time, two totals give one sum, and a path that costs more at first can be among the cheapest.
 #[inline]
 fn check_strict<C: Cost>(g: C, cost: C) -> Result<(), Error> {
     let sum = g.plus_at_most(cost);

@@ -55,7 +55,7 @@ pub struct Ranking<T, C: Cost> {
     first: Option<(Nodes<T, C>, C)>,
     /// What all of the above takes, apart from `root`.
     bytes: u64,
-    /// A path whose cost overflows is dearer than all others, so its error comes after them.
+    /// A path whose cost overflows costs more than all others, so its error comes after them.
     overflow: Postponed,
 }
 
@@ -258,7 +258,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Ranking<T, C> {
                 subproblem.budget = subproblem.budget.saturating_mul(2);
                 return Ok(evaluator.nodes_left == 0);
             }
-            Err(error) if error.kind() == ErrorKind::Overflow && C::OVERFLOW_IS_DEAREST => {
+            Err(error) if error.kind() == ErrorKind::Overflow && C::OVERFLOW_COSTS_MOST => {
                 self.overflow = Postponed::from(Some(error));
                 return Ok(false);
             }

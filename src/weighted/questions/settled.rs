@@ -15,7 +15,7 @@ use crate::weighted::direction::{Classing, Forwards};
 use crate::weighted::engine::Core;
 use crate::weighted::host::Blind;
 
-/// Each call of the search has a price, so the iterator settles one state ahead for each so many
+/// Each call of the search takes time to set up, so the iterator settles one state ahead for each so many
 /// that it has given.
 const GIVEN_FOR_ONE_AHEAD: usize = 4;
 const MOST_AHEAD: usize = 1024;

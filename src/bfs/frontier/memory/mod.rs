@@ -136,7 +136,7 @@ pub struct Reached<T> {
     /// The error of the first state in `todo`. A goal among the states found so far comes first.
     failure: Postponed,
     /// How many states at the end of the list were pushed by the state that has failed.
-    doubtful: usize,
+    from_failed_state: usize,
     /// The positions of expanded states that have no move, in order, if the question keeps them.
     stuck: Vec<usize>,
 }
@@ -293,11 +293,11 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
             reached.tested.catch_up(testable, first_goal);
         }
         reached.todo = run.todo;
-        let doubtful = store.len() - run.testable;
+        let from_failed_state = store.len() - run.testable;
         monitor.count_expanded((reached.todo.start - first) as u64);
         let outcome = reached.failure.hold_unless_limit(outcome);
         outcome.inspect_err(|error| monitor.memory.note_lost_successors(error))?;
-        reached.doubtful = doubtful;
+        reached.from_failed_state = from_failed_state;
         Ok(())
     }
 

@@ -34,7 +34,7 @@ impl<T: Clone + Eq + Hash, H> InMemory<T, H> {
         find_goal: &impl Fn(&[T]) -> Option<usize>,
     ) {
         let reached = &mut self.reached;
-        let testable = reached.store.len() - reached.doubtful;
+        let testable = reached.store.len() - reached.from_failed_state;
         let list = &reached.store.items()[..testable];
         reached.tested.last_is_goal = false;
         reached.tested.catch_up(list, find_goal);

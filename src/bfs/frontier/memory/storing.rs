@@ -10,7 +10,7 @@ use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
 use crate::store::buffer::SuccessorBuffer;
 use crate::store::hashing::check_rank;
 
-/// With so few moves a state, whether one is new is a toss-up. A fused run mispredicts that, and a
+/// With so few moves a state, whether one is new is hard to predict. A fused run mispredicts that, and a
 /// batch takes no branch on it.
 const FEW_MOVES: usize = 3;
 

@@ -125,7 +125,7 @@ impl<T: Clone + Eq + Hash> Reached<T> {
         self.batch_parent = None;
         self.tries_batches = false;
         self.failure = Postponed::default();
-        self.doubtful = 0;
+        self.from_failed_state = 0;
         self.stuck.clear();
         self.seeded = None;
     }
@@ -148,7 +148,7 @@ impl<T> Default for Reached<T> {
             batch_parent: None,
             tries_batches: false,
             failure: Postponed::default(),
-            doubtful: 0,
+            from_failed_state: 0,
             stuck: Vec::new(),
         }
     }

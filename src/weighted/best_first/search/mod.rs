@@ -64,7 +64,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                     self.is_expanded = true;
                     return Ok(goal);
                 }
-                Err(error) => self.lookahead.give_way(error, context.monitor)?,
+                Err(error) => self
+                    .lookahead
+                    .free_at_memory_limit(error, context.monitor)?,
             }
         }
     }
