@@ -16,6 +16,10 @@ use crate::store::{Budget, MemoryBudget};
 /// A chunk stops once its edges take this much. Its other nodes are expanded when they are closed.
 const MOST_BYTES: u64 = 256 << 10;
 
+/// After a filter that has kept most edges, a chunk does without one for this many batches.
+#[cfg(feature = "rayon")]
+const SKIPPED_FILTERS: u8 = 15;
+
 /// A node that has left the open list, and is not closed yet.
 #[derive(Clone, Copy, Debug)]
 pub struct BatchNode<C> {
@@ -203,7 +207,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
         self.edges.truncate(kept);
         // An edge that is kept is looked up twice, on two cores, so a filter that keeps most is a loss.
         if kept * 4 > next * 3 {
-            self.filters_to_skip = 15;
+            self.filters_to_skip = SKIPPED_FILTERS;
         }
     }
 

@@ -5,5 +5,6 @@ use test_support::{graph, models, reference};
 mod all_paths;
 mod depth_first;
 mod least_measure;
+mod narrow_layers;
 mod queries;
 mod tables;

@@ -139,7 +139,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                     };
                     evaluator.on_edge(edge, &self.nodes);
                 }
-                // A copy of `improve` for each kind of slot saves a tenth of the loop's instructions.
+                // A copy of `improve` for each kind of slot saves up to a tenth of the time.
                 (slot @ Slot::Occupied(_), _) => self.improve(slot, g, evaluator, context)?,
                 (slot @ Slot::Vacant(_), _) => self.improve(slot, g, evaluator, context)?,
             }
