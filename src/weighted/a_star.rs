@@ -147,8 +147,8 @@ impl<S: Weighted, H, X, Y> AStar<S, H, X, Y> {
     }
 }
 
-/// Gives `AStar` the `$questions` that take a heuristic. The compiler picks a closure's kind from its
-/// bound, so one thread and a pool each need their own copy. With `$classes` they allow symmetry.
+/// Defines the `$questions` twice: with an `FnMut` heuristic for one thread, and `Fn + Sync` for a pool,
+/// since the compiler picks a closure's kind from its bound. With `$classes` they allow symmetry.
 macro_rules! for_each_host {
     ($title:literal, $questions:ident $(, $classes:ident)?) => {
         #[doc = concat!($title, " with [`AStar`].")]

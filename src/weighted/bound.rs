@@ -56,7 +56,7 @@ impl<C: Cost> Bound<C> {
 
     /// Whether a path of this cost costs too much.
     #[inline]
-    pub fn excludes(&self, g: Sum<C>) -> bool {
+    pub fn excludes_g(&self, g: Sum<C>) -> bool {
         self.most
             .is_some_and(|most| g.value > most && g.exceeds(Sum::of(most)))
     }
@@ -64,7 +64,7 @@ impl<C: Cost> Bound<C> {
     /// Whether every goal beyond a state with this f and h costs too much. The rest of its path has yet
     /// to be rounded, so a float must be well over the bound. That costs time, and changes no answer.
     #[inline]
-    pub fn rules_out(&self, f: C, h: C) -> bool {
+    pub fn excludes_f(&self, f: C, h: C) -> bool {
         let is_beyond = |most| h.is_infinite_cost() || f.far_exceeds(most);
         self.most
             .is_some_and(|most| self.prunes_by_h && is_beyond(most))

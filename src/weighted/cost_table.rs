@@ -81,7 +81,9 @@ impl<S: Weighted, H: BuildHasher> CostTable<S, H> {
         if self.nodes.len() == 0 {
             return None;
         }
-        let kept = self.setup.kept(&self.space, std::slice::from_ref(state));
+        let kept = self
+            .setup
+            .canonical_states(&self.space, std::slice::from_ref(state));
         let node = self
             .nodes
             .find(&kept[0], |state| self.setup.key(&self.space, state))?;

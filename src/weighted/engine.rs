@@ -66,7 +66,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         Ok(cost)
     }
 
-    /// Runs A* on a search that has begun, and returns the node of the cheapest goal.
+    /// Runs A*, or with no heuristic Dijkstra's algorithm, and returns the node of the cheapest goal.
     pub(super) fn find_goal<G, P, E: Heuristic<S::State, S::Cost>, D>(
         &mut self,
         direction: &D,
@@ -115,7 +115,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         heuristic: &mut impl Heuristic<S::State, S::Cost>,
         job: &mut Job<'_, '_, S, G, P>,
     ) -> Result<(), Error> {
-        // They are taken, since they stand for states only until the search goes on.
+        // The samples are valid only until the search resumes.
         let samples = std::mem::take(&mut self.samples);
         if !job.fresh
             && let Some(heuristic) = heuristic.get()
@@ -131,7 +131,7 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
         if self.search.is_seeded() {
             return Ok(());
         }
-        let starts = self.setup.kept(job.space, job.starts);
+        let starts = self.setup.canonical_states(job.space, job.starts);
         let budget = job.monitor.budget();
         self.search
             .seed_once(&starts, &self.start_costs, layout, bound, budget)

@@ -127,7 +127,7 @@ impl<S: Weighted, H> Setup<S, H> {
     }
 
     /// The states that a search keeps for `states`: under symmetry, their canonical forms.
-    pub fn kept<'s>(&self, space: &S, states: &'s [S::State]) -> Cow<'s, [S::State]> {
+    pub fn canonical_states<'s>(&self, space: &S, states: &'s [S::State]) -> Cow<'s, [S::State]> {
         match self.classes {
             Some((canonical, _)) => states.iter().map(|state| canonical(space, state)).collect(),
             None => Cow::Borrowed(states),

@@ -200,7 +200,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
             self.overflow.get_or_insert((self.current_g.value, *cost));
         }
         let is_wanted = fits
-            && !pass.bound.excludes(g)
+            && !pass.bound.excludes_g(g)
             && known.is_none_or(|node| pass.improves(g, node, nodes));
         let (true, Some(heuristic)) = (is_wanted, &mut context.heuristic) else {
             edges.discard_first();
@@ -210,7 +210,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BeamSearch<T, C> {
         let f = add_estimate(g.value, h)?;
         // A single pass allows an inadmissible heuristic, so only an infinite h rules a state out.
         let least_cost = if pass.is_exhaustive { f } else { g.value };
-        if !has_use(f) || pass.bound.rules_out(least_cost, h) {
+        if !has_use(f) || pass.bound.excludes_f(least_cost, h) {
             edges.discard_first();
             return Ok(());
         }

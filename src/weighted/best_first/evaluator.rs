@@ -13,7 +13,7 @@ pub struct RelaxedEdge<C> {
     pub to: u32,
     pub cost: C,
     /// The h of `to`, if the edge has given it its first g or a lower one.
-    pub improved: Option<C>,
+    pub h_if_improved: Option<C>,
 }
 
 /// The rules of a best-first algorithm. The defaults are those of A*, so a variant overrides only
@@ -26,7 +26,7 @@ pub trait Evaluator<T, C: Cost> {
     /// Whether it asks the heuristic. If not, h is zero.
     const USES_H: bool = true;
 
-    /// Whether a state that is new may be stored.
+    /// Whether a state may be stored, or take a lower g.
     fn admits(&self, _state: &T) -> bool {
         true
     }

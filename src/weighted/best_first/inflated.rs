@@ -79,7 +79,7 @@ impl<T, C: PrimitiveCost> Evaluator<T, C> for Inflated<C> {
     }
 
     fn on_edge(&mut self, edge: RelaxedEdge<C>, _: &Nodes<T, C>) {
-        if let Some(h) = edge.improved
+        if let Some(h) = edge.h_if_improved
             && edge.to as usize == self.nodes.len()
         {
             self.nodes.push((h, Mark::None));

@@ -2,7 +2,7 @@
 //! and on a pool in parallel.
 //!
 //! The nodes are still closed, and their edges relaxed, one at a time in the order of priority. So the
-//! lookahead changes no cost, and the loop need not know of it.
+//! lookahead changes no cost.
 
 use std::hash::Hash;
 

@@ -41,7 +41,8 @@ pub struct Layout {
     pub prunes_dominated: bool,
 }
 
-/// Nodes by number. What a duplicate's lookup does not read lies in lists beside the registry.
+/// Nodes by number. The registry has each one's state, g and parent. The rest is in lists beside it,
+/// which a lookup need not load.
 #[derive(Debug)]
 pub struct Nodes<T, C: Cost> {
     registry: Registry<Node<T, C>>,
@@ -200,7 +201,7 @@ impl<T, C: Cost> Nodes<T, C> {
         self.registry.begin(layout.keys, budget)
     }
 
-    /// Says whether the node was open.
+    /// Closes the node, and says whether it was open.
     #[inline]
     pub fn close(&mut self, node: u32) -> bool {
         let word = &mut self.closed[node as usize / 64];

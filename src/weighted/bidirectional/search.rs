@@ -78,8 +78,8 @@ impl<T: Clone + Eq + Hash, C: Cost> BothSides<T, C> {
                 order.lower_bound(self.sides.each_ref().map(BestFirst::highest_priority))?;
             let is_proven = self.best.is_some_and(|(best, _)| least >= best);
             // Each side's first step only stores its starts.
-            self.has_ended =
-                !has_node || self.steps >= 2 && (is_proven || bound.rules_out(least, C::no_cost()));
+            self.has_ended = !has_node
+                || self.steps >= 2 && (is_proven || bound.excludes_f(least, C::no_cost()));
             // The side with fewer open nodes is the cheaper to advance (Pohl's cardinality criterion).
             let [forward, backward] = self.sides.each_ref().map(BestFirst::open_len);
             self.side = usize::from(!self.has_ended && (self.steps == 1 || backward < forward));
@@ -90,10 +90,10 @@ impl<T: Clone + Eq + Hash, C: Cost> BothSides<T, C> {
         };
         let mut route = Route::to(forward, self.sides[FORWARD].nodes())?;
         route.extend_back_from(backward, self.sides[BACKWARD].nodes())?;
-        if !bound.excludes(route.cost()) {
+        if !bound.excludes_g(route.cost()) {
             return Ok(Some(route));
         }
-        if bound.rules_out(route.cost().value, C::no_cost()) {
+        if bound.excludes_f(route.cost().value, C::no_cost()) {
             return Ok(None);
         }
         // Floats only: another path of about this cost may round to within the bound. The forward
@@ -169,7 +169,7 @@ impl<T: Eq + Hash, C: Cost, O: Order<T, C>> Evaluator<T, C> for Side<'_, T, C, O
     #[inline]
     fn on_edge(&mut self, edge: RelaxedEdge<C>, nodes: &Nodes<T, C>) {
         self.order.on_edge(edge, nodes);
-        if edge.improved.is_none() {
+        if edge.h_if_improved.is_none() {
             return;
         }
         let key_of = |state: &T| self.problem.key(state);

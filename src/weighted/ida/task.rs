@@ -436,7 +436,7 @@ impl<S: Weighted> Stack<S> {
     ) -> Result<(), Error> {
         let Iteration { within, memory, .. } = iteration;
         let f = add_estimate(info.g.value, info.h)?;
-        if within.excludes(info.g) || within.rules_out(f, info.h) {
+        if within.excludes_g(info.g) || within.excludes_f(f, info.h) {
             return Ok(());
         }
         // An f that is over the threshold only through rounding would cost an iteration of its own.

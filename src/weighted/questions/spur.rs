@@ -110,6 +110,6 @@ impl<T: Clone + Eq + Hash, C: Cost> Evaluator<T, C> for SpurSearch<'_, T, C> {
     fn on_edge(&mut self, edge: RelaxedEdge<C>, _: &Nodes<T, C>) {
         self.nodes_left = self
             .nodes_left
-            .saturating_sub(edge.improved.is_some().into());
+            .saturating_sub(edge.h_if_improved.is_some().into());
     }
 }

@@ -53,7 +53,7 @@ fn progress_is_reported_for_every_layer() {
     let mut bfs = Bfs::new(from_fn(corridor(2)));
     let query = bfs.start((0, 0)).target((500, 0));
     let distance = query
-        .progress(|stats| depths.extend(stats.depth))
+        .on_progress(|stats| depths.extend(stats.depth))
         .distance();
     assert_eq!(distance.unwrap(), Some(500));
     depths.dedup();

@@ -149,7 +149,7 @@ impl<T: Clone, C: Cost> BestFirst<T, C> {
         self.open.reserve(1, memory)?;
         self.open.reserve_if_infinite(priority, memory)?;
         self.nodes.reopen(node);
-        if !self.bound.rules_out(f, h) {
+        if !self.bound.excludes_f(f, h) {
             self.open.push(Entry { priority, node }, self.nodes.g(node));
         }
         Ok(())

@@ -32,9 +32,9 @@ pub struct BestFirst<T, C: Cost> {
     /// The node that was closed last, and its g.
     current: u32,
     current_g: Sum<C>,
-    /// Whether its successors have been generated.
+    /// Whether `next` must not expand it: that is done, it was a goal, or there is no node yet.
     is_expanded: bool,
-    /// Its edges that are yet to be relaxed.
+    /// Its edges that are yet to be relaxed. Each one's label is its cost.
     edges: Edges<T, C>,
 
     /// How many more nodes can be stored and queued without an allocation.
@@ -57,7 +57,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
     ) -> Result<Option<u32>, Error> {
         loop {
             match self.next(evaluator, context) {
-                // The lookahead expands no goal, so a node that it has expanded needs no test.
+                // No goal, so go on. A node that the lookahead has expanded has been tested there.
                 Ok(Some(node))
                     if self.is_expanded || !context.problem.is_goal(self.nodes.state(node)) => {}
                 Ok(goal) => {
@@ -135,7 +135,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                         from,
                         to,
                         cost,
-                        improved: None,
+                        h_if_improved: None,
                     };
                     evaluator.on_edge(edge, &self.nodes);
                 }
@@ -153,7 +153,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         self.bound.is_none() && self.nodes.is_settled_at(to, || self.current_g.plus(cost))
     }
 
-    /// Stores and queues the state of the first edge, which gives it its first `g` or a lower one.
+    /// Stores and queues the state of the front edge, which gives it its first `g` or a lower one.
     #[inline(always)]
     fn improve<V: Evaluator<T, C>>(
         &mut self,
@@ -162,7 +162,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         evaluator: &mut V,
         context: &mut Context<'_, '_, T, C>,
     ) -> Result<(), Error> {
-        // Growth moves the slots, so the edge stays first and is looked up again.
+        // Growth moves the slots, so the edge stays in front and is looked up again.
         if self.room == 0 {
             return self.reserve(context);
         }
@@ -171,7 +171,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         let (from, state, cost) = (self.current, &edge.state, edge.label);
         let rounding = self.current_g.plus(cost).rounding;
         let sum = Sum { value: g, rounding };
-        if self.bound.excludes(sum) || !evaluator.admits(state) {
+        if self.bound.excludes_g(sum) || !evaluator.admits(state) {
             self.edges.discard_first();
             return Ok(());
         }
@@ -213,12 +213,12 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
             from,
             to,
             cost,
-            improved: Some(h),
+            h_if_improved: Some(h),
         };
         evaluator.on_edge(edge, &self.nodes);
         if !is_open {
             self.nodes.close(to);
-        } else if !(V::USES_H && self.bound.rules_out(f, h)) {
+        } else if !(V::USES_H && self.bound.excludes_f(f, h)) {
             self.open.push(Entry { priority, node: to }, g);
         }
         if V::USES_H && self.least_h.is_none_or(|(least, _)| h <= least) {
@@ -240,8 +240,9 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
                 self.open.pop()
             } else {
                 let (open, edges) = (&mut self.open, &mut self.edges);
+                let filters = !V::SEES_EVERY_EDGE;
                 self.lookahead
-                    .pop(open, &self.nodes, edges, !V::SEES_EVERY_EDGE, context)?
+                    .pop(open, &self.nodes, edges, filters, context)?
             };
             let Some(Entry { priority, node }) = best else {
                 return self.check_overflows(evaluator, context).map(|()| None);
@@ -282,7 +283,7 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         Ok(())
     }
 
-    /// For a first edge whose sum overflows. That matters only if its state is never reached.
+    /// Takes the front edge, whose sum overflows. That matters only if its state is never reached.
     #[cold]
     fn set_overflow_aside(&mut self, context: &mut Context<'_, '_, T, C>) -> Result<(), Error> {
         if self.room == 0 {
