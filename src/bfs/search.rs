@@ -16,8 +16,8 @@ pub trait Frontier {
     /// Does a short stretch of work on the next layer, which at first is that of the starts. After
     /// a limit it can be called again, and nothing is lost.
     ///
-    /// It may also finish up to `spare_layers` layers that have no goal, and counts them down.
-    fn advance(&mut self, spare_layers: &mut usize, monitor: &mut Monitor<'_>)
+    /// It may also finish up to `extra_layers` layers that have no goal, and counts them down.
+    fn advance(&mut self, extra_layers: &mut usize, monitor: &mut Monitor<'_>)
     -> Result<(), Error>;
 
     /// Makes the layer at `depth`, which is complete, the one to expand, and returns its size. This
@@ -54,9 +54,9 @@ pub fn search(
     monitor: &mut Monitor<'_>,
 ) -> Result<End, Error> {
     let shows_each_layer = layers.sizes.is_some() || monitor.reports_progress();
-    let skips_to = if shows_each_layer { 0 } else { within };
+    let max_depth = if shows_each_layer { 0 } else { within };
     while layers.count() <= within {
-        if let Some(end) = find_layer(frontier, layers, skips_to, monitor)? {
+        if let Some(end) = find_layer(frontier, layers, max_depth, monitor)? {
             return Ok(end);
         }
         monitor.finish_layer(layers.count() - 1);
@@ -67,12 +67,12 @@ pub fn search(
 }
 
 /// Finishes one more layer, unless the search ends first. The frontier may finish others on the way,
-/// below the depth `skips_to`.
+/// at depths less than `max_depth`. Their sizes are not noted, not even in `last_size`.
 #[inline(always)]
 pub fn find_layer(
     frontier: &mut impl Frontier,
     layers: &mut Layers,
-    skips_to: usize,
+    max_depth: usize,
     monitor: &mut Monitor<'_>,
 ) -> Result<Option<End>, Error> {
     loop {
@@ -80,12 +80,13 @@ pub fn find_layer(
         match frontier.status() {
             Status::Growing => {
                 monitor.check()?;
-                let allowed = skips_to.saturating_sub(layers.count);
-                let mut spare_layers = allowed;
-                let outcome = frontier.advance(&mut spare_layers, monitor);
-                if spare_layers < allowed {
-                    layers.count += allowed - spare_layers;
+                let allowed = max_depth.saturating_sub(layers.count);
+                let mut extra_layers = allowed;
+                let outcome = frontier.advance(&mut extra_layers, monitor);
+                if extra_layers < allowed {
+                    layers.count += allowed - extra_layers;
                     monitor.finish_layer(layers.count - 1);
+                    monitor.stats.found = frontier.found().min(monitor.most_states);
                 }
                 outcome?;
             }

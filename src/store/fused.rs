@@ -29,7 +29,7 @@ pub struct Run<'a, T> {
     /// No state from this position on is expanded.
     pub stop: usize,
     /// How many more layers the run may go on to. It counts them down.
-    pub spare_layers: &'a mut usize,
+    pub extra_layers: &'a mut usize,
     /// The run ends once the list is longer than this.
     pub longest_list: usize,
     /// Is left with the length of the list, less the successors of a state that has failed.
@@ -243,11 +243,12 @@ fn expand<const MAY_STOP: bool, S: SearchSpace>(
         }
         // Setting up a run costs as much as a narrow layer, so the run takes the next layer if all of it fits.
         let end = sink.list.len();
-        let has_next = *run.spare_layers > 0 && next < end && end <= run.stop;
+        let has_next = *run.extra_layers > 0 && next < end && end <= run.stop;
         if !has_next || !is_eager && tested.catch_up(sink.list.items(), first_goal) {
             break;
         }
-        *run.spare_layers -= 1;
+        debug_assert_eq!(next, run.todo.end);
+        *run.extra_layers -= 1;
         run.todo.end = end;
     }
 

@@ -84,12 +84,12 @@ impl<T: Clone> ShardBuffer<T> {
     fn drop_duplicates(&mut self) {
         let kept = self.survivors.kept_mut();
         for insertions in &mut self.insertions {
-            for (_, insertion) in insertions.drain(..) {
-                let insertion = insertion.into_inner();
-                kept[(insertion & !DUPLICATE) as usize] = insertion;
+            for (_, place) in insertions.drain(..) {
+                let place = place.into_inner();
+                kept[(place & !DUPLICATE) as usize] = place;
             }
         }
-        retain(kept, |insertion| insertion & DUPLICATE == 0);
+        retain(kept, |place| place & DUPLICATE == 0);
     }
 }
 
@@ -128,9 +128,9 @@ impl<T: Clone + Eq> ShardBuffer<T> {
 }
 
 #[inline]
-fn mark(insertion: &AtomicU32, is_new: bool) {
+fn mark(place: &AtomicU32, is_new: bool) {
     let mark = if is_new { 0 } else { DUPLICATE };
-    insertion.store(insertion.load(Relaxed) | mark, Relaxed);
+    place.store(place.load(Relaxed) | mark, Relaxed);
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
@@ -209,8 +209,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         match self.kind {
             TableKind::Inline if is_small::<T>() => self.insert_inline(shards, owners),
             TableKind::Bits => (0..owners).into_par_iter().for_each(|owner| {
-                for (rank, insertion) in shards.iter().flat_map(|shard| &shard.insertions[owner]) {
-                    mark(insertion, self.bits.insert(*rank));
+                for (rank, place) in shards.iter().flat_map(|shard| &shard.insertions[owner]) {
+                    mark(place, self.bits.insert(*rank));
                 }
             }),
             _ => {}
@@ -278,11 +278,11 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
                     for &(key, _) in insertions {
                         part.prefetch(key);
                     }
-                    for (key, insertion) in insertions {
-                        let state = &candidates[insertion.load(Relaxed) as usize].state;
+                    for (key, place) in insertions {
+                        let state = &candidates[place.load(Relaxed) as usize].state;
                         match part.try_insert(*key, state) {
-                            Some(is_new) => mark(insertion, is_new),
-                            None => outside.push((*key, state, insertion)),
+                            Some(is_new) => mark(place, is_new),
+                            None => outside.push((*key, state, place)),
                         }
                     }
                 }
@@ -291,8 +291,8 @@ impl<T: Clone + Eq + Hash + Send + Sync> VisitedSet<T> {
         });
         let outside: Vec<_> = outside.collect();
         let mut table = self.inline.whole();
-        for (key, state, insertion) in outside {
-            mark(insertion, table.insert(key, state));
+        for (key, state, place) in outside {
+            mark(place, table.insert(key, state));
         }
     }
 }

@@ -54,7 +54,7 @@ impl<C: Cost> Bound<C> {
         }
     }
 
-    /// Whether a path of this cost costs too much.
+    /// Whether g exceeds the bound.
     #[inline]
     pub fn excludes_g(&self, g: Sum<C>) -> bool {
         self.most

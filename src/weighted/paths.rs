@@ -65,7 +65,7 @@ pub fn cheapest_through_classes<S: Weighted>(
 }
 
 /// The answers of `next`, until it has none, gives an error, or gives one that `is_last`.
-pub fn items<I>(
+pub fn until_error_or_last<I>(
     mut next: impl FnMut() -> Result<Option<I>, Error>,
     is_last: impl Fn(&I) -> bool,
 ) -> impl FusedIterator<Item = Result<I, Error>> {

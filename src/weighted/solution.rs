@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 
 use super::best_first::Route;
-use super::paths::items;
+use super::paths::until_error_or_last;
 use super::setup::Setup;
 use crate::error::Error;
 use crate::path::Path;
@@ -124,5 +124,5 @@ pub(super) fn solutions<E: Searcher<Space: Weighted>, G, P: FnMut(&Stats)>(
 ) -> impl FusedIterator<Item = Result<SolutionOf<E::Space>, Error>> {
     query.renew_limits();
     let is_last = |solution: &SolutionOf<E::Space>| solution.lower_bound >= solution.cost;
-    items(move || query.ask(Question::Anytime, &mut next), is_last)
+    until_error_or_last(move || query.ask(Question::Anytime, &mut next), is_last)
 }

@@ -42,7 +42,7 @@ pub struct Chunk<T, C> {
     heap: u64,
     /// For how many more batches it does without `filter`.
     #[cfg(feature = "rayon")]
-    filters_to_skip: u8,
+    batches_to_skip: u8,
 }
 
 impl<T, C> Default for Chunk<T, C> {
@@ -53,7 +53,7 @@ impl<T, C> Default for Chunk<T, C> {
             keys: Vec::new(),
             heap: 0,
             #[cfg(feature = "rayon")]
-            filters_to_skip: 0,
+            batches_to_skip: 0,
         }
     }
 }
@@ -172,6 +172,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
 #[cfg(feature = "rayon")]
 impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
     /// Drops most of the edges that cannot improve a node, which spares their h and their lookup.
+    /// It does nothing for some batches after it has kept most.
     pub fn filter(
         &mut self,
         batch: &mut [BatchNode<C>],
@@ -179,8 +180,8 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
         problem: &dyn Problem<T, C>,
         memory: &MemoryBudget,
     ) {
-        if self.filters_to_skip > 0 {
-            self.filters_to_skip -= 1;
+        if self.batches_to_skip > 0 {
+            self.batches_to_skip -= 1;
             return;
         }
         self.prefetch(nodes, problem, memory);
@@ -207,7 +208,7 @@ impl<T: Clone + Eq + Hash, C: Cost> Chunk<T, C> {
         self.edges.truncate(kept);
         // An edge that is kept is looked up twice, on two cores, so a filter that keeps most is a loss.
         if kept * 4 > next * 3 {
-            self.filters_to_skip = SKIPPED_FILTERS;
+            self.batches_to_skip = SKIPPED_FILTERS;
         }
     }
 

@@ -60,13 +60,13 @@ pub trait Evaluator<T, C: Cost> {
 }
 
 /// A* (Hart, Nilsson and Raphael, 1968): the priority is f = g + h, and a closed node reopens when
-/// its g falls.
+/// its g falls. With no heuristic it gives the same order as [`ByG`].
 #[derive(Debug)]
 pub struct ByF;
 
 impl<T, C: Cost> Evaluator<T, C> for ByF {}
 
-/// Dijkstra's algorithm (1959): the priority is g.
+/// Dijkstra's algorithm (1959): the priority is g. It spares the loop all tests for a heuristic.
 #[derive(Debug)]
 pub struct ByG;
 

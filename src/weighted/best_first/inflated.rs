@@ -39,7 +39,7 @@ struct Rebuild<C> {
 /// The evaluator of weighted A*.
 #[derive(Debug)]
 pub struct Inflated<C> {
-    /// Those of h and of g in the priority. Integers need both for a factor like 1.5.
+    /// The weight of h in the priority, and then that of g. Integers need both for a factor like 1.5.
     weights: (C, C),
     /// The h and the mark of each node.
     nodes: Vec<(C, Mark)>,

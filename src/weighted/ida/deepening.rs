@@ -15,7 +15,7 @@ use crate::weighted::best_first::RouteOf;
 use crate::weighted::bound::Bound;
 
 /// The cheapest route and its cost, if there is one.
-pub type Answer<'a, S> = Option<(&'a RouteOf<S>, <S as Weighted>::Cost)>;
+pub type CheapestRoute<'a, S> = Option<(&'a RouteOf<S>, <S as Weighted>::Cost)>;
 
 pub struct Deepening<S: Weighted> {
     /// One thread needs only the first. Threads split the work under a threshold among many.
@@ -66,7 +66,7 @@ impl<S: Weighted> Deepening<S> {
         job: &mut Job<'_, '_, S, G, P>,
         mut heuristic: F,
         run: impl FnOnce(&mut Self, &mut Job<'_, '_, S, G, P>, &mut F) -> Result<(), Error>,
-    ) -> Result<Answer<'_, S>, Error> {
+    ) -> Result<CheapestRoute<'_, S>, Error> {
         if !job.fresh && self.samples.differ(self.tasks[0].sampled(), &mut heuristic) {
             job.start_over(self.has_edges(job.monitor.stats));
         }
@@ -113,7 +113,7 @@ impl<S: Weighted> Deepening<S> {
     /// Checks the limits before a stretch of work, and gives the iteration of the unfinished tasks. If
     /// there are none, it begins the next. `None` once the search has ended.
     #[inline]
-    pub fn iteration<'j, G, P: FnMut(&Stats)>(
+    pub fn prepare_step<'j, G, P: FnMut(&Stats)>(
         &mut self,
         job: &mut Job<'j, '_, S, G, P>,
         mut heuristic: impl FnMut(&S::State) -> S::Cost,

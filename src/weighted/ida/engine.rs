@@ -1,6 +1,6 @@
 //! `IdaStar`, its options and its questions.
 
-use super::deepening::{Answer, Deepening};
+use super::deepening::{CheapestRoute, Deepening};
 use super::pruning::{EveryMove, MoveRule, PrunedMoves};
 use crate::error::Error;
 use crate::path::{Path, collect_path};
@@ -160,10 +160,10 @@ impl<S: Weighted, R: MoveRule<S>> IdaCore<S, OneThread, R> {
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: impl FnMut(&S::State) -> S::Cost,
-    ) -> Result<Answer<'_, S>, Error> {
+    ) -> Result<CheapestRoute<'_, S>, Error> {
         let (search, rule) = (&mut self.search, self.rule);
         search.search::<R, G, P, _>(job, heuristic, |search, job, heuristic| {
-            while let Some(iteration) = search.iteration(job, &mut *heuristic)? {
+            while let Some(iteration) = search.prepare_step(job, &mut *heuristic)? {
                 search.run_next_task(&iteration, rule, &mut *heuristic, job.monitor)?;
             }
             Ok(())
@@ -177,7 +177,7 @@ impl<S: Weighted<State: Send + Sync> + Sync, R: MoveRule<S>> IdaCore<S, Threads,
         &mut self,
         job: &mut Job<'_, '_, S, G, P>,
         heuristic: impl Fn(&S::State) -> S::Cost + Sync,
-    ) -> Result<Answer<'_, S>, Error> {
+    ) -> Result<CheapestRoute<'_, S>, Error> {
         let (search, rule) = (&mut self.search, self.rule);
         search.search::<R, G, P, _>(job, heuristic, |search, job, heuristic| {
             search.run_on(&self.threads, job, rule, heuristic)

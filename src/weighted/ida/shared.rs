@@ -35,13 +35,13 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
         heuristic: &(impl Fn(&S::State) -> S::Cost + Sync),
     ) -> Result<(), Error> {
         while job.monitor.stats.expanded < SMALL_SEARCH || threads.size() <= 1 {
-            let Some(iteration) = self.iteration(job, heuristic)? else {
+            let Some(iteration) = self.prepare_step(job, heuristic)? else {
                 return Ok(());
             };
             self.run_next_task(&iteration, rule, heuristic, job.monitor)?;
         }
         threads.install(|| {
-            while let Some(iteration) = self.iteration(job, heuristic)? {
+            while let Some(iteration) = self.prepare_step(job, heuristic)? {
                 self.round(&iteration, rule, heuristic, job.monitor)?;
             }
             Ok(())
@@ -67,7 +67,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
             queue: Mutex::new(WorkQueue {
                 tasks: &mut self.tasks,
                 unfinished: &mut self.unfinished,
-                next_task_number: 0,
+                next_sequence_number: 0,
             }),
             most_found: length.min(monitor.states_left() / workers.len() as u64),
             most_expanded,
@@ -104,7 +104,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
         let worker = |&place: &usize| Worker {
             task: std::mem::take(&mut self.tasks[place]),
             place,
-            task_number: 0,
+            sequence_number: 0,
             outcome: Ok(None),
         };
         Ok(idle[..count].iter().map(worker).collect())
@@ -116,7 +116,7 @@ impl<S: Weighted<State: Send + Sync> + Sync> Deepening<S> {
         mut workers: Vec<Worker<S>>,
         monitor: &mut MonitorWith<'_, P>,
     ) -> Result<(), Error> {
-        workers.sort_by_key(|worker| std::cmp::Reverse(worker.task_number));
+        workers.sort_by_key(|worker| std::cmp::Reverse(worker.sequence_number));
         let mut limit = Ok(());
         for worker in workers {
             let task = worker.place;
@@ -160,7 +160,7 @@ struct SharedRound<'a, S: Weighted> {
 struct WorkQueue<'a, S: Weighted> {
     tasks: &'a mut [DfsTask<S>],
     unfinished: &'a mut Vec<usize>,
-    next_task_number: usize,
+    next_sequence_number: usize,
 }
 
 /// One thread's part in a round. Aligned so that workers share no cache line.
@@ -169,8 +169,8 @@ struct Worker<S: Weighted> {
     task: DfsTask<S>,
     /// Where the task belongs in the search's list.
     place: usize,
-    /// That of the last state which it has taken.
-    task_number: usize,
+    /// The position, in depth-first order, of the last state that it has taken.
+    sequence_number: usize,
     outcome: Result<GoalAt<S::Cost>, Error>,
 }
 
@@ -222,8 +222,8 @@ impl<S: Weighted> Worker<S> {
         if other.is_finished() {
             queue.unfinished.pop();
         }
-        self.task_number = queue.next_task_number;
-        queue.next_task_number += 1;
+        self.sequence_number = queue.next_sequence_number;
+        queue.next_sequence_number += 1;
         Ok(true)
     }
 }

@@ -16,7 +16,7 @@ use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Blind, Heuristic, Host, Informed};
-use crate::weighted::paths::{Hop, items, path_of_hops};
+use crate::weighted::paths::{Hop, path_of_hops, until_error_or_last};
 
 /// All cheapest paths with [`Dijkstra`].
 impl<S: Weighted, H, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P>
@@ -181,7 +181,7 @@ impl<S: Weighted, H, X> Core<S, H, X> {
             goals: self.dag().goals().iter(),
             choices: Vec::new(),
         };
-        items(move || lister.next_path(space), |_| false)
+        until_error_or_last(move || lister.next_path(space), |_| false)
     }
 }
 

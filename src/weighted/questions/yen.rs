@@ -15,7 +15,7 @@ use crate::weighted::dijkstra::Dijkstra;
 use crate::weighted::direction::FORWARDS;
 use crate::weighted::engine::Core;
 use crate::weighted::host::{Blind, Heuristic, Host, Informed};
-use crate::weighted::paths::{Hop, Priced, items, path_of_hops};
+use crate::weighted::paths::{Hop, Priced, path_of_hops, until_error_or_last};
 
 /// Paths in order of cost with [`Dijkstra`].
 impl<S: Weighted, H: BuildHasher, X, G, P: FnMut(&Stats)> Query<'_, Dijkstra<S, H, X>, G, P> {
@@ -110,5 +110,5 @@ where
             })
         })
     };
-    items(next, |_| false)
+    until_error_or_last(next, |_| false)
 }

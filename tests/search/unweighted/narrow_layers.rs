@@ -1,4 +1,4 @@
-//! One run of expansions may finish many narrow layers. That must change nothing that a user sees.
+//! One run of expansions may finish many narrow layers. Answers, depths and limits must stay exact.
 
 use statesearch::{Bfs, ErrorKind, Limits, from_fn};
 
@@ -58,4 +58,16 @@ fn progress_is_reported_for_every_layer() {
     assert_eq!(distance.unwrap(), Some(500));
     depths.dedup();
     assert!(depths.into_iter().eq(0..500));
+}
+
+#[test]
+fn a_memory_limit_in_the_midst_of_a_run_leaves_the_counts_in_step() {
+    let space = from_fn(|(row, _): &(u32, Vec<u8>)| [(row + 1, vec![0; 100_000])]);
+    let mut bfs = Bfs::new(space.with_heap_bytes(|(_, bytes)| bytes.len()));
+    let mut query = bfs.start((0, Vec::new())).goal(|_| false);
+    query.set_limits(Limits::new().memory(1_050_000));
+    assert_eq!(query.distance().unwrap_err().kind(), ErrorKind::MemoryLimit);
+    let stats = query.stats();
+    assert!(stats.found > 5);
+    assert_eq!(stats.depth, Some(stats.found as usize - 1));
 }

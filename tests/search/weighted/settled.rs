@@ -135,3 +135,20 @@ fn stopped_load_shows_nothing_of_an_earlier_search() {
     assert_eq!(query.lead().unwrap(), None);
     assert!(query.into_settled().unwrap().is_none());
 }
+
+#[test]
+fn with_no_heuristic_every_question_leads_to_the_newest_state() {
+    let space = from_weighted_fn(|&at: &u8| match at {
+        0 => vec![(1, 1), (2, 5), (3, 9)],
+        1 => vec![(2, 1)],
+        _ => vec![],
+    });
+    let mut dijkstra = Dijkstra::new(space);
+    let mut query = dijkstra.start(0).target(3);
+    query.set_limits(Limits::new().expansions(2));
+    assert_eq!(query.cost().unwrap_err().kind(), ErrorKind::ExpansionLimit);
+    assert_eq!(query.lead().unwrap().unwrap().path.states(), [0, 3]);
+    let error = query.count_cheapest_paths().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::ExpansionLimit);
+    assert_eq!(query.lead().unwrap().unwrap().path.states(), [0, 3]);
+}

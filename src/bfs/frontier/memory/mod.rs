@@ -168,7 +168,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
     #[inline(always)]
     fn advance(
         &mut self,
-        spare_layers: &mut usize,
+        extra_layers: &mut usize,
         monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         let reached = &mut *self.reached;
@@ -178,7 +178,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
             self.finish_leftovers(monitor.budget())
         } else if self.facts.is_plain && reached.prefers_fused() {
             // The usual way, until a search outgrows the cache.
-            self.expand_fused(spare_layers, monitor)
+            self.expand_fused(extra_layers, monitor)
         } else {
             self.expand_batch(monitor)
         };
@@ -243,7 +243,7 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
     #[inline(always)]
     fn expand_fused(
         &mut self,
-        spare_layers: &mut usize,
+        extra_layers: &mut usize,
         monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         let allowance = monitor.allowance()?;
@@ -263,15 +263,16 @@ impl<'a, T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'a, T, H> {
             monitor.memory.reserve(&mut reached.stuck, MOST_EXPANDED)?;
         }
         let first = reached.todo.start;
-        // The spot check and the depths of stuck states go by `close_layer`.
+        // `close_layer` must see each layer of an undirected space, to spot-check it and to set
+        // `layer_start`. A stuck state gets its depth from the count of layers.
         let needs_each_layer = self.facts.is_undirected || reached.keep.stuck;
         let mut run = Run {
             todo: reached.todo.clone(),
             stop: first + allowance,
-            spare_layers: if needs_each_layer {
+            extra_layers: if needs_each_layer {
                 &mut 0
             } else {
-                spare_layers
+                extra_layers
             },
             // Long enough to pay for its set-up, and short enough for the limits.
             longest_list: len + monitor.states_left().min(ENOUGH_CANDIDATES as u64) as usize,

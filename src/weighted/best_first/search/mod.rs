@@ -221,7 +221,8 @@ impl<T: Clone + Eq + Hash, C: Cost> BestFirst<T, C> {
         } else if !(V::USES_H && self.bound.excludes_f(f, h)) {
             self.open.push(Entry { priority, node: to }, g);
         }
-        if V::USES_H && self.least_h.is_none_or(|(least, _)| h <= least) {
+        let has_h = V::USES_H && context.heuristic.is_some();
+        if has_h && self.least_h.is_none_or(|(least, _)| h <= least) {
             self.least_h = Some((h, to));
         }
         Ok(())
