@@ -17,6 +17,7 @@ use crate::search::rules::Rules;
 use crate::search::threads::Threads;
 use crate::space::SearchSpace;
 use crate::stats::Stats;
+use crate::store::batch::MOST_EXPANDED;
 
 /// Each thread tests this many states for the goal at a time.
 const GOAL_CHUNK: usize = 512;
@@ -119,9 +120,18 @@ where
         }
     }
 
-    fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+    fn advance(
+        &mut self,
+        extra_layers: &mut usize,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<(), Error> {
         if !self.workers.is_busy() && !self.is_worth_sharing(monitor) {
-            return self.alone.advance(&mut 0, monitor);
+            let extra_layers = if self.has_quick_runs(monitor) {
+                extra_layers
+            } else {
+                &mut 0
+            };
+            return self.alone.advance(extra_layers, monitor);
         }
         if self.executor == Executor::CallingThread {
             self.executor = Executor::Moving;
@@ -143,6 +153,13 @@ where
 }
 
 impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
+    /// Whether a whole run is known to be so quick that none of its layers could be worth sharing.
+    fn has_quick_runs(&self, monitor: &Monitor<'_>) -> bool {
+        let least_seconds = self.alone.facts.thresholds.shared_layer_seconds;
+        monitor.stats.expanded >= MOST_EXPANDED as u64
+            && seconds_an_expansion(monitor) * (MOST_EXPANDED as f64) < least_seconds
+    }
+
     fn is_worth_sharing(&mut self, monitor: &Monitor<'_>) -> bool {
         let width = self.alone.reached.ready_to_expand();
         let least = self.alone.facts.thresholds;
@@ -150,7 +167,7 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
             return false;
         }
         let is_wide = *self.is_wide.get_or_insert_with(|| {
-            let each = monitor.elapsed().as_secs_f64() / monitor.stats.expanded.max(1) as f64;
+            let each = seconds_an_expansion(monitor);
             let is_long =
                 width >= 2 * LONGEST_STRETCH || width as f64 * each >= least.shared_layer_seconds;
             let others = self.threads.size() - 1;
@@ -162,6 +179,10 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
         let has_begun = self.executor == Executor::Pool;
         is_wide && (has_begun || monitor.elapsed().as_secs_f64() >= least.pool_start_seconds)
     }
+}
+
+fn seconds_an_expansion(monitor: &Monitor<'_>) -> f64 {
+    monitor.elapsed().as_secs_f64() / monitor.stats.expanded.max(1) as f64
 }
 
 fn first_goal_in_parallel<T: Clone + Sync, H>(

@@ -1,6 +1,6 @@
 //! One run of expansions may finish many narrow layers. Answers, depths and limits must stay exact.
 
-use statesearch::{Bfs, ErrorKind, Limits, from_fn};
+use statesearch::{Bfs, ErrorKind, Limits, from_fn, from_sync_fn};
 
 const LENGTH: u32 = 3000;
 
@@ -44,6 +44,17 @@ fn a_stopped_search_knows_its_depth_and_resumes_to_the_same_path() {
         };
         let expected = (0..=LENGTH).map(|row| (row, 0));
         assert!(path.states().iter().copied().eq(expected));
+    }
+}
+
+#[test]
+fn threads_find_the_same_path_within_the_same_depth() {
+    for width in [1, 3, 50] {
+        let mut bfs = Bfs::new(from_sync_fn(corridor(width))).threads(2);
+        let mut query = bfs.start((0, 0)).target((2000, 0)).within(2000);
+        let path = query.shortest_path().unwrap().unwrap();
+        assert!(path.states().iter().map(|state| state.0).eq(0..=2000));
+        assert_eq!(query.within(1999).distance().unwrap(), None);
     }
 }
 
