@@ -126,7 +126,7 @@ where
         monitor: &mut Monitor<'_>,
     ) -> Result<(), Error> {
         if !self.workers.is_busy() && !self.is_worth_sharing(monitor) {
-            let extra_layers = if self.has_quick_runs(monitor) {
+            let extra_layers = if *extra_layers > 0 && self.has_quick_runs(monitor) {
                 extra_layers
             } else {
                 &mut 0
@@ -157,7 +157,7 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
     fn has_quick_runs(&self, monitor: &Monitor<'_>) -> bool {
         let least_seconds = self.alone.facts.thresholds.shared_layer_seconds;
         monitor.stats.expanded >= MOST_EXPANDED as u64
-            && seconds_an_expansion(monitor) * (MOST_EXPANDED as f64) < least_seconds
+            && seconds_per_expansion(monitor) * (MOST_EXPANDED as f64) < least_seconds
     }
 
     fn is_worth_sharing(&mut self, monitor: &Monitor<'_>) -> bool {
@@ -167,7 +167,7 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
             return false;
         }
         let is_wide = *self.is_wide.get_or_insert_with(|| {
-            let each = seconds_an_expansion(monitor);
+            let each = seconds_per_expansion(monitor);
             let is_long =
                 width >= 2 * LONGEST_STRETCH || width as f64 * each >= least.shared_layer_seconds;
             let others = self.threads.size() - 1;
@@ -181,7 +181,7 @@ impl<T: Clone + Eq + Hash, H> SharedFrontier<'_, T, H> {
     }
 }
 
-fn seconds_an_expansion(monitor: &Monitor<'_>) -> f64 {
+fn seconds_per_expansion(monitor: &Monitor<'_>) -> f64 {
     monitor.elapsed().as_secs_f64() / monitor.stats.expanded.max(1) as f64
 }
 
