@@ -7,7 +7,7 @@ use super::engine::{Dfs, DfsCore};
 use super::walk::{Visit, WalkEnd};
 use super::workspace::Workspace;
 use crate::error::Error;
-use crate::path::{Path, room_for_path};
+use crate::path::{Path, collect_path};
 use crate::search::goal::SpaceGoal;
 use crate::search::job::Job;
 use crate::search::query::{Query, Question};
@@ -169,8 +169,7 @@ impl<S: SearchSpace, H: BuildHasher> DfsCore<S, H> {
         if best.is_empty() {
             return Ok(None);
         }
-        let mut states = room_for_path(best.len())?;
-        states.extend_from_slice(best);
+        let states = collect_path(best.iter().cloned())?;
         with_actions(space, states).map(Some)
     }
 }

@@ -179,20 +179,16 @@ impl<C: Cost> OpenList<C> {
         }
         // The best entry comes last, and so ends on top of its bucket.
         words.sort_unstable();
-        // A few far priorities must not widen the buckets of all the others.
-        self.start_buckets(words[len - 1], words[len / 16]);
-        words.retain(|&word| !self.buckets.try_push(entry_of(word)));
-        self.heap = words.into();
-        Ok(())
-    }
-
-    /// Has half of the buckets reach from the priority of `least` to that of `high`.
-    fn start_buckets(&mut self, least: C::QueueWord, high: C::QueueWord) {
-        let least = entry_of::<C>(least).priority;
-        match least.bucket_width(entry_of::<C>(high).priority, BUCKETS / 2) {
+        let least = entry_of::<C>(words[len - 1]).priority;
+        // Half of the buckets reach up to here. A few far priorities must not widen all buckets.
+        let high = entry_of::<C>(words[len / 16]).priority;
+        match least.bucket_width(high, BUCKETS / 2) {
             Some(width) => self.buckets.start(width, least),
             None => self.buckets.clear(),
         }
+        words.retain(|&word| !self.buckets.try_push(entry_of(word)));
+        self.heap = words.into();
+        Ok(())
     }
 }
 

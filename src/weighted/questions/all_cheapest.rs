@@ -155,18 +155,15 @@ impl<S: Weighted, H, X> Core<S, H, X> {
         X: Host<S, H, G, P, E>,
     {
         self.begin(self.bound, &mut heuristic, job)?;
-        let mut dag = self.dag.take().unwrap_or_default();
-        let mut counts: PathCounts = job.saved.take();
-        let outcome = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
-            dag.complete(search, context)?;
-            counts.complete(&dag, search.nodes(), context.monitor)
-        });
-        self.dag = Some(dag);
-        if let Err(error) = outcome {
-            job.saved.keep(counts);
-            return Err(error);
-        }
-        Ok(counts)
+        job.resume(|counts: &mut PathCounts, job| {
+            let mut dag = self.dag.take().unwrap_or_default();
+            let outcome = self.run(&FORWARDS, &mut heuristic, job, |search, context| {
+                dag.complete(search, context)?;
+                counts.complete(&dag, search.nodes(), context.monitor)
+            });
+            self.dag = Some(dag);
+            outcome.map(|()| std::mem::take(counts))
+        })
     }
 
     fn dag(&self) -> &Dag<S::Cost> {
