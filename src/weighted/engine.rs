@@ -138,8 +138,8 @@ impl<S: Weighted, H, X, Y> Core<S, H, X, Y> {
     }
 
     /// Whether a search with an inflated h must expand a node again whenever its g falls. A path within
-    /// a cost bound may lead through a node that was closed at too high a g, and a dominated node stands in for no
-    /// edge that could be tested for consistency.
+    /// a cost bound may lead through a node that was closed at too high a g, and an edge that
+    /// dominance prunes is never tested for consistency.
     pub(super) fn must_reopen(&self) -> bool {
         !self.bound.is_none() || self.setup.prunes_dominated
     }

@@ -30,6 +30,7 @@ pub struct Informed<F>(pub F);
 
 /// A heuristic, or none.
 pub trait Heuristic<T, C> {
+    /// Whether `get` gives one. As a constant, it lets a search compile only the loop that it needs.
     const IS_GIVEN: bool = true;
 
     fn get(&mut self) -> Option<&mut dyn FnMut(&T) -> C>;

@@ -91,6 +91,7 @@ impl<F: Frontier> Frontier for PausedAfter<F> {
 
     #[inline]
     fn advance(&mut self, _: &mut usize, monitor: &mut Monitor<'_>) -> Result<(), Error> {
+        // No extra layers, since the new states must all have one depth.
         self.frontier.advance(&mut 0, monitor)
     }
 

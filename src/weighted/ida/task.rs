@@ -393,7 +393,7 @@ fn put<S: Weighted, G>(
 #[derive(Default)]
 struct HeapAccount {
     held: u64,
-    paid: u64,
+    charged: u64,
 }
 
 impl HeapAccount {
@@ -401,8 +401,8 @@ impl HeapAccount {
     fn exchange(&mut self, old: u64, new: u64, memory: &MemoryBudget) -> Result<(), Error> {
         if new != old {
             let held = (self.held + new).saturating_sub(old);
-            memory.charge(held.saturating_sub(self.paid))?;
-            self.paid = self.paid.max(held);
+            memory.charge(held.saturating_sub(self.charged))?;
+            self.charged = self.charged.max(held);
             self.held = held;
         }
         Ok(())

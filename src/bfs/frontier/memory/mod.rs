@@ -165,6 +165,7 @@ impl<T: Clone + Eq + Hash, H: BuildHasher> Frontier for MemoryFrontier<'_, T, H>
         self.reached.status
     }
 
+    // In a long corridor this and `close_layer` may run once for each state.
     #[inline(always)]
     fn advance(
         &mut self,

@@ -10,8 +10,7 @@ use crate::store::batch::{ENOUGH_CANDIDATES, MOST_EXPANDED};
 use crate::store::buffer::SuccessorBuffer;
 use crate::store::hashing::check_rank;
 
-/// With so few moves a state, whether one is new is hard to predict. A fused run mispredicts that, and a
-/// batch takes no branch on it.
+/// With this many successors or fewer, the duplicate test is hard to predict. A batch takes no branch on it.
 const FEW_MOVES: usize = 3;
 
 impl<T: Clone + Eq + Hash, H: BuildHasher> MemoryFrontier<'_, T, H> {
